@@ -1,0 +1,156 @@
+"""The agent protocol, and `make_agent`, which turns any spec into an agent."""
+
+import importlib.util
+import os
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from okey_env.core.jit import Array
+from okey_env.core.table import SEATS
+from okey_env.errors import AgentError, as_integer, brief
+from okey_env.view import View, Views, why_illegal
+
+# Named, not imported: `agents` is built on this package.
+BUILT_IN = {
+    "random": "agents.heuristics:RandomAgent",
+    "easy": "agents.heuristics:EasyAgent",
+    "normal": "agents.heuristics:NormalAgent",
+    "hard": "agents.heuristics:HardAgent",
+    "expert": "agents.trained:expert",
+}
+_WEIGHTS_LOADER = "agents.trained:load"
+_IMPORT_SPEC = re.compile(r"[\w.]+:[\w.]+")
+
+
+class Agent(ABC):
+    """A player. Subclasses implement `act`; one agent may sit at many seats and tables."""
+
+    @property
+    def name(self) -> str:
+        return str(vars(self).get("name", type(self).__name__))
+
+    @name.setter
+    def name(self, name: str) -> None:
+        vars(self)["name"] = name
+
+    @abstractmethod
+    def act(self, views: Views, rng: np.random.Generator) -> Array:
+        """One legal action for each view, as integers. Draw any randomness from `rng`."""
+
+    def choose(self, view: View, rng: np.random.Generator | None = None) -> int:
+        """The action for one view. Raises `AgentError` rather than return an illegal one."""
+        legal = view.legal_actions
+        if not legal:
+            raise ValueError(f"seat {view.seat} has no move to make")
+        action = int(ask(self, Views.of([view]), np.random.default_rng(rng))[0])
+        if action not in legal:
+            raise illegal_choice(self, view, action)
+        return action
+
+
+AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Callable[[View], int]
+Opponents: TypeAlias = AgentSpec | Sequence[AgentSpec]
+
+
+class FunctionAgent(Agent):
+    """A plain `bot(view) -> int`, called once for each view."""
+
+    def __init__(self, function: Callable[[View], int]) -> None:
+        self.function = function
+        self.name = getattr(function, "__name__", type(function).__name__)
+
+    def act(self, views: Views, rng: np.random.Generator) -> Array:
+        actions = np.empty(len(views), np.int64)
+        for index, view in enumerate(views):
+            action = self.function(view)
+            if as_integer(action) not in view.legal_actions:
+                raise illegal_choice(self, view, action)
+            actions[index] = action
+        return actions
+
+
+def ask(agent: Agent, views: Views, rng: np.random.Generator) -> Array:
+    """An agent's answer in the form that compiled code takes. Legality is the caller's to check."""
+    try:
+        answer = agent.act(views, rng)
+        actions = np.asarray(answer)
+    except AgentError:
+        raise
+    except (Exception, SystemExit) as error:
+        message = f"agent {agent.name} raised {type(error).__name__}: {error}"
+        raise AgentError(message, agent.name) from error
+    if actions.shape != (len(views),) or actions.dtype.kind not in "iu":
+        message = f"agent {agent.name} must return {len(views)} integers, not {brief(answer)}"
+        raise AgentError(message, agent.name)
+    return actions.astype(np.int64)
+
+
+def illegal_choice(agent: Agent, view: View, action: object) -> AgentError:
+    reason = why_illegal(view, action)
+    return AgentError(f"agent {agent.name} played an illegal move: {reason}", agent.name)
+
+
+def make_agent(spec: AgentSpec) -> Agent:
+    """An agent from a built-in name, a weights file, "module:attribute", an agent or a function."""
+    if not isinstance(spec, str | os.PathLike):
+        return _from_object(spec)
+    text = os.fspath(spec)
+    if isinstance(spec, str) and spec in BUILT_IN:
+        agent: Agent = _from_agents_package(BUILT_IN[spec])()
+    elif os.path.exists(text):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+        agent = _from_agents_package(_WEIGHTS_LOADER)(Path(text))
+    elif _IMPORT_SPEC.fullmatch(text):
+        try:
+            found = resolve_name(text)
+        except Exception as error:
+            raise ValueError(f"cannot load {text}: {type(error).__name__}: {error}") from error
+        if isinstance(found, Agent):
+            return found
+        agent = _from_object(found)
+    else:
+        raise ValueError(
+            f"unknown agent {brief(text, 200)}: use {', '.join(BUILT_IN)}, "
+            "the path of an existing weights file, or module:attribute"
+        )
+    agent.name = text
+    return agent
+
+
+def make_opponents(opponents: Opponents) -> tuple[Agent, ...]:
+    """The agents for the next three seats in playing order, from one spec or three."""
+    if isinstance(opponents, str) or not isinstance(opponents, Sequence):
+        opponents = [opponents]
+    if len(opponents) not in (1, SEATS - 1):
+        raise ValueError(f"give one opponent or three, not {len(opponents)}")
+    return tuple(map(make_agent, opponents)) * ((SEATS - 1) // len(opponents))
+
+
+def _from_object(thing: Any) -> Agent:
+    if isinstance(thing, Agent):
+        return thing
+    if isinstance(thing, type) and issubclass(thing, Agent):
+        try:
+            return thing()
+        except TypeError as error:
+            raise ValueError(f"cannot create agent {thing.__name__}: {error}") from error
+    if callable(thing):
+        return FunctionAgent(thing)
+    raise ValueError(f"{brief(thing)} is not an agent: give a name, a path, an Agent or a function")
+
+
+def _from_agents_package(name: str) -> Any:
+    found = importlib.util.find_spec("agents")
+    ours = Path(__file__).resolve().parent.parent / "agents" / "__init__.py"
+    if found and Path(found.origin or "").resolve() != ours:
+        culprit = found.origin or ", ".join(found.submodule_search_locations or ())
+        raise ValueError(
+            f"{culprit} hides Okey's own `agents` package: rename it, "
+            "or use a fresh virtual environment"
+        )
+    return resolve_name(name)

@@ -1,0 +1,1 @@
+"""The compiled rules. Private: nothing here checks its input, so callers must."""

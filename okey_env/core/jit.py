@@ -1,0 +1,98 @@
+"""The `@kernel` decorator, and the few machine-level helpers that kernels use.
+
+Kernels never allocate: callers pass outputs in, and scratch space lives on the stack. That lets
+them run without reference counting, which would otherwise cost more than the rules do.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
+
+from okey_env.core.cache import cache_folder
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    config: Any = numba.config
+    outer_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() or "")
+    try:
+        jit = numba.njit(_nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options)
+        return cast(Function, jit(function))
+    finally:
+        config.CACHE_DIR = outer_folder
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It is cached on disk and releases the GIL.
+
+    Outside the core, keep a kernel in one file with its helpers: only changes to the core and to
+    that file refresh its cache.
+    """
+    return _compile(function, nogil=True, cache=cache_folder() is not None)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that kernels call. It is cached as a part of them."""
+    return _compile(function)
+
+
+def inline(function: Function) -> Function:
+    """A helper so small or so hot that a call would cost more than its body."""
+    return _compile(function, forceinline=True)
+
+
+def record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
+    """A record type whose fields read as attributes, compiled or not."""
+    return np.dtype((np.record, np.dtype(list(fields), align=True)))
+
+
+def popcount(bits: int) -> int:
+    """How many bits are set."""
+    return int(bits).bit_count()
+
+
+def lowest(bits: int) -> int:
+    """The index of the lowest set bit."""
+    return int(bits & -bits).bit_length() - 1
+
+
+def scratch(dtype: np.dtype[Any]) -> Any:
+    """An uninitialised record that lives until the calling kernel returns."""
+    return np.zeros(1, dtype)[0]
+
+
+@intrinsic
+def _popcount(_typing: Any, bits: Any) -> Any:
+    return numba.int64(numba.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def _lowest(_typing: Any, bits: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
+
+    return numba.int64(numba.int64), emit
+
+
+@intrinsic
+def _scratch(_typing: Any, dtype: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, _args: Any) -> Any:
+        with builder.goto_entry_block():  # Numba's alloca_once would zero-fill, at great cost.
+            memory = builder.alloca(context.get_data_type(signature.return_type))
+        memory.align = 16
+        return memory
+
+    return dtype.dtype(dtype), emit
+
+
+# Inlined before compiling, so that scratch memory belongs to the caller's frame.
+overload(popcount, inline="always")(lambda bits: lambda bits: _popcount(bits))
+overload(lowest, inline="always")(lambda bits: lambda bits: _lowest(bits))
+overload(scratch, inline="always")(lambda dtype: lambda dtype: _scratch(dtype))

@@ -1,0 +1,226 @@
+"""The exact hand solver: distance, the discards that keep it, and the tiles that lower it.
+
+By melds, a hand is short by 14, less its okeys, less the most tiles that melds of 14 slots in all
+can cover. Slots left over do no harm, since some meld can always grow into them.
+"""
+
+from typing import Protocol
+
+import numpy as np
+
+from okey_env.core import groups
+from okey_env.core.groups import WALK, Choice
+from okey_env.core.jit import Array, helper, inline, kernel, popcount, record, scratch
+from okey_env.core.lookup import Lookup
+from okey_env.core.melds import HAND_SIZE, PAIRS_TO_WIN, SHORTEST
+from okey_env.core.tiles import (
+    ALL_FACES,
+    COLOURS,
+    COLUMN,
+    KINDS,
+    NUMBERS,
+    OKEY,
+    ROW,
+    Bag,
+    count,
+    count_among,
+    pop,
+    remove,
+    row,
+)
+
+SURVEY = record(
+    ("distance", np.int64),
+    ("by_melds", np.int64),
+    ("by_pairs", np.int64),
+    ("spare", np.int64),
+    ("useful", np.int64),
+    ("useful_after", np.int64, KINDS),
+)
+
+
+class Survey(Protocol):
+    distance: int
+    by_melds: int
+    by_pairs: int
+    spare: int  # The kinds that the distance does not depend on.
+    useful: int  # The kinds that lower the distance, where the hand lacks a copy.
+    useful_after: Array  # [spare kind]: the same, once that tile is discarded from 15.
+
+
+@inline
+def _pattern(lookup: Lookup, bag: Bag, colour: int) -> int:
+    return int(lookup.ternary[row(bag[0], colour)]) + int(lookup.ternary[row(bag[1], colour)])
+
+
+@inline
+def _profile(lookup: Lookup, bag: Bag, colour: int) -> int:
+    return int(lookup.profile[_pattern(lookup, bag, colour)])
+
+
+@inline
+def _run_cover(lookup: Lookup, bag: Bag, slots: int) -> int:
+    left = lookup.join[_profile(lookup, bag, 0), _profile(lookup, bag, 1)]
+    right = lookup.join[_profile(lookup, bag, 2), _profile(lookup, bag, 3)]
+    return int(lookup.cover[lookup.join[left, right], slots])
+
+
+@helper
+def best_cover(lookup: Lookup, hand: Bag, slots: int) -> int:
+    """The most tiles, okeys aside, that melds of at most so many slots can hold."""
+    walk = scratch(WALK)
+    groups.start(walk, hand, slots, False)
+    best = 0
+    while walk.pending:
+        choice = groups.next_choice(walk)
+        best = max(best, choice.covered + _run_cover(lookup, choice.rest, choice.slots))
+    return best
+
+
+@inline
+def short_of_melds(lookup: Lookup, hand: Bag) -> int:
+    """Tiles short of a hand of melds; -1 when fifteen tiles have an okey to spare."""
+    return HAND_SIZE - count(hand, OKEY) - best_cover(lookup, hand, HAND_SIZE)
+
+
+@inline
+def short_of_pairs(hand: Bag) -> int:
+    """Tiles short of seven pairs, or less than 0. An okey pairs with anything."""
+    return PAIRS_TO_WIN - count(hand, OKEY) - popcount(hand[1] & ALL_FACES)
+
+
+@helper
+def distance(lookup: Lookup, hand: Bag) -> int:
+    return max(0, min(short_of_melds(lookup, hand), short_of_pairs(hand)))
+
+
+@helper
+def is_finished(lookup: Lookup, hand: Bag) -> bool:
+    """Whether the distance is 0. Asked every turn and almost always no, so it looks first."""
+    if short_of_pairs(hand) <= 0:
+        return True
+    # One tile may be left out, and an okey joins at most four tiles that have no meld without it.
+    if count_among(hand, ALL_FACES & ~_in_whole_melds(hand[0])) > 1 + 4 * count(hand, OKEY):
+        return False
+    return short_of_melds(lookup, hand) <= 0
+
+
+@inline
+def _in_whole_melds(held: int) -> int:
+    red, yellow, blue, black = row(held, 0), row(held, 1), row(held, 2), row(held, 3)
+    melded = (red & yellow & (blue | black) | blue & black & (red | yellow)) * COLUMN
+    for colour in range(COLOURS):
+        line = row(held, colour) | (row(held, colour) & 1) << NUMBERS
+        starts = line & line >> 1 & line >> 2
+        runs = starts | starts << 1 | starts << 2
+        melded |= (runs & ROW | runs >> NUMBERS) << NUMBERS * colour
+    return melded
+
+
+@helper
+def best_finish(lookup: Lookup, hand: Bag) -> tuple[bool, bool]:
+    """(by pairs, with an okey left out) for the most valuable finish of 15 finished tiles."""
+    by_pairs = short_of_pairs(hand)
+    if count(hand, OKEY):
+        if by_pairs < 0:
+            return True, True
+        if short_of_melds(lookup, hand) < 0:
+            return False, True
+    return by_pairs <= 0, False
+
+
+@helper
+def survey(lookup: Lookup, hand: Bag, with_useful: bool, found: Survey) -> None:
+    """Solve 14 or 15 tiles once, and read off what each discard and each new tile would do."""
+    by_melds, by_pairs = short_of_melds(lookup, hand), short_of_pairs(hand)
+    short = max(0, min(by_melds, by_pairs))
+    found.distance, found.by_melds, found.by_pairs = short, max(0, by_melds), max(0, by_pairs)
+    found.spare = found.useful = 0
+    with_useful = with_useful and short > 0
+    for kind in range(KINDS):
+        found.useful_after[kind] = 0
+    if min(by_melds, by_pairs) < 0:
+        found.spare = hand[0]
+        return
+    discarding = count_among(hand, ALL_FACES) + count(hand, OKEY) > HAND_SIZE
+    if by_melds == short:
+        cover = HAND_SIZE - count(hand, OKEY) - by_melds
+        _survey_melds(lookup, hand, cover, with_useful, discarding, found)
+    singles = hand[0] & ~hand[1] & ALL_FACES if by_pairs == short else 0
+    found.spare |= singles
+    if not with_useful:
+        return
+    if not discarding:
+        found.useful = (found.useful | singles | 1 << OKEY) & ~hand[1]
+        return
+    spare = found.spare
+    while spare:
+        kind, spare = pop(spare)
+        twins = singles & ~(1 << kind) if singles >> kind & 1 else 0
+        found.useful_after[kind] = (found.useful_after[kind] | twins | 1 << OKEY) & ~hand[1]
+        found.useful |= found.useful_after[kind]
+
+
+@inline
+def _survey_melds(
+    lookup: Lookup, hand: Bag, cover: int, with_useful: bool, discarding: bool, found: Survey
+) -> None:
+    """A tile changes the cover by one at most, so only the best choices of groups matter."""
+    walk = scratch(WALK)
+    groups.start(walk, hand, HAND_SIZE, with_useful)
+    while walk.pending:
+        choice = groups.next_choice(walk)
+        in_runs = cover - choice.covered
+        if _run_cover(lookup, choice.rest, choice.slots) != in_runs:
+            continue
+        if with_useful and not discarding:
+            found.useful |= _wanted(lookup, choice, choice.rest, in_runs)
+        untried = choice.rest[0]
+        while untried:
+            kind, untried = pop(untried)
+            rest = remove(choice.rest, kind)
+            if _run_cover(lookup, rest, choice.slots) == in_runs:
+                found.spare |= 1 << kind
+                if with_useful and discarding:
+                    found.useful_after[kind] |= _wanted(lookup, choice, rest, in_runs)
+
+
+@helper
+def _wanted(lookup: Lookup, choice: Choice, rest: Bag, in_runs: int) -> int:
+    """The faces that would let this choice of groups cover one tile more."""
+    slots, wanted = choice.slots, choice.thirds
+    if choice.fourths and slots > 0 and _run_cover(lookup, rest, slots - 1) == in_runs:
+        wanted |= choice.fourths
+    for colour in range(COLOURS):
+        others = lookup.join[_profile(lookup, rest, colour ^ 1), _profile(lookup, rest, colour ^ 2)]
+        with_others = lookup.join[lookup.join[others, _profile(lookup, rest, colour ^ 3)]]
+        pattern, once, twice = _pattern(lookup, rest, colour), rest[0], rest[1]
+        for number in range(NUMBERS):
+            face, step = NUMBERS * colour + number, int(lookup.ternary[1 << number])
+            longer = with_others[lookup.profile[pattern + (0 if twice >> face & 1 else step)]]
+            wanted |= (int(lookup.cover[longer, slots]) > in_runs) << face
+        numbers = row(once, colour) if slots >= SHORTEST else 0
+        while numbers:  # A new group may form around a lone tile.
+            number, numbers = pop(numbers)
+            shorter = with_others[lookup.profile[pattern - int(lookup.ternary[1 << number])]]
+            if int(lookup.cover[shorter, slots - SHORTEST]) + 1 == in_runs:
+                wanted |= (COLUMN ^ 1 << NUMBERS * colour) << number
+    return wanted
+
+
+@kernel
+def cover_of(lookups: Array, once: int, twice: int, slots: int) -> int:
+    return best_cover(lookups[0], (once, twice), slots)
+
+
+@kernel
+def survey_of(lookups: Array, once: int, twice: int, surveys: Array) -> tuple[bool, bool]:
+    """Fill in `surveys[0]`, and return the best finish, which holds if 15 tiles have one."""
+    survey(lookups[0], (once, twice), True, surveys[0])
+    return best_finish(lookups[0], (once, twice))
+
+
+@kernel
+def distances(lookups: Array, hands: Array, out: Array) -> None:
+    for index in range(len(hands)):
+        out[index] = distance(lookups[0], (hands[index, 0], hands[index, 1]))

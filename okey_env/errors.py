@@ -1,0 +1,49 @@
+"""The errors that bad input raises, and the checks that several modules share."""
+
+import operator
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from okey_env.game import Game
+
+
+class TileError(ValueError):
+    """Text that names no tile, or tiles that cannot be where they are said to be."""
+
+
+class IllegalMoveError(ValueError):
+    """A move that the rules do not allow. The game is unchanged."""
+
+
+class AgentError(RuntimeError):
+    """An agent raised, or returned something other than a legal move."""
+
+    def __init__(self, message: str, agent: str = "", game: "Game | None" = None) -> None:
+        super().__init__(message)
+        self.agent = agent
+        self.game = game  # The hand just before the failed move, where it is known.
+
+
+def brief(value: object, limit: int = 60) -> str:
+    """A value for a message, cut short so that hostile input cannot flood it."""
+    if isinstance(value, int) and value.bit_length() > 4 * limit:
+        return "a huge number"
+    text = repr(value)
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def as_integer(value: Any) -> int | None:
+    """Python and NumPy integers as an int; anything else, truth values included, as None."""
+    try:
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        return None
+
+
+def checked_integer(name: str, value: object, lowest: int, highest: int) -> int:
+    number = as_integer(value)
+    if number is None or not lowest <= number <= highest:
+        raise ValueError(
+            f"{name} must be a whole number from {lowest} to {highest:,}, not {brief(value)}"
+        )
+    return number
