@@ -12,6 +12,7 @@ from okey_env.core.tiles import TILES
 from okey_env.core.view import SIGHT, look_at
 from okey_env.deal import Deal, checked_seat, checked_seed, deal_from_kinds, dealt_table
 from okey_env.errors import IllegalMoveError, as_integer, brief
+from okey_env.files import PathLike, write_atomically
 from okey_env.notation import members, to_names
 from okey_env.view import View, why_illegal
 
@@ -115,6 +116,19 @@ class Game:
         return game_at(self._tables, self._seed)
 
     __copy__ = clone
+
+    def save(self, path: PathLike) -> None:
+        """Write the hand, finished or not, as a record. An old file is replaced in one step."""
+        from okey_env.records import record_line  # Records are built on this module.
+
+        write_atomically(path, record_line(self))
+
+    @staticmethod
+    def load(path: PathLike) -> "Game":
+        """The one hand in a record file, every move checked. Raises `FormatError` or `OSError`."""
+        from okey_env.records import read_record
+
+        return read_record(path).game
 
     def __repr__(self) -> str:
         return f"<Game seed={self.seed}, {self.outcome or f'seat {self.seat} to move'}>"

@@ -1,0 +1,221 @@
+"""Files that people keep: written in one step, and read as JSON tolerantly but within limits."""
+
+import io
+import json
+import os
+import re
+import secrets
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+from okey_env.errors import brief
+
+PathLike = str | os.PathLike[str]
+
+LONGEST_JSON = 1_000_000  # Characters in one value.
+DEEPEST_JSON = 16
+
+_BLANK = re.compile(r"[\s\ufeff\x1a]*")  # Joining two files leaves a BOM in the middle.
+_UNDECODABLE = "\ufffd"
+_TOO_DEEP = f"the JSON is nested more than {DEEPEST_JSON} deep"
+
+
+class FormatError(ValueError):
+    """Stored data that is damaged, past a limit, of another kind, or from a newer version."""
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[IO[bytes]]:
+    """A file that takes the path's place when the block ends well. Until then the old one stays."""
+    given = Path(path)
+    if given.exists() and not given.is_file():  # A pipe or a device must not be replaced.
+        with given.open("wb") as file:
+            yield file
+        return
+    target = Path(os.path.realpath(given))
+    draft = target.with_name(f".okey-{secrets.token_hex(8)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            with suppress(OSError):
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except BaseException as error:
+        with suppress(OSError):
+            draft.unlink()
+        if isinstance(error, OSError) and error.filename == str(draft):
+            raise OSError(error.errno, error.strerror, str(given)) from None
+        raise
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Replace a file in one step: a crash leaves the old content or the new. Text is UTF-8."""
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+def read_json(path: PathLike, longest: int = LONGEST_JSON) -> Any:
+    """The one JSON value in a file. Raises `FormatError` or `OSError`."""
+    values = _values(path, longest, unwrap=False)
+    first, second = next(values, None), next(values, None)
+    if first is None:
+        raise located(path, 1, "the file is empty")
+    if second is not None:
+        raise located(path, second[0], "more follows the end of the JSON")
+    return first[1]
+
+
+def read_json_lines(path: PathLike, longest: int = LONGEST_JSON) -> Iterator[tuple[int, Any]]:
+    """Stream each JSON value with its first line. They may be pretty-printed, or in one list."""
+    return _values(path, longest, unwrap=True)
+
+
+def located(path: PathLike, line: int, cause: object) -> FormatError:
+    return FormatError(f"{os.fspath(path)}, line {line}: {cause}")
+
+
+def versioned(data: object, kind: str, newest: int = 1) -> dict[str, Any]:
+    """The data, once its "format" and "version" are known to be ones that we read."""
+    if not isinstance(data, dict) or data.get("format") != kind:
+        raise FormatError(f'expected a JSON object with "format": "{kind}", not {brief(data)}')
+    version = field(data, "version", int)
+    if version > newest:
+        raise FormatError(
+            f"version {brief(version)} is newer than this Okey reads ({newest}): upgrade Okey"
+        )
+    if version < 1:
+        raise FormatError(f"there is no version {brief(version)}")
+    return data
+
+
+_JSON_TYPES = {
+    int: "a whole number",
+    bool: "true or false",
+    str: "text",
+    list: "a list",
+    dict: "an object",
+}
+
+
+def field(data: dict[str, Any], name: str, kind: type, optional: bool = False) -> Any:
+    """An object's member of exactly this type. An optional one may be absent or null."""
+    value = data.get(name)
+    if type(value) is kind or (optional and value is None):
+        return value
+    if name not in data:
+        raise FormatError(f'"{name}" is missing')
+    raise FormatError(f'"{name}" must be {_JSON_TYPES[kind]}, not {brief(value)}')
+
+
+def _values(path: PathLike, longest: int, unwrap: bool) -> Iterator[tuple[int, Any]]:
+    with Path(path).open("rb") as file:
+        encoding = json.detect_encoding(file.peek(4)[:4])
+        with io.TextIOWrapper(file, encoding, errors="replace") as text:
+            stream = _Stream(path, text, longest)
+            if unwrap and stream.skip("["):
+                while not stream.skip("]"):
+                    yield stream.value()
+                    stream.skip(",")
+            while stream.has_more():
+                yield stream.value()
+
+
+class _Stream:
+    """A window on a text that always holds the next value, if that is within the limit."""
+
+    def __init__(self, path: PathLike, source: IO[str], longest: int) -> None:
+        self._path, self._source, self._longest = path, source, longest
+        self._text, self._at, self._line = "", 0, 1
+
+    def _advance(self, to: int) -> None:
+        self._line += self._text.count("\n", self._at, to)
+        self._at = to
+        if len(self._text) - to <= self._longest and (more := self._source.read(self._longest + 1)):
+            self._text, self._at = self._text[to:] + more, 0
+
+    def _after_blanks(self) -> int:
+        blanks = _BLANK.match(self._text, self._at)
+        return blanks.end() if blanks else self._at
+
+    def has_more(self) -> bool:
+        self._advance(self._at)
+        while (end := self._after_blanks()) > self._at:
+            self._advance(end)
+        return self._at < len(self._text)
+
+    def skip(self, mark: str) -> bool:
+        found = self.has_more() and self._text[self._at] == mark
+        self._at += found
+        return found
+
+    def value(self) -> tuple[int, Any]:
+        self.has_more()
+        start, line = self._at, self._line
+        try:
+            value, end = _DECODER.raw_decode(self._text, start)
+        except json.JSONDecodeError as error:
+            self._explain(error)
+        except RecursionError:
+            self._refuse(_TOO_DEEP)
+        except FormatError as error:
+            self._refuse(error)
+        except ValueError:
+            self._refuse("a number has too many digits")
+        self._check_span(end)
+        if _is_too_deep(value):
+            self._refuse(_TOO_DEEP)
+        self._advance(end)
+        return line, value
+
+    def _check_span(self, end: int) -> None:
+        if end - self._at > self._longest:
+            self._refuse(f"the JSON is longer than the limit of {self._longest:,} characters")
+        if self._text.find(_UNDECODABLE, self._at, end) >= 0:
+            self._refuse("the text is damaged, or was not saved as UTF-8")
+
+    def _explain(self, error: json.JSONDecodeError) -> NoReturn:
+        unclosed = error.msg.startswith("Unterminated")
+        self._check_span(len(self._text) if unclosed else error.pos + 1)
+        if unclosed or not self._text[error.pos :].strip():
+            self._refuse("the file ends in the middle of the JSON: it was cut short")
+        line = self._line + self._text.count("\n", self._at, error.pos)
+        cause = error.msg.removesuffix(" at").lower()
+        if self._text[error.pos] == "\n":
+            cause = "the line is cut short inside a string"
+        place = "" if line == self._line else f" at line {line}"
+        near = brief(self._text[max(self._at, error.pos - 15) : error.pos + 15])
+        self._refuse(f"not valid JSON{place}, near {near}: {cause}")
+
+    def _refuse(self, cause: object) -> NoReturn:
+        raise located(self._path, self._line, cause) from None
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(DEEPEST_JSON + 1):
+        nested = [item for item in level if isinstance(item, dict | list)]
+        if not nested:
+            return False
+        level = [x for item in nested for x in (item.values() if isinstance(item, dict) else item)]
+    return True
+
+
+def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = dict(members)
+    if len(data) < len(members):
+        [(name, _)] = Counter(name for name, _ in members).most_common(1)
+        raise FormatError(f"{brief(name)} appears twice in one object")
+    return data
+
+
+def _no_constant(name: str) -> NoReturn:
+    raise FormatError(f"{name} is not a JSON number")
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_constant=_no_constant)
