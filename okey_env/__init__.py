@@ -8,6 +8,7 @@ from okey_env.core.table import DECLARE, DRAW, TAKE
 from okey_env.deal import Deal
 from okey_env.errors import AgentError, IllegalMoveError, TileError
 from okey_env.game import Game, Outcome
+from okey_env.match import Match
 from okey_env.sampling import sample_game
 from okey_env.view import View, Views
 
@@ -21,6 +22,7 @@ __all__ = [
     "Deal",
     "Game",
     "IllegalMoveError",
+    "Match",
     "Outcome",
     "TileError",
     "View",
