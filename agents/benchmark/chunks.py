@@ -1,0 +1,109 @@
+"""The unit of work: a fixed run of deals, each played from all four seats.
+
+A chunk's result depends on nothing but the chunk and the two agents, wherever it is played.
+"""
+
+import hashlib
+import random
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from time import perf_counter_ns
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.benchmark.entrants import Entrant
+from agents.benchmark.tally import LOSERS, Tally, tally_hands
+from okey_env import Agent, AgentError, Views
+from okey_env.core.jit import Array
+from okey_env.core.table import SEATS
+from okey_env.deal import SEED_RANGES, checked_seed
+from okey_env.errors import brief, checked_integer
+from okey_env.seating import Room
+
+CHUNK_DEALS = 250  # Changing this changes every result.
+MOST_DEALS = 10**9
+_SEED_STRIDE = MOST_DEALS + 7  # Prime, so seeds that wrap round a range land somewhere new.
+
+_ONE_CUSTOM_BATCH_AT_A_TIME = threading.RLock()
+
+
+class Played(NamedTuple):
+    tally: Tally
+
+
+def deal_seeds(deals: int, seed: int, split: str) -> range:
+    """The seeds of a run's deals, as `Game` takes them."""
+    if split not in SEED_RANGES:
+        raise ValueError(f"the split must be one of {', '.join(SEED_RANGES)}, not {brief(split)}")
+    count = checked_integer("the number of deals", deals, 1, MOST_DEALS)
+    whole = SEED_RANGES[split]
+    first = whole.start + checked_seed(seed) * _SEED_STRIDE % (len(whole) - MOST_DEALS)
+    return range(first, first + count)
+
+
+def cut(seeds: range) -> Iterator[range]:
+    return (seeds[start : start + CHUNK_DEALS] for start in range(0, len(seeds), CHUNK_DEALS))
+
+
+def play_chunk(challenger: Entrant, field: Entrant, seeds: range) -> Played:
+    timed = {"challenger": _Timed(challenger), "field": _Timed(field)}
+    seated = [timed["field"]] * LOSERS + [timed["challenger"]]
+    rooms = [Room.dealt(seeds, seat) for seat in range(SEATS)]
+    for seat, room in enumerate(rooms):
+        # Hashed, so that an agent cannot work back from its generator to the deal.
+        luck = int.from_bytes(hashlib.sha256(f"agents {seeds.start} {seat}".encode()).digest())
+        try:
+            with _global_generators(luck) if challenger.custom or field.custom else nullcontext():
+                room.play(seated, np.random.default_rng(luck))
+        except AgentError as error:
+            raise _located(error, seat) from error.__cause__
+    tally = tally_hands([room.tables for room in rooms])
+    for role, agent in timed.items():
+        tally[f"{role}_decisions"], tally[f"{role}_nanoseconds"] = agent.decisions, agent.elapsed
+    return Played(tally)
+
+
+class _Timed(Agent):
+    def __init__(self, entrant: Entrant) -> None:
+        self.agent, self.name = entrant.make(), entrant.name
+        self.decisions = self.elapsed = 0
+        self._warm = False
+
+    def act(self, views: Views, rng: np.random.Generator) -> Array:
+        started = perf_counter_ns()
+        actions = self.agent.act(views, rng)
+        if self._warm:  # The first call may compile or load something.
+            self.elapsed += perf_counter_ns() - started
+            self.decisions += len(views)
+        self._warm = True
+        return actions
+
+
+@contextmanager
+def _global_generators(luck: int) -> Iterator[None]:
+    """Seed `random` and `numpy.random`, which are all that a plain function has, then restore."""
+    with _ONE_CUSTOM_BATCH_AT_A_TIME:
+        outer, outer_numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
+        random.seed(luck)
+        np.random.seed(random.getrandbits(32))  # noqa: NPY002
+        try:
+            yield
+        finally:
+            random.setstate(outer)
+            np.random.set_state(outer_numpy)  # noqa: NPY002
+
+
+def _located(error: AgentError, seat: int) -> AgentError:
+    """The same failure, saying where it was: in the agent's code, and in the run."""
+    lines = [str(error)]
+    if error.__cause__:
+        frame = traceback.extract_tb(error.__cause__.__traceback__)[-1]
+        lines.append(f"It was raised at {frame.filename}, line {frame.lineno}.")
+    if error.game:
+        lines.append(
+            f"The deal is Game(seed={error.game.seed}), with the challenger at seat {seat}."
+        )
+    return AgentError("\n".join(lines), error.agent, error.game)
