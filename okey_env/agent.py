@@ -13,8 +13,8 @@ import numpy as np
 
 from okey_env.core.jit import Array
 from okey_env.core.table import SEATS
-from okey_env.errors import AgentError, as_integer, brief
-from okey_env.view import View, Views, why_illegal
+from okey_env.errors import AgentError, as_integer, brief, described
+from okey_env.view import View, Views, checked_view, why_illegal
 
 # Named, not imported: `agents` is built on this package.
 BUILT_IN = {
@@ -45,7 +45,7 @@ class Agent(ABC):
 
     def choose(self, view: View, rng: np.random.Generator | None = None) -> int:
         """The action for one view. Raises `AgentError` rather than return an illegal one."""
-        legal = view.legal_actions
+        legal = checked_view(view).legal_actions
         if not legal:
             raise ValueError(f"seat {view.seat} has no move to make")
         action = int(ask(self, Views.of([view]), np.random.default_rng(rng))[0])
@@ -69,24 +69,25 @@ class FunctionAgent(Agent):
         actions = np.empty(len(views), np.int64)
         for index, view in enumerate(views):
             action = self.function(view)
-            if as_integer(action) not in view.legal_actions:
+            number = as_integer(action)
+            if number not in view.legal_actions:
                 raise illegal_choice(self, view, action)
-            actions[index] = action
+            actions[index] = number
         return actions
 
 
 def ask(agent: Agent, views: Views, rng: np.random.Generator) -> Array:
     """An agent's answer in the form that compiled code takes. Legality is the caller's to check."""
+    count = len(views)  # Before the agent runs: compiled code trusts this length.
     try:
         answer = agent.act(views, rng)
         actions = np.asarray(answer)
     except AgentError:
         raise
     except (Exception, SystemExit) as error:
-        message = f"agent {agent.name} raised {type(error).__name__}: {error}"
-        raise AgentError(message, agent.name) from error
-    if actions.shape != (len(views),) or actions.dtype.kind not in "iu":
-        message = f"agent {agent.name} must return {len(views)} integers, not {brief(answer)}"
+        raise AgentError(f"agent {agent.name} raised {described(error)}", agent.name) from error
+    if actions.shape != (count,) or actions.dtype.kind not in "iu":
+        message = f"agent {agent.name} must return {count} integers, not {brief(answer)}"
         raise AgentError(message, agent.name)
     return actions.astype(np.int64)
 
@@ -108,8 +109,8 @@ def make_agent(spec: AgentSpec) -> Agent:
     elif _IMPORT_SPEC.fullmatch(text):
         try:
             found = resolve_name(text)
-        except Exception as error:
-            raise ValueError(f"cannot load {text}: {type(error).__name__}: {error}") from error
+        except (Exception, SystemExit) as error:
+            raise ValueError(f"cannot load {text}: {described(error)}") from error
         if isinstance(found, Agent):
             return found
         agent = _from_object(found)
@@ -118,7 +119,7 @@ def make_agent(spec: AgentSpec) -> Agent:
             f"unknown agent {brief(text, 200)}: use {', '.join(BUILT_IN)}, "
             "the path of an existing weights file, or module:attribute"
         )
-    agent.name = text
+    vars(agent)["name"] = text  # An outside class may be frozen, or have a name of its own.
     return agent
 
 
@@ -137,8 +138,8 @@ def _from_object(thing: Any) -> Agent:
     if isinstance(thing, type) and issubclass(thing, Agent):
         try:
             return thing()
-        except TypeError as error:
-            raise ValueError(f"cannot create agent {thing.__name__}: {error}") from error
+        except (Exception, SystemExit) as error:
+            raise ValueError(f"cannot create agent {thing.__name__}: {described(error)}") from error
     if callable(thing):
         return FunctionAgent(thing)
     raise ValueError(f"{brief(thing)} is not an agent: give a name, a path, an Agent or a function")

@@ -1,5 +1,6 @@
 """Deals: where each of the 106 tiles starts."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from okey_env.notation import (
     Tiles,
     indicator_face,
     parse_tiles,
+    tiles_in_play,
     to_kinds,
     to_names,
 )
@@ -75,13 +77,16 @@ class Deal:
         face, seat = indicator_face(indicator), checked_seat(seat)
         held = to_kinds(rack, face)
         _check_rack_size(held, seat)
-        placed, rest = Counter([face, *held]), []
-        for kind in dealt_table(checked_seed(seed))["deal"][0].tolist():
-            placed[kind] -= 1
-            if placed[kind] < 0:
-                rest.append(kind)
+        others = sorted((tiles_in_play(face) - Counter(held)).elements())
+        rest = _shuffled(others, checked_seed(seed))
         before = sum(map(rack_size, range(seat)))
         return deal_from_kinds([face, *rest[:before], *held, *rest[before:]])
+
+
+def _shuffled(kinds: list[int], seed: int) -> list[int]:
+    """Ordered by a hash, since no library promises that its random streams stay the same."""
+    keys = (hashlib.sha256(f"{seed} {place}".encode()).digest() for place in range(len(kinds)))
+    return [kind for _, kind in sorted(zip(keys, kinds, strict=True))]
 
 
 def _check_rack_size(rack: Sequence[object], seat: int) -> None:

@@ -28,7 +28,22 @@ def brief(value: object, limit: int = 60) -> str:
     """A value for a message, cut short so that hostile input cannot flood it."""
     if isinstance(value, int) and value.bit_length() > 4 * limit:
         return "a huge number"
-    text = repr(value)
+    try:
+        text = repr(value)
+    except Exception:  # The error being described must not be lost to this one.
+        text = f"<{type(value).__name__}>"
+    return _cut(text, limit)
+
+
+def described(error: BaseException) -> str:
+    """An outside program's exception, for a message of ours."""
+    try:
+        return _cut(f"{type(error).__name__}: {error}", 500)
+    except Exception:
+        return type(error).__name__
+
+
+def _cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 

@@ -8,7 +8,7 @@ from okey_env.core.melds import HAND_SIZE
 from okey_env.core.table import SEATS
 from okey_env.deal import Deal
 from okey_env.game import Game, public_moves
-from okey_env.view import View
+from okey_env.view import View, checked_view
 
 
 def sample_game(view: View, rng: np.random.Generator | int | None = None) -> Game:
@@ -16,7 +16,7 @@ def sample_game(view: View, rng: np.random.Generator | int | None = None) -> Gam
 
     It is built from the view alone. Tiles that others were seen to take stay with them.
     """
-    if view.to_move is None:
+    if checked_view(view).to_move is None:
         raise ValueError("cannot sample a game from a hand that is over")
     rng = np.random.default_rng(rng)
     history = view.history

@@ -8,7 +8,7 @@ from okey_env.agent import Agent, ask, illegal_choice
 from okey_env.core.jit import Array
 from okey_env.core.lookup import lookups
 from okey_env.core.seating import CHAIR, relay
-from okey_env.core.table import TABLE, deal_seeds
+from okey_env.core.table import SEATS, TABLE, deal_seeds
 from okey_env.core.view import SIGHT
 from okey_env.deal import checked_seat, checked_seed
 from okey_env.errors import AgentError
@@ -45,6 +45,8 @@ class Room:
         Three agents stop when the chair is to move. A fourth takes the chair, so they play every
         hand out. A failing agent raises `AgentError`, and its move is not made at any table.
         """
+        if len(agents) > SEATS:
+            raise ValueError(f"a table seats at most {SEATS} agents, not {len(agents)}")
         lookup, tables, chairs, rows = lookups(), self.tables, self.chairs, self._rows
         actions, place = _NO_ACTIONS, 0
         while True:

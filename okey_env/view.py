@@ -1,5 +1,6 @@
 """What a player is given: one seat's knowledge, as tiles (`View`) or as arrays (`Views`)."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -151,13 +152,15 @@ class Views:
 
     @classmethod
     def of(cls, views: Sequence[View]) -> "Views":
-        return cls(np.frombuffer(bytearray().join(v._sights.tobytes() for v in views), SIGHT))
+        sights = (checked_view(view)._sights.tobytes() for view in views)
+        return cls(np.frombuffer(bytearray().join(sights), SIGHT))
 
     def __len__(self) -> int:
         return len(self._sights)
 
     def __getitem__(self, index: int) -> View:
-        return View(np.frombuffer(bytearray(self._sights[int(index)].tobytes()), SIGHT))
+        sight = self._sights[int(operator.index(index))]  # NumPy reads a bool as a mask.
+        return View(np.frombuffer(bytearray(sight.tobytes()), SIGHT))
 
     def __iter__(self) -> Iterator[View]:
         return (self[index] for index in range(len(self)))
@@ -204,6 +207,12 @@ class Views:
     @property
     def stock_size(self) -> Array:
         return self._sights["stock_size"].astype(np.int64)
+
+
+def checked_view(view: object) -> View:
+    if not isinstance(view, View):
+        raise TypeError(f"expected a View, as game.view() returns, not {brief(view)}")
+    return view
 
 
 def _bits(sets: Array, width: int) -> Array:
