@@ -8,6 +8,7 @@ from itertools import chain
 
 import numpy as np
 
+from okey_env.core.episode import TRAINING_SEEDS
 from okey_env.core.jit import Array
 from okey_env.core.lookup import lookups
 from okey_env.core.melds import HAND_SIZE
@@ -27,9 +28,8 @@ HIGHEST_SEED = 2**63 - 1
 
 # Disjoint, so that no agent is judged on a deal that it was trained or chosen on.
 SEED_RANGES = {
-    "training": range(10**15),
-    "validation": range(10**15, 2 * 10**15),
-    "test": range(2 * 10**15, 3 * 10**15),
+    name: range(index * TRAINING_SEEDS, (index + 1) * TRAINING_SEEDS)
+    for index, name in enumerate(("training", "validation", "test"))
 }
 
 

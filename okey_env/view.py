@@ -225,12 +225,17 @@ def _counts(bags: Array) -> Array:
     return counts
 
 
+def not_an_action(value: object) -> str:
+    number = as_integer(value)
+    shown = brief(value if number is None else number)
+    return f"{shown} is not an action: actions are whole numbers from 0 to {ACTIONS - 1}"
+
+
 def why_illegal(view: View, action: object) -> str:
     """The reason why the mover, whose view this is, cannot play an action."""
     number = as_integer(action)
     if number is None or not 0 <= number < ACTIONS:
-        shown = brief(action if number is None else number)
-        return f"{shown} is not an action: actions are whole numbers from 0 to {ACTIONS - 1}"
+        return not_an_action(action)
     if view.to_move is None:
         reason = "the hand is over"
     elif view.offered is not None:

@@ -1,0 +1,167 @@
+"""Encodes a view as an observation. It is given a `Sight`, so it cannot leak a hidden tile."""
+
+from math import sqrt
+
+from okey_env.core.jit import Array, helper, inline, kernel, scratch
+from okey_env.core.lookup import Lookup
+from okey_env.core.melds import HAND_SIZE, PAIRS_TO_WIN
+from okey_env.core.neighbours import HIGHEST_SCORE, neighbour_score
+from okey_env.core.solver import SURVEY, Survey, best_finish, is_finished, survey
+from okey_env.core.table import MOST_DISCARDS, SEATS, STOCK_SIZE, TAKEN, bag_at
+from okey_env.core.tiles import (
+    ALL_FACES,
+    KINDS,
+    NO_TILE,
+    OKEY,
+    TILES,
+    Bag,
+    add,
+    count,
+    count_among,
+    pop,
+    remove,
+)
+from okey_env.core.view import HAND, UNSEEN, Sight
+
+FARTHEST = PAIRS_TO_WIN + 1  # Distances are divided by this.
+MOST_HELD = HAND_SIZE + 1
+
+
+def lay_out(**widths: int) -> dict[str, slice]:
+    """Named slices, one after another."""
+    slices, start = {}, 0
+    for name, width in widths.items():
+        slices[name] = slice(start, start + width)
+        start += width
+    return slices
+
+
+ANALYSIS_SLICES = lay_out(
+    hand=KINDS,
+    unseen=KINDS,
+    offered=KINDS,
+    indicator=KINDS,
+    piles=SEATS * KINDS,
+    shown=(SEATS - 1) * KINDS,
+    seat=SEATS,
+    must_discard=1,
+    stock_size=1,
+    discards_made=1,
+    # The `tiles` observation ends here.
+    distance=1,
+    distance_by_melds=1,
+    distance_by_pairs=1,
+    useful_count=1,
+    take_distance=1,
+    take_useful_count=1,
+    useful=KINDS,
+    discard_keeps=KINDS,
+    discard_distance=KINDS,
+    discard_useful_count=KINDS,
+    discard_neighbours=KINDS,
+    discard_useful=MOST_HELD * KINDS,
+)
+(
+    _HAND, _UNSEEN, _OFFERED, _INDICATOR, _PILES, _SHOWN, _SEAT, _MUST_DISCARD, _STOCK_SIZE,
+    _DISCARDS_MADE, _DISTANCE, _BY_MELDS, _BY_PAIRS, _USEFUL_COUNT, _TAKE_DISTANCE, _TAKE_COUNT,
+    _USEFUL, _DISCARD_KEEPS, _DISCARD_DISTANCE, _DISCARD_COUNT, _NEIGHBOURS, _DISCARD_USEFUL,
+) = (part.start for part in ANALYSIS_SLICES.values())  # fmt: skip
+TILES_WIDTH = _DISTANCE
+ANALYSIS_WIDTH = ANALYSIS_SLICES["discard_useful"].stop
+
+
+@inline
+def write_bag(out: Array, start: int, bag: Bag) -> None:
+    """Half of each count, so that every value lies in [0, 1]."""
+    for kind in range(KINDS):
+        out[start + kind] = 0.5 * count(bag, kind)
+
+
+@inline
+def write_set(out: Array, start: int, kinds: int) -> None:
+    while kinds:
+        kind, kinds = pop(kinds)
+        out[start + kind] = 1
+
+
+@helper
+def encode(lookup: Lookup, sight: Sight, out: Array) -> None:
+    """Fill a row whose width says which observation it is."""
+    for index in range(len(out)):
+        out[index] = 0
+    write_bag(out, _HAND, bag_at(sight.bags, HAND))
+    write_bag(out, _UNSEEN, bag_at(sight.bags, UNSEEN))
+    if sight.offered != NO_TILE:
+        out[_OFFERED + sight.offered] = 1
+    out[_INDICATOR + sight.indicator] = 1
+    for turn in range(sight.discards):
+        entry = int(sight.history[turn])
+        if entry < TAKEN:
+            out[_PILES + (turn - int(sight.seat)) % SEATS * KINDS + entry] += 0.5
+    for place in range(1, SEATS):
+        shown = bag_at(sight.shown, (sight.seat + place) % SEATS)
+        write_bag(out, _SHOWN + (place - 1) * KINDS, shown)
+    out[_SEAT + int(sight.seat)] = 1
+    out[_MUST_DISCARD] = sight.holding_extra if sight.legal else 0
+    out[_STOCK_SIZE] = sight.stock_size / STOCK_SIZE
+    out[_DISCARDS_MADE] = sight.discards / MOST_DISCARDS
+    if len(out) == ANALYSIS_WIDTH:
+        _encode_analysis(lookup, sight, out)
+
+
+@helper
+def _encode_analysis(lookup: Lookup, sight: Sight, out: Array) -> None:
+    hand, unseen = bag_at(sight.bags, HAND), bag_at(sight.bags, UNSEEN)
+    found = scratch(SURVEY)
+    survey(lookup, hand, True, found)
+    useful_now = found.useful
+    out[_DISTANCE] = found.distance / FARTHEST
+    out[_BY_MELDS] = min(found.by_melds, FARTHEST) / FARTHEST
+    out[_BY_PAIRS] = found.by_pairs / FARTHEST
+    out[_USEFUL_COUNT] = count_among(unseen, useful_now) / TILES
+    write_set(out, _USEFUL, useful_now)
+    if not sight.legal:
+        return
+    if sight.offered != NO_TILE:
+        hand = add(hand, int(sight.offered))
+        survey(lookup, hand, True, found)
+    if found.distance == 0:
+        _wait_for_okey_finish(lookup, hand, found)
+    if sight.offered != NO_TILE and useful_now:
+        found.useful_after[sight.offered] = useful_now  # Throwing it back restores this hand.
+
+    held, row, most_useful = hand[0], _DISCARD_USEFUL, 0
+    while held:
+        kind, held = pop(held)
+        keeps, useful = found.spare >> kind & 1, count_among(unseen, found.useful_after[kind])
+        most_useful = max(most_useful, keeps * useful)
+        out[_DISCARD_KEEPS + kind] = keeps
+        out[_DISCARD_DISTANCE + kind] = (found.distance + 1 - keeps) / FARTHEST
+        out[_DISCARD_COUNT + kind] = useful / TILES
+        score = HIGHEST_SCORE if kind == OKEY else neighbour_score(hand, unseen, kind)
+        out[_NEIGHBOURS + kind] = sqrt(score / HIGHEST_SCORE)
+        write_set(out, row, found.useful_after[kind])
+        row += KINDS
+    if sight.offered != NO_TILE:
+        out[_TAKE_DISTANCE] = found.distance / FARTHEST
+        out[_TAKE_COUNT] = most_useful / TILES
+
+
+@helper
+def _wait_for_okey_finish(lookup: Lookup, hand: Bag, found: Survey) -> None:
+    """A finished hand can still improve: count as useful the tiles that would free its okey."""
+    if count(hand, OKEY) == 0 or best_finish(lookup, hand)[1]:
+        return
+    spare = found.spare & ALL_FACES
+    while spare:
+        kind, spare = pop(spare)
+        rest = remove(remove(hand, kind), OKEY)
+        for other in range(KINDS):
+            if count(hand, other) < 2 and is_finished(lookup, add(rest, other)):
+                found.useful_after[kind] |= 1 << other
+
+
+@kernel
+def encode_all(lookups: Array, sights: Array, observations: Array) -> None:
+    for index in range(len(sights)):
+        encode(lookups[0], sights[index], observations[index])

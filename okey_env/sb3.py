@@ -1,0 +1,98 @@
+"""The batched environment as a Stable-Baselines3 `VecEnv`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode
+
+from okey_env.agent import Opponents
+from okey_env.core.jit import Array
+from okey_env.options import deals_to_play
+from okey_env.vector import OkeyVectorEnv
+
+try:
+    from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"okey_env.sb3 needs {error.name}: in the Okey folder, run pip install '.[train]'"
+    ) from error
+
+__all__ = ["OkeyVecEnv"]
+
+_ONE_ROW_A_TABLE = {"action_masks": "action_masks", "state": "state", "view": "views"}
+
+
+class OkeyVecEnv(VecEnv):
+    """Takes the options of `gym.make_vec`. Finished tables restart in the same step."""
+
+    def __init__(self, num_envs: int, **options: Any) -> None:
+        self._env = OkeyVectorEnv(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
+        super().__init__(
+            self._env.num_envs, self._env.single_observation_space, self._env.single_action_space
+        )
+
+    def reset(self) -> Array:
+        deals = [deals_to_play(options, 1)[0] for options in self._options]
+        observations, info = self._env.reset(seed=self._seeds, options={"deal": deals})
+        self._reset_seeds()
+        self._reset_options()
+        self.reset_infos = [{"action_mask": mask} for mask in info["action_mask"]]
+        return observations
+
+    def step_async(self, actions: Array) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        observations, rewards, terminated, truncated, info = self._env.step(self._actions)
+        infos = [{"action_mask": mask} for mask in info["action_mask"]]
+        ended = terminated | truncated
+        for row in np.flatnonzero(ended).tolist():
+            final = info["final_info"]
+            infos[row]["terminal_observation"] = info["final_obs"][row]
+            infos[row]["TimeLimit.truncated"] = bool(truncated[row])
+            infos[row]["is_success"] = bool(final["is_success"][row])
+            if "illegal_action" in final and final["illegal_action"][row]:
+                infos[row]["illegal_action"] = True
+        return observations, rewards.astype(np.float32), ended, infos
+
+    def action_masks(self) -> Array:
+        return self._env.action_masks()
+
+    def state(self) -> Array:
+        """Every tile at every table, for a critic."""
+        return self._env.state()
+
+    def set_opponents(self, opponents: Opponents) -> None:
+        self._env.set_opponents(opponents)
+
+    def close(self) -> None:
+        self._env.close()
+
+    def get_images(self) -> Sequence[Array | None]:
+        return self._env.render() or [None] * self.num_envs
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        if attr_name in ("observation_space", "action_space"):
+            attr_name = f"single_{attr_name}"
+        return [getattr(self._env, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        self._require_all(indices)
+        setattr(self._env, attr_name, value)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        if method_name in _ONE_ROW_A_TABLE:
+            rows = getattr(self._env, _ONE_ROW_A_TABLE[method_name])()
+            return [rows[index] for index in self._get_indices(indices)]
+        self._require_all(indices)
+        return [getattr(self._env, method_name)(*args, **kwargs)] * self.num_envs
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def _require_all(self, indices: VecEnvIndices) -> None:
+        if set(self._get_indices(indices)) != set(range(self.num_envs)):
+            raise ValueError("the tables share one environment, so this applies to all or none")
