@@ -1,0 +1,75 @@
+"""From the command line's choices to the first screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import pygame
+
+from okey_env import Game
+from okey_env.files import replacing
+from okey_env.records import read_records
+from play.app import App
+from play.arranging import arranged, finished_groups
+from play.bots import STAND_IN, Bots
+from play.host import Host
+from play.loop import Loop
+from play.screens.base import Screen
+from play.screens.loading import LoadingScreen
+from play.screens.replay import ReplayScreen, WatchScreen
+from play.storage import Folder, default_folder
+
+
+@dataclass(frozen=True)
+class Request:
+    seed: int | None = None
+    opponents: tuple[str, ...] | None = None  # Three specs; four when watching.
+    language: str | None = None
+    watch: bool = False
+    replay: Path | None = None
+
+
+def load(app: App, request: Request) -> Callable[[], Screen]:
+    """The slow part of starting, fit for a thread. Raises ValueError or OSError for bad input."""
+    bots = Bots(request.opponents or ())
+    _warm_up(bots)
+    if request.replay is not None:
+        records = read_records(request.replay)
+        return partial(ReplayScreen, app, chain([next(records)], records))
+    if request.watch:
+        specs = request.opponents or (app.settings.opponents[0], *app.settings.opponents)
+        return partial(WatchScreen, app, bots, specs, request.seed)
+    # This imports `agents`. By now make_agent has named any file that hides that package.
+    from play.screens.table import TableScreen
+
+    game = None if request.seed is None else Game(request.seed)
+    host = Host(app.folder, lambda: app.settings, bots, game, request.opponents)
+    return partial(TableScreen, app, host)
+
+
+def _warm_up(bots: Bots) -> None:
+    """Compile now whatever the event loop will call later."""
+    game = Game(seed=0)
+    finished_groups(arranged(game.view()), game.view().indicator)
+    for _ in range(3):
+        game.play(bots.choose(STAND_IN, game.view()))
+
+
+def play(request: Request, window: pygame.Window) -> None:
+    app = App(Folder(default_folder()), request.language)
+    app.show(LoadingScreen(app, partial(load, app, request)))
+    Loop(app, window).run()
+
+
+def screenshot(request: Request, path: Path) -> None:
+    """The opening position with the default settings. The data folder is left alone."""
+    now = 0.0
+    app = App(Folder(None), request.language, clock=lambda: now)
+    app.change(sound=False)
+    app.show(load(app, request)())
+    now += 60  # The deal has long since landed.
+    app.paint(app.canvas.surface)
+    with replacing(path) as file:
+        pygame.image.save(app.canvas.surface, file, "png")

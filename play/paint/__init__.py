@@ -1,0 +1,1 @@
+"""Everything that turns boxes, words and tiles into pixels."""

@@ -1,0 +1,108 @@
+"""Smooth shapes and textures as surfaces, in pixels. None of them needs a display."""
+
+from functools import lru_cache
+from importlib.resources import files
+from io import BytesIO
+
+import numpy as np
+import pygame
+from pygame import Surface
+from pygame.transform import smoothscale
+
+from play.paint.theme import FELT, WOOD, Colour
+
+Size = tuple[int, int]
+_CLEAR_WHITE = (255, 255, 255, 0)
+
+
+@lru_cache(maxsize=1)
+def _font_file() -> bytes:
+    return (files("play") / "assets" / "DejaVuSans-Bold.ttf").read_bytes()
+
+
+def load_font(pixels: int) -> pygame.Font:
+    """From memory, since SDL cannot open every path that Python can."""
+    pygame.font.init()
+    return pygame.Font(BytesIO(_font_file()), pixels)
+
+
+def blank(size: Size, colour: Colour = (0, 0, 0, 0)) -> Surface:
+    surface = Surface(size, pygame.SRCALPHA)
+    surface.fill(colour)
+    return surface
+
+
+def gradient(size: Size, top: Colour, bottom: Colour) -> Surface:
+    if top == bottom:
+        return blank(size, top)
+    strip = blank((1, size[1]))
+    for y in range(size[1]):
+        strip.set_at((0, y), pygame.Color(top).lerp(bottom, y / size[1]))
+    return pygame.transform.scale(strip, size)
+
+
+def round_off(surface: Surface, radius: int) -> Surface:
+    """Cut the corners away, in place. pygame's own rounded rectangles are jagged."""
+    w, h = surface.get_size()
+    radius = min(radius, w // 2, h // 2)
+    if radius > 0:
+        disc = blank((8 * radius, 8 * radius), _CLEAR_WHITE)
+        pygame.draw.circle(disc, "white", (4 * radius, 4 * radius), 4 * radius)
+        disc = smoothscale(disc, (2 * radius, 2 * radius))
+        for x, y in ((0, 0), (0, 1), (1, 0), (1, 1)):
+            corner = (x * radius, y * radius, radius, radius)
+            surface.blit(disc, (x * (w - radius), y * (h - radius)), corner, pygame.BLEND_RGBA_MULT)
+    return surface
+
+
+def slab(size: Size, radius: int, top: Colour, bottom: Colour | None = None) -> Surface:
+    return round_off(gradient(size, top, bottom or top), radius)
+
+
+def ring(size: Size, radius: int, colour: Colour, width: int) -> Surface:
+    surface = slab(size, radius, colour)
+    inner = (max(1, size[0] - 2 * width), max(1, size[1] - 2 * width))
+    hole = slab(inner, radius - width, (0, 0, 0, 255))
+    surface.blit(hole, (width, width), special_flags=pygame.BLEND_RGBA_SUB)
+    return surface
+
+
+def halo(size: Size, radius: int, colour: Colour, reach: int) -> Surface:
+    """A blurred slab, `reach` larger on each side. Blurred small, since blurring is slow."""
+    step = max(1, reach // 4)
+    full = (size[0] + 2 * reach, size[1] + 2 * reach)
+    small = blank((full[0] // step, full[1] // step), (*colour[:3], 0))
+    body = small.get_rect().inflate(-2 * reach // step, -2 * reach // step)
+    pygame.draw.rect(small, colour, body, border_radius=radius // step)
+    return smoothscale(pygame.transform.gaussian_blur(small, max(1, reach // step)), full)
+
+
+def _noise(size: Size, darkest: int, seed: int) -> Surface:
+    grey = np.random.default_rng(seed).integers(darkest, 256, (*size, 1), dtype=np.uint8)
+    surface = blank(size, (0, 0, 0, 255))
+    pygame.surfarray.blit_array(surface, grey.repeat(3, axis=2))
+    return surface
+
+
+def felt(size: Size) -> Surface:
+    """Cloth under a lamp: bright in the middle, dark in the corners."""
+    x, y = np.meshgrid(np.linspace(-1, 1, 96), np.linspace(-0.85, 1.15, 64), indexing="ij")
+    light = 0.42 + 0.7 * np.exp(-0.8 * (x * x + y * y))
+    lamp = Surface((96, 64), depth=32)
+    pygame.surfarray.blit_array(lamp, (light[..., None] * FELT).astype(np.uint8))
+    cloth = smoothscale(lamp, size)
+    nap = _noise((192, 192), 236, seed=1)
+    for left in range(0, size[0], 192):
+        for top in range(0, size[1], 192):
+            cloth.blit(nap, (left, top), special_flags=pygame.BLEND_RGB_MULT)
+    return cloth
+
+
+def wood(size: Size, top: float, bottom: float, seed: int) -> Surface:
+    """A plank whose brightness runs from `top` to `bottom`."""
+    shades = ([min(255, round(c * light)) for c in WOOD] for light in (top, bottom))
+    plank = gradient(size, *map(tuple, shades))
+    for streaks, darkest in (((7, size[1] // 6 + 2), 216), ((24, size[1] // 2 + 2), 228)):
+        grain = smoothscale(_noise(streaks, darkest, seed), size)
+        plank.blit(grain, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
+    return plank

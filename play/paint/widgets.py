@@ -1,0 +1,71 @@
+"""Buttons, panels and rows of tiles, as every screen shows them."""
+
+from collections.abc import Sequence
+
+from play.buttons import Button
+from play.geometry import Box
+from play.layout import Pose
+from play.paint import theme
+from play.paint.canvas import Canvas
+from play.paint.theme import Colour
+
+_LOOKS: dict[str, tuple[Colour, Colour, Colour]] = {
+    "plain": ((46, 98, 82), (26, 66, 56), theme.CREAM),
+    "primary": ((255, 220, 112), (236, 164, 40), theme.DARK),
+    "chosen": ((250, 243, 224), (226, 212, 176), theme.DARK),
+    "quiet": (theme.SHADE, theme.SHADE, theme.CREAM),
+    "disabled": ((24, 62, 52), (20, 54, 46), theme.FAINT),
+}
+
+
+def paint_button(
+    canvas: Canvas, button: Button, *, hovered: bool, pressed: bool, focused: bool
+) -> None:
+    top, bottom, ink = _LOOKS[button.style if button.enabled else "disabled"]
+    box = button.box.moved(0, 1.5 if pressed else 0)
+    if button.enabled and button.style != "quiet":
+        canvas.slab(button.box.moved(0, 3), 11, (0, 12, 8, 110))
+    canvas.slab(box, 11, top, bottom)
+    canvas.ring(box, 11, theme.RULE if button.enabled else theme.GLINT, 1)
+    if hovered and button.enabled:
+        canvas.slab(box, 11, (255, 255, 255, 34))
+    if focused:
+        canvas.ring(box.inset(-4), 14, theme.WHITE, 2.5)
+    label = box.inset(7, 2)
+    if button.tiles:
+        paint_groups(canvas, [button.tiles], Box(box.x, box.y + 12, box.w, 38), 26, centred=True)
+        label = Box(label.x, box.y + 54, label.w, box.h - 58)
+    size = 17 if button.style == "quiet" else 22 if button.style == "primary" else 19
+    canvas.text(button.label, label, size, ink)
+
+
+def paint_panel(canvas: Canvas, box: Box) -> None:
+    canvas.halo(box.moved(0, 6), 20, (0, 0, 0, 150), 24)
+    canvas.slab(box, 20, theme.PANEL, theme.PANEL_FOOT)
+    canvas.ring(box, 20, theme.PANEL_EDGE)
+
+
+def paint_pill(canvas: Canvas, text: str, room: Box, size: float, colour: Colour) -> None:
+    """Text on a dark ground that is only as large as it must be."""
+    room = room.inset(18, 3)
+    ground = canvas.text_box(text, room, size).inset(-18, -5)
+    canvas.slab(ground, 17, theme.DEEP_SHADE)
+    canvas.text(text, room, size, colour)
+
+
+def paint_groups(
+    canvas: Canvas, groups: Sequence[Sequence[str]], box: Box, width: float, centred: bool = False
+) -> list[Pose]:
+    """A row of tiles with a gap between groups, made smaller if the box is too short."""
+    steps: list[float] = []
+    span = 0.0
+    for group in filter(None, groups):
+        steps += [span + 1.05 * i for i in range(len(group))]
+        span = steps[-1] + 1.45
+    span = max(1.0, span - 0.45)
+    width = min(width, box.w / span)
+    left = box.centre[0] - span * width / 2 if centred else box.x
+    poses = [Pose(left + (step + 0.5) * width, box.centre[1], width) for step in steps]
+    for face, pose in zip((face for group in groups for face in group), poses, strict=True):
+        canvas.tile(face, pose)
+    return poses

@@ -1,0 +1,109 @@
+"""What a screen is. The app calls these methods on whichever screen is on top."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from play.buttons import Button
+from play.geometry import STAGE, Box, Point
+from play.paint import theme
+from play.paint.canvas import Canvas
+from play.paint.shapes import blank
+from play.paint.widgets import paint_panel
+
+if TYPE_CHECKING:
+    from play.app import App
+
+
+class Screen:
+    shows_notices = True
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    def paint(self, canvas: Canvas) -> None:
+        """Paint what lies under the buttons."""
+        raise NotImplementedError
+
+    def paint_over(self, canvas: Canvas) -> None:
+        """Paint what lies over the buttons."""
+
+    def buttons(self) -> list[Button]:
+        return []
+
+    def update(self) -> bool:
+        """Called on every pass of the loop. True asks for a new frame."""
+        return False
+
+    def key(self, key: str) -> None:
+        """A key that no button claims, such as "left" or "shift+left"."""
+
+    def target_at(self, point: Point) -> Hashable:
+        """What can be tapped or dragged here, other than a button."""
+        return None
+
+    def tap(self, target: Any, clicks: int) -> None:
+        """A click on something that `target_at` returned."""
+
+    def lift(self, target: Any) -> None:
+        """A drag begins. It ends with one `drop`."""
+
+    def drop(self, point: Point | None) -> None:
+        """A drag ends at this point, or is called off."""
+
+    def button(self, key: str, box: Box, action: Callable[[], object], **options: Any) -> Button:
+        """A button that is named and labelled by one key of the wording."""
+        return Button(key, box, self.app.words(key), action, **options)
+
+
+class Page(Screen):
+    """A titled panel that fills the stage, with a Back button."""
+
+    PANEL = Box(40, 24, 1200, 752)
+    title: str
+    tabs: tuple[str, ...] = ()
+    tab = 0
+
+    def paint(self, canvas: Canvas) -> None:
+        def ground() -> None:
+            canvas.felt()
+            paint_panel(canvas, self.PANEL)
+            canvas.slab(Box(80, 104, 1120, 1.5), 0, theme.RULE)
+
+        canvas.layer("page", ground)
+        canvas.text(self.app.words(self.title), Box(80, 42, 340, 50), 32, theme.GOLD, "left")
+
+    def buttons(self) -> list[Button]:
+        buttons = []
+        for tab, key in enumerate(self.tabs):
+            box = Box(1040 - 190 * (len(self.tabs) - tab), 44, 182, 44)
+            style = "chosen" if tab == self.tab else "plain"
+            buttons.append(self.button(key, box, partial(self._turn_to, tab), style=style))
+        back = self.button("back", Box(1070, 44, 130, 44), self.app.back, keys=("escape",))
+        return [*buttons, back]
+
+    def key(self, key: str) -> None:
+        if self.tabs and key in ("left", "right"):
+            self._turn_to(self.tab + (1 if key == "right" else -1))
+
+    def _turn_to(self, tab: int) -> None:
+        self.tab = tab % len(self.tabs)
+
+
+class Dialog(Screen):
+    """A panel over a still picture of the screen beneath."""
+
+    panel = Box.around(STAGE.centre, 900, 560)
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self._beneath = app.screens[0]
+        self._picture = object()
+
+    def paint(self, canvas: Canvas) -> None:
+        def ground() -> None:
+            self._beneath.paint(canvas)
+            canvas.surface.blit(blank(canvas.surface.size, (0, 10, 6, 130)), (0, 0))
+            paint_panel(canvas, self.panel)
+
+        canvas.layer((self._picture, self.app.words.language, canvas.tile_shapes), ground)

@@ -1,0 +1,52 @@
+"""The progress screen, shown while the engine is imported and, the first time, compiled."""
+
+from collections.abc import Callable
+from math import exp, sin
+from typing import TYPE_CHECKING
+
+from play.geometry import Box
+from play.jobs import Job
+from play.layout import Pose
+from play.paint import theme
+from play.paint.canvas import Canvas
+from play.screens.base import Screen
+
+if TYPE_CHECKING:
+    from play.app import App
+
+_BAR = Box(420, 500, 440, 12)
+_SLOW_AFTER_SECONDS = 3
+# Few frames, so that the compiler gets nearly all of the interpreter's time.
+_FRAMES_A_SECOND = 15
+
+
+class LoadingScreen(Screen):
+    shows_notices = False
+
+    def __init__(self, app: "App", load: Callable[[], Callable[[], Screen]]) -> None:
+        """`load` runs on a thread, and returns what makes the first real screen."""
+        super().__init__(app)
+        self._began = app.clock()
+        self._frame = -1
+        self._job = Job(load)
+
+    def update(self) -> bool:
+        if self._job.done:
+            self.app.show(self._job.result()())
+            return True
+        last, self._frame = self._frame, int((self.app.clock() - self._began) * _FRAMES_A_SECOND)
+        return last != self._frame
+
+    def paint(self, canvas: Canvas) -> None:
+        seconds = self.app.clock() - self._began
+        canvas.felt()
+        canvas.text("OKEY", Box(340, 170, 600, 100), 76, theme.GOLD)
+        for i, tile in enumerate(("R7", "Y7", "B7", "K7", "J")):
+            hop = max(0.0, sin(seconds * 3 - i * 0.6)) * 14
+            canvas.tile(tile, Pose(472 + 84 * i, 360 - hop, 76))
+        canvas.text(self.app.words("loading"), Box(340, 446, 600, 36), 22)
+        canvas.slab(_BAR, 6, theme.DEEP_SHADE)
+        # A compiler cannot say how far it is, so the bar slows down and never quite fills.
+        canvas.slab(_BAR._replace(w=12 + (_BAR.w - 12) * (1 - exp(-seconds / 11))), 6, theme.GOLD)
+        if seconds > _SLOW_AFTER_SECONDS:
+            canvas.text(self.app.words("loading_first"), Box(240, 530, 800, 30), 17, theme.MUTED)

@@ -1,0 +1,115 @@
+"""The end of a hand: who won, how, with which melds, and the scoreboard of a match."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from okey_env import Match, analyse, records
+from play.buttons import Button
+from play.geometry import Box
+from play.layout import CHAIRS
+from play.paint import theme
+from play.paint.canvas import Canvas
+from play.paint.widgets import paint_groups
+from play.scene import chair_names, ending_lines, rack_face
+from play.screens.base import Dialog
+from play.screens.deal import DealPage
+from play.screens.replay import ReplayScreen
+from play.screens.review import ReviewPage
+
+if TYPE_CHECKING:
+    from play.screens.table import TableScreen
+
+_ROWS_SHOWN = 4
+
+
+class ResultDialog(Dialog):
+    def __init__(self, table: "TableScreen") -> None:
+        super().__init__(table.app)
+        self._table = table
+        self._sitting = table.sitting
+        self.panel = Box(130, 62, 1020, 700 if table.sitting.match else 478)
+
+    def buttons(self) -> list[Button]:
+        app, table, sitting = self.app, self._table, self._sitting
+        record = records.Record(sitting.game, tuple(sitting.players()))
+        actions: dict[str, Callable[[], None]] = {
+            "review": lambda: app.open(ReviewPage(table)),
+            "all_tiles": lambda: app.open(DealPage(app, sitting.game, sitting.seat)),
+            "replay": lambda: app.open(ReplayScreen(app, iter([record]), sitting.seat)),
+            "same_deal": partial(table.start, self._deal_again),
+        }
+        row = Box(162, self.panel.bottom - 138, 956, 46).columns(len(actions))
+        if table.host.parked or sitting.match is None:
+            onward = "back_to_match" if table.host.parked else "new_hand"
+        else:
+            onward = "new_match" if sitting.match.over else "next_hand"
+        box = Box(490, self.panel.bottom - 76, 300, 52)
+        go_on = partial(table.start, table.host.go_on)
+        return [
+            self.button(onward, box, go_on, style="primary", keys=("return", "n")),
+            *map(self.button, actions, row, actions.values()),
+            Button("close", Box(1090, 78, 44, 44), "✕", app.back, "quiet", ("escape",)),
+        ]
+
+    def _deal_again(self) -> None:
+        self._table.host.practise(next(records.positions(self._sitting.game)))
+
+    def paint(self, canvas: Canvas) -> None:
+        super().paint(canvas)
+        words, sitting = self.app.words, self._sitting
+        outcome, match, names = sitting.game.outcome, sitting.match, chair_names(self.app.words)
+        if outcome is None:  # A shown indicator has ended the match in mid-hand.
+            shown_by = match and match.hands[-1].shown_by
+            who, how = words("hand_over"), words("shown", names=names[shown_by or 0])
+        else:
+            who, how = ending_lines(outcome, sitting.view, names, words)
+            if outcome.points:
+                points = match.hands[-1].worth if match else outcome.points
+                how = words("worth", how=how, points=points)
+        canvas.text(who, Box(240, 78, 800, 64), 48, theme.GOLD)
+        canvas.text(how, Box(190, 144, 900, 38), 25)
+        self._paint_hand(canvas, outcome.winner if outcome else None)
+        if match:
+            self._paint_scores(canvas, match)
+
+    def _paint_hand(self, canvas: Canvas, winner: int | None) -> None:
+        """The winner's melds, or the player's own when nobody won."""
+        words, sitting = self.app.words, self._sitting
+        view = sitting.game.view(sitting.seat if winner is None else winner)
+        hand = analyse(view.hand, view.indicator)
+        groups = [[rack_face(tile, view) for tile in group] for group in (*hand.melds, hand.loose)]
+        canvas.slab(Box(150, 198, 980, 142), 14, theme.SHADE)
+        poses = paint_groups(canvas, groups, Box(166, 208, 948, 90), 56, centred=True)
+        faces = (face for meld in hand.stands_for for face in meld)
+        tiles = (tile for meld in hand.melds for tile in meld)
+        for pose, tile, face in zip(poses, tiles, faces, strict=False):
+            if tile in (view.okey, "J"):
+                canvas.tile(face, pose._replace(y=pose.y + 52, width=30))
+        if winner is not None:
+            spot = Box.around((poses[-1].x, 314), 80, 22)
+            canvas.text(words("left_out"), spot, 15, theme.MUTED)
+        notes = [] if sitting.game.seed is None else [words("deal_number", seed=sitting.game.seed)]
+        if winner != sitting.seat:
+            own = analyse(sitting.view.hand, view.indicator)
+            notes.insert(0, words("your_distance", distance=own.distance))
+        canvas.text("   ·   ".join(notes), Box(190, 352, 900, 32), 18, theme.MUTED)
+
+    def _paint_scores(self, canvas: Canvas, match: Match) -> None:
+        words, names = self.app.words, chair_names(self.app.words)
+        hands = match.hands
+        scores = [(match.start,) * 4, *(hand.scores for hand in hands)]
+        title = words("scores", number=len(hands))
+        if match.over:
+            title = words("match_won", names=", ".join(names[chair] for chair in match.winners))
+        canvas.text(title, Box(162, 392, 956, 36), 24, theme.GOLD if match.over else theme.CREAM)
+        for chair, card in zip(CHAIRS, Box(162, 440, 956, 166).columns(4), strict=True):
+            canvas.slab(card, 14, theme.GLINT)
+            if match.scores[chair] == max(match.scores):
+                canvas.ring(card, 14, theme.GOLD, 2.5)
+            canvas.text(names[chair], Box(card.x, 450, card.w, 30), 21, theme.CHAIR_COLOURS[chair])
+            canvas.text(str(match.scores[chair]), Box(card.x + 66, 484, card.w - 132, 72), 52)
+            if drop := scores[-2][chair] - scores[-1][chair]:
+                canvas.text(f"−{drop}", Box(card.right - 64, 504, 56, 34), 22, theme.CORAL, "left")
+            trail = " › ".join(str(row[chair]) for row in scores[-_ROWS_SHOWN:])
+            canvas.text(trail, Box(card.x + 8, 566, card.w - 16, 26), 17, theme.MUTED)

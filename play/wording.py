@@ -1,0 +1,46 @@
+"""The window's words. Each language is a file in assets/."""
+
+import os
+import tomllib
+from collections.abc import Iterable
+from importlib.resources import files
+
+LANGUAGES = ("en", "tr")
+
+
+class Message:
+    """Something to say later, in whichever language is chosen by then."""
+
+    def __init__(self, key: str, **values: object) -> None:
+        self.key = key
+        self.values = values
+
+
+class Words:
+    def __init__(self, language: str) -> None:
+        self.language = language
+        source = (files("play") / "assets" / f"{language}.toml").read_text(encoding="utf-8")
+        self.lines: dict[str, str] = tomllib.loads(source)
+
+    def __call__(self, key: str, **values: object) -> str:
+        return self.lines[key].format(**values)
+
+    def say(self, message: Message) -> str:
+        return self(message.key, **message.values)
+
+    def tile(self, tile: str, okey: str) -> str:
+        if tile in (okey, "J"):
+            return self("tile_okey" if tile == okey else "tile_joker")
+        return f"{self('colour_' + tile[0])} {tile[1:]}"
+
+    def agent(self, spec: str) -> str:
+        """A level's name, or the telling end of a path or `module:attribute`."""
+        level = self.lines.get(f"level_{spec.removesuffix(' (practice)')}")
+        return level or (spec if len(spec) <= 14 else f"…{spec[-13:]}")
+
+
+def system_language(preferred: Iterable[str] = ()) -> str:
+    """POSIX's variables decide; `preferred` is what Windows and macOS report."""
+    variables = (os.environ.get(name, "") for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    first = next(filter(None, (*variables, *preferred)), "")
+    return "tr" if first[:2] == "tr" and not first[2:3].isalpha() else "en"
