@@ -60,14 +60,16 @@ ANALYSIS_SLICES = lay_out(
     discard_useful_count=KINDS,
     discard_neighbours=KINDS,
     discard_useful=MOST_HELD * KINDS,
+    recency=SEATS * KINDS,
 )
 (
     _HAND, _UNSEEN, _OFFERED, _INDICATOR, _PILES, _SHOWN, _SEAT, _MUST_DISCARD, _STOCK_SIZE,
     _DISCARDS_MADE, _DISTANCE, _BY_MELDS, _BY_PAIRS, _USEFUL_COUNT, _TAKE_DISTANCE, _TAKE_COUNT,
     _USEFUL, _DISCARD_KEEPS, _DISCARD_DISTANCE, _DISCARD_COUNT, _NEIGHBOURS, _DISCARD_USEFUL,
+    _RECENCY,
 ) = (part.start for part in ANALYSIS_SLICES.values())  # fmt: skip
 TILES_WIDTH = _DISTANCE
-ANALYSIS_WIDTH = ANALYSIS_SLICES["discard_useful"].stop
+ANALYSIS_WIDTH = ANALYSIS_SLICES["recency"].stop
 
 
 @inline
@@ -112,6 +114,9 @@ def encode(lookup: Lookup, sight: Sight, out: Array) -> None:
 @helper
 def _encode_analysis(lookup: Lookup, sight: Sight, out: Array) -> None:
     hand, unseen = bag_at(sight.bags, HAND), bag_at(sight.bags, UNSEEN)
+    for turn in range(sight.discards):
+        place, later = (turn - int(sight.seat)) % SEATS, (sight.discards - 1 - turn) // SEATS
+        out[_RECENCY + place * KINDS + int(sight.history[turn]) % TAKEN] = 1 / (1 + later)
     found = scratch(SURVEY)
     survey(lookup, hand, True, found)
     useful_now = found.useful
