@@ -1,6 +1,24 @@
 """Compares Okey agents, and tells an edge from luck. Also `python -m agents.benchmark`."""
 
-from agents.benchmark.result import Result
-from agents.benchmark.run import benchmark
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = ["Result", "benchmark"]
+if TYPE_CHECKING:
+    from agents.benchmark.result import Result
+    from agents.benchmark.run import benchmark, league
+    from agents.benchmark.workers import WorkerError
+
+__all__ = ["Result", "WorkerError", "benchmark", "league"]
+
+_HOMES = {"Result": "result", "WorkerError": "workers", "benchmark": "run", "league": "run"}
+
+
+def __getattr__(name: str) -> object:
+    # Lazy, because this file runs before the command can take charge of Ctrl-C.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

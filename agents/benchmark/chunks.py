@@ -21,6 +21,7 @@ from okey_env.core.jit import Array
 from okey_env.core.table import SEATS
 from okey_env.deal import SEED_RANGES, checked_seed
 from okey_env.errors import brief, checked_integer
+from okey_env.records import LONGEST_NAME, record_line
 from okey_env.seating import Room
 
 CHUNK_DEALS = 250  # Changing this changes every result.
@@ -30,8 +31,22 @@ _SEED_STRIDE = MOST_DEALS + 7  # Prime, so seeds that wrap round a range land so
 _ONE_CUSTOM_BATCH_AT_A_TIME = threading.RLock()
 
 
+class Chunk(NamedTuple):
+    challenger: Entrant
+    field: Entrant
+    seeds: range
+    recorded: bool = False
+
+
 class Played(NamedTuple):
     tally: Tally
+    records: bytes  # A line a hand, deal by deal. Empty unless the chunk was to be recorded.
+
+
+class FailedHandError(AgentError):
+    """An agent's failure, with what a record of the hand needs besides the game."""
+
+    players: tuple[str, ...] = ()
 
 
 def deal_seeds(deals: int, seed: int, split: str) -> range:
@@ -48,9 +63,11 @@ def cut(seeds: range) -> Iterator[range]:
     return (seeds[start : start + CHUNK_DEALS] for start in range(0, len(seeds), CHUNK_DEALS))
 
 
-def play_chunk(challenger: Entrant, field: Entrant, seeds: range) -> Played:
+def play_chunk(chunk: Chunk) -> Played:
+    challenger, field, seeds, recorded = chunk
     timed = {"challenger": _Timed(challenger), "field": _Timed(field)}
     seated = [timed["field"]] * LOSERS + [timed["challenger"]]
+    # A room for each seating: within one batch, an agent would see the other racks of its deal.
     rooms = [Room.dealt(seeds, seat) for seat in range(SEATS)]
     for seat, room in enumerate(rooms):
         # Hashed, so that an agent cannot work back from its generator to the deal.
@@ -59,11 +76,21 @@ def play_chunk(challenger: Entrant, field: Entrant, seeds: range) -> Played:
             with _global_generators(luck) if challenger.custom or field.custom else nullcontext():
                 room.play(seated, np.random.default_rng(luck))
         except AgentError as error:
-            raise _located(error, seat) from error.__cause__
+            raise _located(error, chunk, seat) from error.__cause__
     tally = tally_hands([room.tables for room in rooms])
     for role, agent in timed.items():
         tally[f"{role}_decisions"], tally[f"{role}_nanoseconds"] = agent.decisions, agent.elapsed
-    return Played(tally)
+    lines = (
+        record_line(room.game(row), _players(chunk, seat))
+        for row in range(len(seeds))
+        for seat, room in enumerate(rooms)
+    )
+    return Played(tally, "".join(lines).encode() if recorded else b"")
+
+
+def _players(chunk: Chunk, challenger_seat: int) -> tuple[str, ...]:
+    seated = (chunk.challenger if seat == challenger_seat else chunk.field for seat in range(SEATS))
+    return tuple(entrant.name[:LONGEST_NAME] for entrant in seated)
 
 
 class _Timed(Agent):
@@ -96,7 +123,7 @@ def _global_generators(luck: int) -> Iterator[None]:
             np.random.set_state(outer_numpy)  # noqa: NPY002
 
 
-def _located(error: AgentError, seat: int) -> AgentError:
+def _located(error: AgentError, chunk: Chunk, seat: int) -> FailedHandError:
     """The same failure, saying where it was: in the agent's code, and in the run."""
     lines = [str(error)]
     if error.__cause__:
@@ -106,4 +133,6 @@ def _located(error: AgentError, seat: int) -> AgentError:
         lines.append(
             f"The deal is Game(seed={error.game.seed}), with the challenger at seat {seat}."
         )
-    return AgentError("\n".join(lines), error.agent, error.game)
+    failure = FailedHandError("\n".join(lines), error.agent, error.game)
+    failure.players = _players(chunk, seat)
+    return failure

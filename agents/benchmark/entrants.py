@@ -1,13 +1,17 @@
 """An agent as the benchmark holds it: named, fingerprinted, and able to travel to a worker."""
 
 import hashlib
+import inspect
 import os
+import pickle
+import sys
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from okey_env import Agent, make_agent
-from okey_env.agent import BUILT_IN, AgentSpec
+from okey_env.agent import BUILT_IN, AgentSpec, FunctionAgent
 
 _EXPERT_WEIGHTS = Path(__file__).parent.parent / "expert.safetensors"
 
@@ -15,15 +19,35 @@ _EXPERT_WEIGHTS = Path(__file__).parent.parent / "expert.safetensors"
 @dataclass(frozen=True, eq=False)
 class Entrant:
     name: str
-    source: str | bytes | Agent
+    source: str | bytes | Agent  # A name to look up, the content of a weights file, or the object.
 
     @property
     def custom(self) -> bool:
-        return isinstance(self.source, Agent)
+        """Whether it runs code from outside Okey."""
+        return not isinstance(self.source, bytes) and not (
+            isinstance(self.source, str) and self.source in BUILT_IN
+        )
 
     @property
     def weights_sha256(self) -> str | None:
         return hashlib.sha256(self.source).hexdigest() if isinstance(self.source, bytes) else None
+
+    def fingerprint(self) -> str | None:
+        """Changes when the agent does, as far as its weights, source file and state can tell."""
+        if not self.custom:
+            return self.weights_sha256
+        digest = hashlib.sha256()
+        with suppress(OSError, TypeError, KeyError):  # Code typed at a prompt has no file.
+            digest.update(Path(self._source_file()).read_bytes())
+        with suppress(Exception):  # Pickling runs the agent's own code.
+            digest.update(pickle.dumps(self.source, protocol=5))
+        return digest.hexdigest()
+
+    def _source_file(self) -> str:
+        if isinstance(self.source, str):
+            return inspect.getfile(sys.modules[self.source.partition(":")[0]])
+        code = self.source.function if isinstance(self.source, FunctionAgent) else self.source
+        return inspect.getfile(code if inspect.isroutine(code) else type(code))
 
     def make(self) -> Agent:
         if not isinstance(self.source, bytes):
@@ -34,15 +58,17 @@ class Entrant:
             return make_agent(path)
 
 
+Pairing = tuple[Entrant, Entrant]  # The challenger, then the field.
+
+
 def enter(spec: AgentSpec) -> Entrant:
+    """Check a spec. Weights are read once, so a file that changes later cannot change the run."""
     agent = make_agent(spec)
     if not isinstance(spec, str | os.PathLike):
         return Entrant(agent.name, agent)
     name = os.fspath(spec)
     if spec == "expert":
         return Entrant(name, _EXPERT_WEIGHTS.read_bytes())
-    if spec in BUILT_IN:
-        return Entrant(name, name)
-    if os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+    if spec not in BUILT_IN and os.path.exists(name):  # noqa: PTH110 (as in `make_agent`)
         return Entrant(name, Path(name).read_bytes())
-    return Entrant(name, agent)
+    return Entrant(name, name)

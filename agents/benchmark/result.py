@@ -1,8 +1,17 @@
 """`Result`: what a pairing's hands show."""
 
 import dataclasses
+import platform
+import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path
 from typing import Literal
+
+import numba
+import numpy
 
 from agents.benchmark.entrants import Entrant
 from agents.benchmark.tally import FINISHES, HIGHEST_WORTH, LOSERS, Tally, sample, seat_sample
@@ -11,12 +20,14 @@ from okey_env.core.table import SEATS
 Interval = tuple[float, float]
 Verdict = Literal["stronger", "weaker", "not distinguishable"]
 
+_PROJECT_FILE = Path(__file__).parents[2] / "pyproject.toml"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """One challenger against three of the field. Rates are fractions of all games.
 
-    Each `_ci` is a 95% interval, clustered by deal. Equality ignores the two timings.
+    Each `_ci` is a 95% interval, clustered by deal. Equality ignores timings and versions.
     """
 
     challenger: str
@@ -45,6 +56,20 @@ class Result:
     field_weights_sha256: str | None
     challenger_decision_seconds: float = dataclasses.field(compare=False)
     field_decision_seconds: float = dataclasses.field(compare=False)
+    versions: dict[str, str] = dataclasses.field(compare=False)
+
+
+@cache
+def okey_version() -> str:
+    """A checkout's own, since it may never have been installed, or else the installed one."""
+    with suppress(OSError, KeyError, ValueError):
+        project = tomllib.loads(_PROJECT_FILE.read_text("utf-8"))["project"]
+        if project["name"] == "okey":
+            return str(project["version"])
+    try:
+        return metadata.version("okey")
+    except metadata.PackageNotFoundError:
+        return "unknown"
 
 
 def summarise(
@@ -84,4 +109,10 @@ def summarise(
         field_weights_sha256=field.weights_sha256,
         challenger_decision_seconds=decision_seconds("challenger"),
         field_decision_seconds=decision_seconds("field"),
+        versions={
+            "okey": okey_version(),
+            "numpy": numpy.__version__,
+            "numba": numba.__version__,
+            "python": platform.python_version(),
+        },
     )

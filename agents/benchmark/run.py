@@ -1,29 +1,176 @@
-"""Plays a pairing's chunks and sums them up."""
+"""`benchmark` and `league`: cut pairings into chunks, have them played, and sum them up."""
 
-from agents.benchmark.chunks import cut, deal_seeds, play_chunk
-from agents.benchmark.entrants import enter
-from agents.benchmark.result import Result, summarise
-from agents.benchmark.tally import Tally
-from okey_env.agent import AgentSpec
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import chain, count, permutations
+from typing import Any
+
+from agents.benchmark.chunks import Chunk, FailedHandError, cut, deal_seeds
+from agents.benchmark.cluster import dask_cluster
+from agents.benchmark.entrants import Entrant, Pairing, enter
+from agents.benchmark.ledger import Ledger
+from agents.benchmark.paths import check_outputs
+from agents.benchmark.result import Result, okey_version, summarise
+from agents.benchmark.workers import MOST_WORKERS, processes
+from okey_env import AgentError
+from okey_env.agent import BUILT_IN, AgentSpec
+from okey_env.core.table import SEATS
+from okey_env.deal import checked_seed
+from okey_env.errors import checked_integer
+from okey_env.files import PathLike
+from okey_env.records import record_line
+
+DEALS = 2500
+LEAGUE_DEALS = 250  # Few enough for the built-in league to take under a minute on one core.
+MOST_AGENTS = 32
+
+Progress = Callable[[int, int], object]
 
 
 def benchmark(
     challenger: AgentSpec,
     field: AgentSpec,
     *,
-    deals: int = 2500,
+    deals: int = DEALS,
     seed: int = 0,
     split: str = "test",
     workers: int = 1,
+    cluster: str | None = None,
+    resume: PathLike | None = None,
+    records: PathLike | None = None,
+    progress: Progress | None = None,
 ) -> Result:
-    """Play one challenger against three of the field, each deal from all four seats."""
-    if workers != 1:
-        raise ValueError("only one worker is supported")
-    seeds, pairing, tally = (
-        deal_seeds(deals, seed, split),
-        (enter(challenger), enter(field)),
-        Tally(),
-    )
-    for chunk in cut(seeds):
-        tally.update(play_chunk(*pairing, chunk).tally)
-    return summarise(*pairing, tally, split, seed, seeds.start)
+    """Play one challenger against three of the field, each deal from all four seats.
+
+    Args:
+        seed: Picks the deals and the agents' luck. Where they are played changes nothing.
+        split: The range that the deals come from: "training", "validation" or "test".
+        workers: Processes on this machine.
+        cluster: The address of a Dask scheduler, in place of `workers`.
+        resume: A file that keeps the progress. If it exists, the run goes on from there.
+        records: A file to stream every hand to.
+        progress: Called with the hands played and the hands in all, after each chunk.
+
+    Raises:
+        AgentError: An agent failed. The message names the deal and a saved record of the hand.
+        WorkerError: The workers could not be reached, could not load an agent, or died.
+        ValueError, OSError: An argument or a file is at fault.
+    """
+    run = _Run(deals, seed, split, workers, cluster, resume, records, progress)
+    return run.play([challenger, field], both_ways=False)[0]
+
+
+def league(
+    agents: Iterable[AgentSpec] = tuple(BUILT_IN),
+    *,
+    deals: int = LEAGUE_DEALS,
+    seed: int = 0,
+    split: str = "test",
+    workers: int = 1,
+    cluster: str | None = None,
+    resume: PathLike | None = None,
+    records: PathLike | None = None,
+    progress: Progress | None = None,
+) -> list[Result]:
+    """`benchmark` each agent against each other one, all on the same deals."""
+    specs = [agents] if isinstance(agents, str) else list(agents)
+    checked_integer("the number of agents in a league", len(specs), 2, MOST_AGENTS)
+    run = _Run(deals, seed, split, workers, cluster, resume, records, progress)
+    return run.play(specs, both_ways=True)
+
+
+@dataclass
+class _Run:
+    deals: int
+    seed: int
+    split: str
+    workers: int
+    cluster: str | None
+    resume: PathLike | None
+    records: PathLike | None
+    progress: Progress | None
+
+    def __post_init__(self) -> None:
+        self.seeds = deal_seeds(self.deals, self.seed, self.split)
+        self.deals, self.seed = len(self.seeds), checked_seed(self.seed)
+        self.workers = checked_integer("the number of workers", self.workers, 1, MOST_WORKERS)
+        if self.cluster is not None and self.workers != 1:
+            raise ValueError("give a number of workers or a cluster, not both")
+
+    def play(self, specs: Sequence[AgentSpec], both_ways: bool) -> list[Result]:
+        check_outputs([self.resume, self.records], specs)
+        entrants = [enter(spec) for spec in specs]
+        if both_ways:
+            pairings = list(permutations(_told_apart(entrants), 2))
+        else:
+            pairings = [(entrants[0], entrants[1])]
+        identity = {} if self.resume is None else self._identity(entrants, both_ways)
+        ledger = Ledger(identity, len(pairings), self.deals, self.resume, self.records)
+        try:
+            with closing(ledger):
+                self._finish(pairings, ledger)
+        except FailedHandError as error:
+            raise _with_record(error) from error.__cause__
+        return [
+            summarise(*pairing, tally, self.split, self.seed, self.seeds.start)
+            for pairing, tally in zip(pairings, ledger.reached.tallies, strict=True)
+        ]
+
+    def _identity(self, entrants: Sequence[Entrant], both_ways: bool) -> dict[str, Any]:
+        return {
+            "okey": okey_version(),
+            "agents": [entrant.name for entrant in entrants],
+            "fingerprints": [entrant.fingerprint() for entrant in entrants],
+            "league": both_ways,
+            "split": self.split,
+            "seed": self.seed,
+            # Without records, a run may be resumed with more deals.
+            "recorded_deals": None if self.records is None else self.deals,
+        }
+
+    def _finish(self, pairings: Sequence[Pairing], ledger: Ledger) -> None:
+        left = [self.seeds[tally["deals"] :] for tally in ledger.reached.tallies]
+        owners = (index for index, seeds in enumerate(left) for _ in cut(seeds))
+        chunks = (
+            Chunk(*pairing, part, recorded=self.records is not None)
+            for pairing, seeds in zip(pairings, left, strict=True)
+            for part in cut(seeds)
+        )
+
+        def report() -> None:
+            if self.progress:
+                self.progress(SEATS * ledger.deals_done, SEATS * self.deals * len(pairings))
+
+        workers = processes(self.workers) if self.cluster is None else dask_cluster(self.cluster)
+        with workers as play:
+            report()
+            for played, owner in zip(play(chunks), owners, strict=True):
+                ledger.add(owner, played)
+                report()
+
+
+def _told_apart(entrants: Iterable[Entrant]) -> Iterator[Entrant]:
+    """A league's table needs a different name for each, and every lambda has the same."""
+    taken = set()
+    for entrant in entrants:
+        numbered = (f"{entrant.name} #{number}" for number in count(2))
+        name = next(name for name in chain([entrant.name], numbered) if name not in taken)
+        taken.add(name)
+        yield replace(entrant, name=name)
+
+
+def _with_record(error: FailedHandError) -> AgentError:
+    """Saved here and not by the worker, which may be on another machine."""
+    message = str(error)
+    if error.game:
+        try:
+            handle, path = tempfile.mkstemp(".json", f"okey-deal-{error.game.seed}-")
+            with os.fdopen(handle, "w", encoding="ascii") as file:
+                file.write(record_line(error.game, error.players))
+            message += f"\nThe hand up to that move is saved in {path}"
+        except OSError as failure:
+            message += f"\nThe hand could not be saved: {failure}"
+    return AgentError(message, error.agent, error.game)

@@ -18,6 +18,13 @@ LOWEST_WORTH, HIGHEST_WORTH = 2, 8
 # How far a deal's total moves when one of its hands is won, not lost.
 _STEPS = {"wins": 1, "edge": SEATS, "points": LOWEST_WORTH * SEATS}
 
+SUMS = frozenset(
+    ["deals", "draws", "turns", *FINISHES, *_STEPS]
+    + [f"{name}_squares" for name in _STEPS]
+    + [f"seat_{seat}" for seat in range(SEATS)]
+    + [f"{role}_{of}" for role in ("challenger", "field") for of in ("decisions", "nanoseconds")]
+)
+
 
 def tally_hands(seatings: Sequence[Array]) -> Tally:
     """Sum up finished tables. `seatings[seat]` has the same deals, with the challenger there."""
@@ -52,3 +59,17 @@ def sample(tally: Tally, name: str) -> Sample:
 def seat_sample(tally: Tally, seat: int) -> Sample:
     wins = tally[f"seat_{seat}"]
     return Sample(tally["deals"], wins, wins, _STEPS["wins"])
+
+
+def is_possible(tally: Tally) -> bool:
+    """Whether played hands could have given these sums."""
+    wins, samples = tally["wins"], [sample(tally, name) for name in _STEPS]
+    seats = [tally[f"seat_{seat}"] for seat in range(SEATS)]
+    return (
+        all(tally[name] >= 0 for name in SUMS - {"edge", "points"})
+        and all(each.total**2 <= each.squares * each.deals for each in samples)
+        and max(seats) <= tally["deals"]
+        and wins == sum(seats) == sum(tally[kind] for kind in FINISHES)
+        and wins + tally["draws"] <= SEATS * tally["deals"]
+        and tally["edge"] == SEATS * (wins - tally["deals"]) + tally["draws"]
+    )

@@ -1,0 +1,84 @@
+"""The command's arguments and help."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from agents.benchmark.run import DEALS, LEAGUE_DEALS
+from okey_env.agent import BUILT_IN
+from okey_env.deal import SEED_RANGES
+
+PROGRAM = "python -m agents.benchmark"
+STANDARD_OUTPUT = "-"
+
+_CHART_SUFFIXES = (".png", ".svg", ".pdf")
+_ABOUT = f"""\
+Compare Okey agents, and tell an edge from luck.
+
+Given two agents, one challenger plays three of the field, each deal from all
+four seats. Given more, each plays each other one. Given none, the built-in
+agents do: {", ".join(BUILT_IN)}.
+"""
+_EXAMPLES = f"""\
+examples:
+  {PROGRAM} hard normal
+  {PROGRAM} mybot:bot hard --deals 20000 --workers 4
+  {PROGRAM} run/agent.safetensors expert --json result.json
+  {PROGRAM} easy normal hard --chart league.png
+  {PROGRAM} expert hard --deals 1000000 \\
+      --cluster tcp://127.0.0.1:8786 --resume progress.json
+
+exit status: 0 done, 1 an agent or a worker failed, 2 a bad argument or file,
+130 interrupted
+"""
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _parser()
+    args = parser.parse_intermixed_args(argv)
+    if len(args.agents) == 1:
+        parser.error("name a field for the challenger to play, such as hard")
+    if args.json == args.csv == STANDARD_OUTPUT:
+        parser.error("only one of --json and --csv can go to standard output")
+    if STANDARD_OUTPUT in (args.records, args.resume):
+        parser.error("--records and --resume need a file")
+    if args.chart is not None and Path(args.chart).suffix.lower() not in _CHART_SUFFIXES:
+        parser.error(f"the chart's name must end in one of {', '.join(_CHART_SUFFIXES)}")
+    args.league |= len(args.agents) != 2
+    args.agents = args.agents or list(BUILT_IN)
+    return args
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=PROGRAM,
+        usage="%(prog)s [CHALLENGER FIELD | AGENT AGENT AGENT ...] [options]",
+        description=_ABOUT,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "agents",
+        metavar="AGENT",
+        nargs="*",
+        help="a built-in name, a weights file, or module:attribute",
+    )
+
+    add = parser.add_argument_group("what to play").add_argument
+    add("--league", action="store_true", help="play both ways even with two agents")
+    deals = f"deals a pairing (default: {DEALS}, in a league {LEAGUE_DEALS})"
+    add("--deals", metavar="N", type=int, help=deals)
+    add("--seed", metavar="N", type=int, default=0, help="picks the deals (default: 0)")
+    add("--split", choices=SEED_RANGES, default="test", help="the range of deals (default: test)")
+
+    add = parser.add_argument_group("where to play; the results are the same").add_argument
+    add("--workers", metavar="N", type=int, default=1, help="processes here (default: 1)")
+    add("--cluster", metavar="ADDRESS", help="a Dask scheduler, as tcp://HOST:PORT")
+    add("--resume", metavar="FILE", help="keep progress here, and go on from it if it exists")
+
+    add = parser.add_argument_group("what to write").add_argument
+    add("--json", metavar="FILE", help="the results as JSON; - is standard output")
+    add("--csv", metavar="FILE", help="the results as CSV; - is standard output")
+    add("--chart", metavar="FILE", help="the win rates as a PNG, SVG or PDF")
+    add("--records", metavar="FILE", help="every hand, one a line")
+    return parser

@@ -1,0 +1,71 @@
+"""The league's chart: a grid of win rates, coloured by verdict."""
+
+import io
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch, Rectangle
+
+from agents.benchmark.report import margin, printable, provenance
+from agents.benchmark.result import Result
+
+_COLOURS = {"stronger": "#9ecae1", "not distinguishable": "#e8e8e8", "weaker": "#fdd0a2"}
+_LONGEST_LABEL = 28
+# Names are text, not TeX. The salt keeps an SVG the same from run to run.
+_SETTINGS: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "svg.hashsalt": "okey"}
+
+
+def chart(results: Sequence[Result], kind: str) -> bytes:
+    """The picture as a "png", "svg" or "pdf" file."""
+    picture = io.BytesIO()
+    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure(results).savefig(picture, format=kind, dpi=130, bbox_inches="tight")
+    return picture.getvalue()
+
+
+def figure(results: Sequence[Result]) -> Figure:
+    rows = list(dict.fromkeys(result.challenger for result in results))
+    columns = rows if len(results) > 1 else [results[0].field]
+    drawing = Figure(figsize=(1.2 * len(columns), 0.7 * len(rows)))
+    axes = drawing.add_axes((0, 0, 1, 1))
+    for result in results:
+        x, y = columns.index(result.field), rows.index(result.challenger)
+        colour = _COLOURS[result.verdict]
+        axes.add_patch(Rectangle((x - 0.48, y - 0.46), 0.96, 0.92, color=colour, linewidth=0))
+        within = 100 * margin(result.win_rate, result.win_rate_ci)
+        axes.text(x, y, f"{result.win_rate:.1%}", ha="center", size=13, weight="bold")
+        axes.text(x, y + 0.3, f"± {within:.1f}", ha="center", size=9)
+
+    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
+    slanted: dict[str, Any] = {"rotation": 30, "ha": "left"} if max(map(len, columns)) > 12 else {}
+    axes.xaxis.tick_top()
+    axes.xaxis.set_label_position("top")
+    axes.set_xticks(range(len(columns)), _labels(columns), **slanted)
+    axes.set_yticks(range(len(rows)), _labels(rows))
+    axes.set_xlabel("against three of", color="dimgrey")
+    axes.set_ylabel("challenger", color="dimgrey")
+    axes.set_title("The challenger's win rate, with its 95% interval", weight="bold", pad=12)
+    axes.tick_params(length=0, labelsize=11)
+    axes.spines[:].set_visible(False)
+    axes.legend(
+        handles=[Patch(color=colour, label=verdict) for verdict, colour in _COLOURS.items()],
+        title=f"Each cell: {provenance(results[0])}",
+        title_fontsize=8,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        ncols=len(_COLOURS),
+        frameon=False,
+    )
+    return drawing
+
+
+def _labels(names: Iterable[str]) -> list[str]:
+    """Paths differ at their ends, so a long name loses its start."""
+    return [
+        name if len(name) <= _LONGEST_LABEL else "…" + name[1 - _LONGEST_LABEL :]
+        for name in map(printable, names)
+    ]

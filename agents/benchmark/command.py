@@ -1,0 +1,167 @@
+"""`python -m agents.benchmark`: runs what the arguments ask for, and explains what goes wrong."""
+
+import argparse
+import io
+import logging
+import os
+import secrets
+import shlex
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
+from pathlib import Path
+
+import rich.progress
+from rich.console import Console
+
+from agents.benchmark.arguments import PROGRAM, STANDARD_OUTPUT, parse
+from agents.benchmark.export import as_csv, as_json
+from agents.benchmark.paths import check_outputs
+from agents.benchmark.report import printable, show
+from agents.benchmark.result import Result
+from agents.benchmark.run import Progress, benchmark, league
+from agents.benchmark.workers import WorkerError
+from okey_env import AgentError
+from okey_env.files import write_atomically
+
+FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+
+
+def command(argv: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # Not every locale has every letter.
+    args = parse(argv)
+    spare = _spare_progress_file() if args.resume is None else None
+    try:
+        with _interruptible():
+            _write(args, _play(args, args.resume if spare is None else spare))
+        status = 0
+    except KeyboardInterrupt:
+        status = _say("interrupted", INTERRUPTED)
+    except AgentError as error:
+        status = _say(f"error: {error}", FAILED)
+        _discard(spare)  # The mended agent will be another agent.
+    except WorkerError as error:
+        status = _say(f"error: {error}", FAILED)
+    except OSError as error:
+        cause = (
+            error if error.filename is None else f"cannot use {error.filename}: {error.strerror}"
+        )
+        status = _say(f"error: {cause}", REFUSED)
+    except ValueError as error:
+        status = _say(f"error: {error}", REFUSED)
+    if status == 0:
+        _discard(spare)
+    elif spare and spare.exists():
+        _say(f"to go on from here, add --resume {shlex.quote(str(spare))}", status)
+    return status
+
+
+def _play(args: argparse.Namespace, resume: str | Path | None) -> list[Result]:
+    files = [None if path == STANDARD_OUTPUT else path for path in (args.json, args.csv)]
+    check_outputs([*files, args.chart, args.records, args.resume], args.agents)
+    _find_own_bots(args.agents)
+    if args.cluster is not None:  # Dask would log tracebacks of failures that we explain.
+        logging.disable(logging.CRITICAL)
+    names = ("deals", "seed", "split", "workers", "cluster", "records")
+    options = {name: value for name in names if (value := getattr(args, name)) is not None}
+    # An agent's prints must not land in the results.
+    with redirect_stdout(sys.stderr), _progress_bar() as progress:
+        if args.league:
+            return league(args.agents, resume=resume, progress=progress, **options)
+        challenger, field = args.agents
+        return [benchmark(challenger, field, resume=resume, progress=progress, **options)]
+
+
+def _write(args: argparse.Namespace, results: Sequence[Result]) -> None:
+    exports = [(args.json, as_json), (args.csv, as_csv)]
+    try:
+        piped = [export for path, export in exports if path == STANDARD_OUTPUT]
+        if piped:
+            sys.stdout.buffer.write(piped[0](results).encode())
+        else:
+            show(results, sys.stdout)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader has left, but the files are still wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for path, export in exports:
+        if path not in (None, STANDARD_OUTPUT):
+            write_atomically(path, export(results))
+    if args.chart is not None:
+        from agents.benchmark.chart import chart  # Matplotlib is slow to import.
+
+        write_atomically(args.chart, chart(results, Path(args.chart).suffix[1:].lower()))
+
+
+def _find_own_bots(specs: Sequence[str]) -> None:
+    """Let `module:attribute` mean a file in this folder, however Python was started."""
+    modules = {spec.partition(":")[0] for spec in specs if ":" in spec}
+    if modules and str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    if "agents" in modules and Path("agents.py").exists():
+        raise ValueError(
+            f"{Path('agents.py').resolve()} has the name of Okey's own `agents` package: rename it"
+        )
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    with rich.progress.Progress(
+        rich.progress.SpinnerColumn("line"),
+        rich.progress.TextColumn("{task.description}"),
+        rich.progress.BarColumn(),
+        rich.progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda done, total: bar.update(
+            task, completed=done, total=total, description=f"{done:,} of {total:,} hands"
+        )
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Ctrl-C, or a job scheduler's request to stop, ends the block with `KeyboardInterrupt`."""
+    heard = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal heard
+        heard = True
+        raise KeyboardInterrupt
+
+    outer = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    except Exception:
+        if heard:  # Compiled code and imports turn an interrupt into errors of their own.
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        for number, handler in outer.items():
+            signal.signal(number, handler)
+
+
+def _spare_progress_file() -> Path | None:
+    """Nobody knows beforehand that a run will be interrupted, so every run can be resumed."""
+    try:
+        return Path(tempfile.gettempdir(), f"okey-benchmark-{secrets.token_hex(6)}.json")
+    except OSError:
+        return None
+
+
+def _discard(path: Path | None) -> None:
+    if path:
+        with suppress(OSError):
+            path.unlink()
+
+
+def _say(message: str, status: int) -> int:
+    print(f"{PROGRAM}:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return status

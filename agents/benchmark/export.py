@@ -1,0 +1,46 @@
+"""Results for programs: JSON and CSV."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from agents.benchmark.report import printable
+from agents.benchmark.result import Result
+
+FORMAT = "okey-benchmark"
+VERSION = 1
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def as_json(results: Sequence[Result]) -> str:
+    data = {"format": FORMAT, "version": VERSION, "results": list(map(asdict, results))}
+    return json.dumps(data, indent=2, allow_nan=False) + "\n"
+
+
+def as_csv(results: Sequence[Result]) -> str:
+    """A row a result. The columns are the JSON's names, with nested values spread out."""
+    rows = [dict(_columns("", asdict(result))) for result in results]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, rows[0], quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _columns(name: str, value: object) -> Iterator[tuple[str, object]]:
+    if isinstance(value, tuple):
+        value = dict(
+            zip(("low", "high"), value, strict=True) if len(value) == 2 else enumerate(value)
+        )
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield from _columns(f"{name}_{key}" if name else key, member)
+    elif isinstance(value, str):
+        text = printable(value)
+        # A spreadsheet runs such a cell, quoted or not, unless an apostrophe marks it as text.
+        yield name, "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text
+    else:
+        yield name, value
