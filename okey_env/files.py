@@ -20,6 +20,7 @@ LONGEST_JSON = 1_000_000  # Characters in one value.
 DEEPEST_JSON = 16
 
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")  # Joining two files leaves a BOM in the middle.
+_LAST_WORD = re.compile(r"[\w.+-]{0,5}\s*")  # What a cut leaves of false, 1e-5 or \u015f.
 _UNDECODABLE = "\ufffd"
 _TOO_DEEP = f"the JSON is nested more than {DEEPEST_JSON} deep"
 
@@ -182,7 +183,8 @@ class _Stream:
     def _explain(self, error: json.JSONDecodeError) -> NoReturn:
         unclosed = error.msg.startswith("Unterminated")
         self._check_span(len(self._text) if unclosed else error.pos + 1)
-        if unclosed or not self._text[error.pos :].strip():
+        begun = error.pos > self._at or error.pos == len(self._text)
+        if unclosed or (begun and _LAST_WORD.fullmatch(self._text, error.pos)):
             self._refuse("the file ends in the middle of the JSON: it was cut short")
         line = self._line + self._text.count("\n", self._at, error.pos)
         cause = error.msg.removesuffix(" at").lower()
