@@ -55,7 +55,7 @@ def advise(tiles: Tiles, indicator: str, seen: Tiles = (), offered: str | None =
         raise TileError(f"the hand and the tiles on the table hold {error}") from None
 
     copies = {name: unseen[kind] for kind, name in enumerate(kind_names(face))}
-    position = Position(hand, FACE_NAMES[face], copies, *offer)
+    position = Position(hand, FACE_NAMES[face], copies, offer[0] if offer else None)
     hint = hint_for(position)
     moving = position.after_taking() if hint.action == TAKE else position
     discards = () if moving.must_draw else moving.discards()

@@ -1,0 +1,137 @@
+import io
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from staged_hands import ELEVEN, FINISHED, offering
+
+from agents.advice import advise
+from agents.advise import main
+from agents.coach import hint
+
+HAND = "R1 R2 R3 Y5 Y6 B7 K7 Y7 K11 K12 B2 B9 B10 R9 J"
+TURKISH = (
+    "KIRMIZI 1; kırmızı 2, kirmizi 3\tSARI 5 sarı\u00a06\r\nMAVİ 7 SİYAH 7 yellow 7 "
+    "k11 Black 12 b2 B9 mavi 10 Okey sahte okey"
+)
+GAP = f"{ELEVEN} K4 K6 Y12"
+COMMAND = [sys.executable, "-m", "agents.advise"]
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        assert main([*arguments, "--indicator", "R8"]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def feed(monkeypatch, content):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+
+
+def test_it_echoes_the_hand_and_ranks_every_discard(run):
+    facts, sentence, table = run(f"{ELEVEN} K6 K7 K10 K12").split("\n\n")
+    assert "Okey:       red 9" in facts
+    assert "blue 4, black 6, black 7, black 10, black 12\n" in facts
+    assert "Melds:      R1 R2 R3 R4 | Y5 Y6 Y7 | B1 B2 B3 B4" in facts
+    assert "Distance:   1 tile" in facts
+    assert sentence == "Throw black 10: you are 1 tile from finishing and 6 unseen tiles help."
+    rows = [re.split(r"  +", row) for row in table.splitlines()[1:]]
+    assert rows[0] == ["black 10", "1", "6", "K5 K8 okey"]
+    order = [(int(distance), -int(unseen)) for _, distance, unseen, _ in rows]
+    assert (len(order), order) == (15, sorted(order))
+
+
+@pytest.mark.parametrize("options", [[], ["--json"], ["--lang", "tr"]])
+def test_every_way_of_typing_a_hand_gives_the_same_output(run, options):
+    clean = run(HAND, *options)
+    assert run(TURKISH, *options) == clean
+    assert run("\ufeff" + HAND.lower().replace("j", "★"), *options) == clean
+    assert run(*reversed(HAND.split()), *options) == clean
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1254"])
+def test_a_hand_may_come_from_a_file(run, monkeypatch, encoding):
+    feed(monkeypatch, TURKISH.encode(encoding))
+    assert run("-") == run(HAND)
+
+
+def test_seen_tiles_change_the_advice(run):
+    data = json.loads(run(f"{ELEVEN} K6 K7 K10 K12", "--seen", "K5 K5", "--seen", "K8", "--json"))
+    assert data["seen"] == ["K5", "K5", "K8"]
+    assert data["hint"]["tile"] in ("K6", "K7")
+    assert (data["discards"][0]["useful"], data["discards"][0]["helping"]) == (["K11", "R9"], 4)
+
+
+@pytest.mark.parametrize(("tile", "move"), [("K5", "take"), ("K7", "take"), ("B10", "draw")])
+def test_an_offer_gets_the_hint_that_the_table_would_give(run, tile, move):
+    assert advise(GAP, "R8", offered=tile).hint == hint(offering(GAP, tile).view())
+    assert json.loads(run(GAP, "--offered", tile, "--json"))["hint"]["move"] == move
+
+
+def test_a_finished_hand_is_told_to_declare(run):
+    assert run(f"{FINISHED} okey").endswith("Declare Bitti: you finish with an okey to spare.\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([HAND.replace("Y5", "S5")], "sarı (yellow, Y) or siyah"),
+        (["R1 R2"], "14 or 15 tiles, not 2"),
+        ([HAND, "--seen", "R1 R1"], "the hand and the tiles on the table hold 3 copies of R1"),
+        ([GAP, "--seen", "R8", "--offered", "R8"], "one of its two is the indicator"),
+        ([HAND, "--offered", "K1"], "give 14 tiles"),
+        ([GAP, "--offered", "K1 K2"], "one tile, not 2"),
+        ([GAP, "--offered", ""], "one tile, not 0"),
+        ([HAND, "--lang", "de"], "invalid choice"),
+        (["-"], "past the limit"),
+        ([], "required: TILES"),
+    ],
+)
+def test_bad_input_gets_its_cause(run, capsys, monkeypatch, arguments, cause):
+    feed(monkeypatch, b"R1 " * 100_000)
+    with pytest.raises(SystemExit, match="2"):
+        run(*arguments)
+    output = capsys.readouterr()
+    assert (output.out, cause in output.err) == ("", True), output.err
+
+
+def test_the_help_says_that_k_is_black_and_its_examples_work(capsys, monkeypatch):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--help"])
+    text = capsys.readouterr().out
+    assert "K is black" in text
+    examples = text.split("examples:\n")[1].replace("\\\n", "").splitlines()
+    assert len(examples) == 3
+    for example in examples:
+        feed(monkeypatch, HAND.encode())
+        assert main(shlex.split(example.split(" < ")[0])[3:]) == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs the C locale")
+def test_turkish_goes_in_and_comes_out_in_the_c_locale():
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    arguments = [TURKISH.encode(), "--indicator", "kırmızı 8".encode(), "--lang", "tr"]
+    done = subprocess.run(
+        COMMAND + arguments, env=ascii_only, cwd=ROOT, capture_output=True, check=True
+    )
+    assert b"Sahte okeyi at: bitmene 2 tas kaldi" in done.stdout
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_ctrl_c_while_the_engine_loads_leaves_no_traceback():
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], HAND, "--indicator", "R8"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if "numpy" in line)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == -signal.SIGINT

@@ -1,0 +1,86 @@
+import re
+from dataclasses import replace
+from typing import get_args
+
+import pytest
+from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
+
+from agents.coach import Hint, Reason
+from agents.prospects import Prospect
+from agents.review import Kind, review
+from agents.wording import LANGUAGES, Words, say_hint, say_mistake
+from okey_env import DRAW, Game
+from okey_env.notation import FACE_NAMES, parse_tiles
+
+THROW = Hint(27, "discard", "B2", "R9", Prospect("B2", 2, ("K1",), 14))
+
+
+def test_a_hint_reads_as_a_player_would_say_it():
+    assert (
+        say_hint(THROW) == "Throw blue 2: you are 2 tiles from finishing and 14 unseen tiles help."
+    )
+    turkish = "Mavi 2'yi at: bitmene 2 taş kaldı, görünmeyen 14 taş işine yarıyor."
+    assert say_hint(THROW, "tr") == turkish
+
+
+@pytest.mark.parametrize(("helping", "end"), [(1, "1 unseen tile"), (0, "no unseen tile")])
+def test_english_counts_agree(helping, end):
+    text = say_hint(replace(THROW, prospect=Prospect("B2", 1, (), helping)))
+    assert text.endswith(f"1 tile from finishing and {end} helps.")
+
+
+def test_a_turkish_object_takes_the_ending_of_its_number():
+    words = Words("tr", "R9")
+    assert " ".join(words.as_object(f"K{number}")[6:] for number in range(1, 14)) == (
+        "1'i 2'yi 3'ü 4'ü 5'i 6'yı 7'yi 8'i 9'u 10'u 11'i 12'yi 13'ü"
+    )
+    assert (words.as_object("R9"), words.as_object("J")) == ("okeyi", "sahte okeyi")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_tiles_name_can_be_typed_back(language):
+    tiles = (*FACE_NAMES, "J")
+    assert parse_tiles(", ".join(map(Words(language, "R9").tile, tiles)), "R8") == tiles
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_reason_and_finish_has_its_own_sentence(language):
+    hints = [replace(THROW, reason=reason) for reason in get_args(Reason)]
+    for pairs, okey_finish in [(True, False), (False, True), (True, True)]:
+        hints.append(replace(THROW, reason="declare", pairs=pairs, okey_finish=okey_finish))
+    assert len({say_hint(hint, language) for hint in hints}) == len(hints)
+
+
+def test_a_mistake_names_the_better_move_and_the_tiles_it_keeps():
+    game = throw(opening(f"{ELEVEN} K6 K7 K10 K12"), "K6")
+    [mistake] = review(game, second_opinion="hard").mistakes
+    assert say_mistake(mistake) == (
+        "Throwing black 6 left 4 tiles that could help. "
+        "Throwing black 10 would have left 6, keeping black 5 and black 8 useful."
+    )
+    assert say_mistake(mistake, "tr") == (
+        "Siyah 6'yı atınca işine yarayan 4 taş kaldı. "
+        "Siyah 10'u atsaydın 6 taş kalırdı; siyah 5 ve siyah 8 işine yarardı."
+    )
+
+
+def test_every_kind_of_mistake_makes_whole_sentences():
+    missed_take = offering(f"{ELEVEN} K4 K6 Y12", "K5")
+    missed_take.play(DRAW)
+    games = [played(Game(seed=seed), "random", moves=80) for seed in range(2)]
+    games += [missed_take, throw(opening(f"{FINISHED} Y12"), "Y12")]
+    found = [
+        mistake
+        for game in games
+        for seat in range(4)
+        for mistake in review(game, seat, 1_000, "hard").mistakes
+    ]
+    assert {mistake.kind for mistake in found} == set(get_args(Kind))
+    for text in (say_mistake(mistake, language) for mistake in found for language in LANGUAGES):
+        assert not re.search(r"  | [.,;]|None|[{}]|(^|\. )[a-zçğıöşü]", text), text
+        assert len(text) < 220
+
+
+def test_an_unknown_language_is_refused():
+    with pytest.raises(ValueError, match="'en' or 'tr', not 'de'"):
+        say_hint(THROW, "de")
