@@ -1,0 +1,110 @@
+"""The weights file: safetensors, with a JSON header that says what the numbers are for."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from agents.trained.networks import ACTIVATIONS, FlatNetwork, TileNetwork
+from okey_env.core.jit import Array
+from okey_env.errors import brief
+from okey_env.files import FormatError, PathLike, field, versioned, write_atomically
+from okey_env.observation import OBSERVATION_VERSION, WIDTHS
+
+FORMAT, VERSION = "okey-weights", 1
+LARGEST_FILE = 256 * 2**20
+LONGEST_HEADER = 2000
+NETWORKS = ("tile", "mlp")
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    network: str
+    tensors: Mapping[str, Array]
+    observation: str = "analysis"
+    activation: str = "relu"
+
+    def build(self) -> FlatNetwork | TileNetwork:
+        """The network, or a `FormatError` if the tensors do not make one."""
+        _require_among("network", self.network, NETWORKS)
+        flat = self.network == "mlp"
+        _require_among("observation", self.observation, tuple(WIDTHS) if flat else ("analysis",))
+        _require_among("activation", self.activation, tuple(ACTIVATIONS) if flat else ("relu",))
+        for name, tensor in self.tensors.items():
+            if tensor.dtype != np.float32 or not tensor.size or not np.isfinite(tensor).all():
+                raise FormatError(f"tensor {brief(name)} must hold finite float32 numbers")
+        if flat:
+            return FlatNetwork(self.tensors, self.observation, self.activation)
+        return TileNetwork(self.tensors)
+
+    def save(self, path: PathLike) -> None:
+        self.build()
+        header = {
+            "format": FORMAT,
+            "version": VERSION,
+            "network": self.network,
+            "activation": self.activation,
+            "observation": self.observation,
+            "observation_version": OBSERVATION_VERSION,
+        }
+        # One entry, since safetensors orders several at random and the file's hash would vary.
+        metadata = {"okey": json.dumps(header)}
+        tensors = {name: np.ascontiguousarray(tensor) for name, tensor in self.tensors.items()}
+        write_atomically(path, safetensors.numpy.save(tensors, metadata))
+
+
+def read_weights(path: PathLike) -> Weights:
+    """Checked weights, or a `FormatError` that names the file and the cause."""
+    try:
+        weights = _read(Path(path))
+        weights.build()
+    except (FormatError, OSError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise FormatError(f"cannot load weights from {path}: {cause}") from None
+    return weights
+
+
+def _read(path: Path) -> Weights:
+    size = path.stat().st_size
+    if not path.is_file():
+        raise FormatError("it is not a file; a run folder keeps its weights in agent.safetensors")
+    if size > LARGEST_FILE:
+        raise FormatError(f"it is larger than {LARGEST_FILE // 2**20} MB")
+    content = path.read_bytes()
+    try:
+        found = safetensors.deserialize(content)
+    except safetensors.SafetensorError as error:
+        if content.startswith(b"PK\x03\x04"):
+            raise FormatError("it is a zip file: convert it with python -m train.export") from None
+        raise FormatError(f"it is damaged, or no safetensors file ({error})") from None
+    header = versioned(_header(content), FORMAT, newest=VERSION)
+    if (version := field(header, "observation_version", int)) != OBSERVATION_VERSION:
+        raise FormatError(
+            f"it was trained on observation version {version}, not {OBSERVATION_VERSION}"
+        )
+    tensors = {}
+    for name, tensor in found:
+        if tensor["dtype"] != "F32" or len(tensor["shape"]) > 2 or not tensor["data"]:
+            raise FormatError(f"tensor {brief(name)} must be a float32 vector or matrix")
+        tensors[name] = np.frombuffer(tensor["data"], "<f4").reshape(tensor["shape"])
+    network, observation = field(header, "network", str), field(header, "observation", str)
+    return Weights(network, tensors, observation, field(header, "activation", str))
+
+
+def _header(content: bytes) -> object:
+    # safetensors reads metadata from a path only, which it cannot open in every locale.
+    length = int.from_bytes(content[:8], "little")
+    try:
+        text = json.loads(content[8 : 8 + length])["__metadata__"]["okey"]
+        return json.loads(text[:LONGEST_HEADER])
+    except (KeyError, TypeError, ValueError, RecursionError):
+        raise FormatError("it has no Okey header that names its network") from None
+
+
+def _require_among(what: str, value: str, known: tuple[str, ...]) -> None:
+    if value not in known:
+        raise FormatError(f"its {what} is {brief(value)}, not {' or '.join(known)}")

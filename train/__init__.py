@@ -1,0 +1,1 @@
+"""Scripts that train agents: `forecast`, `imitate`, `ppo` and `export`."""

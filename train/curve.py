@@ -1,0 +1,40 @@
+"""A run's scores on held-out deals, and their picture."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, PercentFormatter
+
+from okey_env.files import replacing
+
+
+class Score(NamedTuple):
+    """A fraction, the higher the better, with its 95% interval."""
+
+    name: str
+    value: float
+    low: float
+    high: float
+    points: float | None = None
+
+    def __str__(self) -> str:
+        points = "" if self.points is None else f", {self.points:+.3f} points a hand"
+        return f"{self.name} {self.value:.2%} ({self.low:.2%} to {self.high:.2%}){points}"
+
+
+def draw_curve(scores: Mapping[int, Score], path: Path) -> None:
+    names, values, lows, highs, _ = zip(*scores.values(), strict=True)
+    figure = Figure((7, 4), dpi=110, layout="constrained")
+    axes = figure.subplots()
+    axes.fill_between(list(scores), lows, highs, alpha=0.2, linewidth=0, label="95% interval")
+    axes.plot(list(scores), values, marker="o", markersize=4)
+    axes.set_title(f"Validation deals: {names[-1]}", parse_math=False)
+    axes.set(xlabel="Training steps", xlim=0)
+    axes.xaxis.set_major_formatter(EngFormatter())
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower right")
+    with replacing(path) as file:
+        figure.savefig(file, format="png")

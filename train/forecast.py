@@ -1,0 +1,106 @@
+"""Teach the tile network's forecaster to read the table, by supervised learning.
+
+From what one seat can see it guesses, for every tile, whether it lies in the stock, whether the
+previous seat will throw it next, and whether it would help the next seat. The answers come from the
+hidden state, which the forecaster is never shown. Pass the result to --start of the other scripts.
+
+example:
+  python train/forecast.py --out runs/forecast
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+if __name__ == "__main__":
+    sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
+    from train.command import launch
+
+    launch("train.forecast")
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy, binary_cross_entropy_with_logits
+
+from agents.trained.choices import FORECASTS, OFFERED_NEXT
+from agents.trained.faces import FACE_WIDTH, describe_faces
+from agents.trained.weights import Weights
+from okey_env import Agent, make_agent
+from okey_env.agent import make_opponents
+from okey_env.core.jit import Array
+from okey_env.core.observe import FARTHEST
+from okey_env.observation import SLICES, STATE_SLICES
+from train.command import option, parse_flags
+from train.curve import Score
+from train.lessons import play_on
+from train.networks import arrays_of, make_actor, stack
+from train.policy import by_seat
+from train.run import Run, RunArgs
+
+NEXT_SEAT = 1
+
+
+@dataclass(frozen=True)
+class Args(RunArgs):
+    steps: int = option(2_000_000, "positions to learn from", least=1)
+    opponents: tuple[str, ...] = option(("hard",), "the agents whose play it learns to read")
+    width: int = option(48, "the forecaster's hidden width", least=2, most=2048)
+    batch_size: int = option(64, "positions in each gradient step", least=1, most=512)
+    learning_rate: float = option(4e-3, "Adam's step size, which falls to 0", most=1)
+
+
+def positions(opponents: Sequence[Agent], seed: int) -> Iterator[tuple[Array, Array]]:
+    """Batches of observations before a discard, with the truth about every tile."""
+    for turn in play_on(make_agent("hard"), opponents, 1024, seed, "analysis", with_states=True):
+        rows = np.flatnonzero(turn.observations[:, SLICES["must_discard"].start])
+        states = turn.states[rows]
+        helps = by_seat(states, "useful")[:, NEXT_SEAT]
+        distance = np.rint(FARTHEST * states[:, STATE_SLICES["distances"]])[:, NEXT_SEAT, None]
+        offered = turn.following[rows, SLICES["offered"]] * ~turn.ended[rows, None]
+        in_stock = states[:, STATE_SLICES["in_stock"]]
+        truth = [in_stock, offered, helps, helps * (distance == 2), helps * (distance == 1)]
+        yield turn.observations[rows], np.stack(truth, 2)
+
+
+def skill(scores: Tensor, truth: Tensor) -> Score:
+    """How much of the log loss of guessing each forecast's average the forecaster saves."""
+    losses = binary_cross_entropy_with_logits(scores, truth, reduction="none").mean(1)
+    blind = binary_cross_entropy(truth.mean((0, 1)).expand_as(truth), truth, reduction="none")
+    saved = ((blind.mean(1) - losses) / blind.mean((0, 1)).clamp(min=1e-6)).mean(1)
+    mean, margin = float(saved.mean()), 1.96 * float(saved.std(correction=0)) / len(saved) ** 0.5
+    return Score("log loss saved", mean, mean - margin, mean + margin)
+
+
+def train(args: Args) -> None:
+    torch.set_num_threads(args.threads)
+    torch.manual_seed(args.seed)
+    opponents, untrained = make_opponents(args.opponents), make_actor("tile").weights()
+    forecaster = stack(FACE_WIDTH, args.width, args.width // 2, len(FORECASTS))
+    optimizer = torch.optim.Adam(forecaster.parameters())
+    run = Run(args, forecaster, optimizer)
+    emphasis = torch.ones(len(FORECASTS))
+    emphasis[OFFERED_NEXT] = 3  # It is rare, so its loss is small.
+
+    with run.showing_progress():
+        for observations, truth in positions(opponents, run.deal_seed):
+            if not run.remaining:
+                break
+            if len(observations) and run.reach(run.step + len(observations)):
+                with torch.no_grad():  # Judged on positions that it has yet to learn from.
+                    scores = forecaster(torch.from_numpy(describe_faces(observations)))
+                tensors = {**untrained.tensors, **arrays_of(forecaster, "forecaster.")}
+                run.checkpoint(Weights("tile", tensors), skill(scores, torch.from_numpy(truth)))
+            optimizer.param_groups[0]["lr"] = args.learning_rate * run.remaining
+            for start in range(0, len(observations), args.batch_size):
+                rows = slice(start, start + args.batch_size)
+                scores = forecaster(torch.from_numpy(describe_faces(observations[rows])))
+                answers = torch.from_numpy(truth[rows])
+                optimizer.zero_grad()
+                binary_cross_entropy_with_logits(scores, answers, emphasis).backward()
+                optimizer.step()
+
+
+def main(argv: Sequence[str]) -> None:
+    train(Args.settled(parse_flags(Args, argv)))

@@ -1,0 +1,51 @@
+"""All that a run needs to go on, in one safetensors file, so that resuming unpickles nothing."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+
+from okey_env.files import FormatError, field, versioned, write_atomically
+from train.curve import Score
+
+FORMAT, VERSION = "okey-trainer", 1
+
+
+def save_trainer(
+    path: Path,
+    module: torch.nn.Module,
+    optimizer: torch.optim.Optimizer,
+    scores: Mapping[int, Score],
+) -> None:
+    tensors = {f"module/{name}": tensor for name, tensor in module.state_dict().items()}
+    for index, moments in optimizer.state_dict()["state"].items():
+        tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in moments.items()}
+    header = json.dumps({"format": FORMAT, "version": VERSION, "scores": scores})
+    tensors["header"] = torch.tensor(list(header.encode()), dtype=torch.uint8)
+    write_atomically(path, safetensors.torch.save(tensors))
+
+
+def load_trainer(
+    path: Path, module: torch.nn.Module, optimizer: torch.optim.Optimizer
+) -> dict[int, Score]:
+    """Restore the module and the optimiser. Returns the scores by step."""
+    try:
+        tensors = safetensors.torch.load(path.read_bytes())
+        header = versioned(json.loads(bytes(tensors.pop("header").tolist())), FORMAT, VERSION)
+        weights = {}
+        moments: dict[int, dict[str, Any]] = {}
+        for key, tensor in tensors.items():
+            owner, *index, name = key.split("/")
+            if owner == "module":
+                weights[name] = tensor
+            else:
+                moments.setdefault(int(index[0]), {})[name] = tensor.clone()
+        module.load_state_dict(weights)
+        optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+        return {int(step): Score(*row) for step, row in field(header, "scores", dict).items()}
+    except (safetensors.SafetensorError, LookupError, RuntimeError, TypeError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise FormatError(f"cannot resume from {path}, which is damaged: {cause}") from None
