@@ -19,8 +19,7 @@ from play.sound import Sounds
 from play.storage import Folder
 from play.wording import Message, Words, system_language
 
-NOTICE = Box(300, 58, 680, 112)
-NOTICE_SECONDS = 14
+NOTICE = Box(270, 58, 740, 150)
 
 
 class App:
@@ -41,7 +40,6 @@ class App:
         self.focus: str | None = None
         self.notice: Message | None = None
         self.running = True
-        self._notice_ends = 0.0
         self._sounds = Sounds()
 
     @property
@@ -135,11 +133,8 @@ class App:
     def update(self) -> bool:
         """True if the picture changes."""
         before = self.notice, self.screen
-        if self.clock() >= self._notice_ends:
-            self.notice = None
         if self.notice is None and self.folder.notices and self.screen.shows_notices:
             self.notice = self.folder.notices.pop(0)
-            self._notice_ends = self.clock() + NOTICE_SECONDS
         return self.screen.update() or before != (self.notice, self.screen)
 
     def paint(self, surface: pygame.Surface) -> None:

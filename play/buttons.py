@@ -17,4 +17,5 @@ class Button(NamedTuple):
     keys: tuple[str, ...] = ()
     enabled: bool = True  # Only the look: the action still runs, so that it can say why not.
     tiles: tuple[str, ...] = ()  # A little picture above the label.
+    sign: str = ""  # Or a large character there.
     repeats: bool = False  # Both clicks of a double click count.

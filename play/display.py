@@ -6,7 +6,8 @@ import sys
 import pygame
 
 from play.geometry import SMALLEST_WINDOW, STAGE
-from play.paint.theme import FELT
+from play.paint.canvas import Canvas
+from play.paint.splash import paint_splash
 from play.paint.tiles import tile_image
 
 
@@ -37,6 +38,6 @@ def open_window() -> pygame.Window:
         raise NoDisplayError(f"no window could be opened on the display ({error})") from None
     window.minimum_size = SMALLEST_WINDOW
     window.set_icon(tile_image("R7", 48, False))
-    window.get_surface().fill(FELT)
+    paint_splash(Canvas(window.get_surface()))
     window.flip()
     return window

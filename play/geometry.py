@@ -62,4 +62,4 @@ class Viewport:
         return (pixel[0] - self._left) / self.scale, (pixel[1] - self._top) / self.scale
 
     def length(self, units: float) -> int:
-        return max(1, round(units * self.scale))
+        return round(units * self.scale) or 1

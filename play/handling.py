@@ -1,8 +1,10 @@
 """The player's hand at the table: what taps, drags and keys do to the tiles."""
 
+from okey_env import View
 from play import layout
+from play.arranging import arranged
 from play.geometry import Point
-from play.layout import OWN_PILE, SOURCE_PILE, Place, Pose
+from play.layout import OWN_PILE, SMALL_COLUMNS, SOURCE_PILE, Place, Pose
 from play.motion import Sprite
 from play.rack import COLUMNS, SLOTS, Piece, Rack
 from play.scene import sprites_of
@@ -23,6 +25,8 @@ class Handling:
         self.sitting = sitting
         self.selected: Piece | None = None
         self.held: Piece | Place | None = None
+        self._laid_for: tuple[View, Rack] | None = None
+        self._laid: list[Sprite] = []
 
     def target_at(self, point: Point) -> Piece | Place | None:
         place = layout.place_at(point)
@@ -102,13 +106,23 @@ class Handling:
             held_key = ("stock", view.stock_size - 1)
         elif self.held == SOURCE:
             held_key = ("pile", SOURCE_PILE, len(view.piles[view.seat - 1]) - 1)
-        sprites = sprites_of(view, {0: self._making_way(pointer)})
+        rack = self._making_way(pointer)
+        if self._laid_for != (view, rack):  # During a drag this is called for every frame.
+            self._laid_for, self._laid = (view, rack), sprites_of(view, {0: rack, **self._opened()})
+        sprites = self._laid.copy()
         for i, sprite in enumerate(sprites):
             if sprite.key == held_key:
                 sprites[i] = sprite._replace(pose=Pose(*pointer, _HELD_WIDTH), held=True)
             elif sprite.key == (0, self.selected):
                 sprites[i] = sprite._replace(pose=sprite.pose._replace(y=sprite.pose.y - _RAISED))
         return sprites
+
+    def _opened(self) -> dict[int, Rack]:
+        """The others turn their racks round once the hand is over."""
+        game, seat = self.sitting.game, self.sitting.seat
+        if not self.sitting.over:
+            return {}
+        return {c: arranged(game.view((seat + c) % 4), columns=SMALL_COLUMNS) for c in (1, 2, 3)}
 
     def _making_way(self, pointer: Point) -> Rack:
         rack, place = self.sitting.rack, layout.place_at(pointer)

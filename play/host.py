@@ -54,7 +54,7 @@ class Host:
                 self.keep()
 
     def new_hand(self) -> None:
-        self._seat(Sitting.begin(Game(), self._opponents))
+        self.seat(Sitting.begin(Game(), self._opponents))
 
     def new_match(self) -> None:
         settings = self._settings()
@@ -63,26 +63,26 @@ class Host:
             show_indicator=settings.show_indicator,
             coloured_okey=settings.coloured_okey,
         )
-        self._seat(Sitting.begin(match, self._opponents))
+        self.seat(Sitting.begin(match, self._opponents))
 
     def go_on(self) -> None:
         """What naturally follows a finished hand."""
         match = self.sitting.match
         if self.parked:
-            self._seat(self.parked)
+            self.seat(self.parked)
         elif match is None:
             self.new_hand()
         elif match.over:
             self.new_match()
         else:
             match.next_hand()
-            self._seat(Sitting.begin(match, self._opponents))
+            self.seat(Sitting.begin(match, self._opponents))
 
     def practise(self, position: Game) -> None:
         """Play on from a position of the hand that has just ended."""
         ended = self.sitting
         again = replace(Sitting.begin(position, ended.opponents, ended.seat), practice=True)
-        self._seat(again, self.parked or (ended if ended.resumable else None))
+        self.seat(again, self.parked or (ended if ended.resumable else None))
 
     def switch_save(self) -> None:
         if saved := self.saves.switch():
@@ -102,6 +102,6 @@ class Host:
         if saved.match:
             self._opponents = saved.opponents
 
-    def _seat(self, sitting: Sitting, parked: Sitting | None = None) -> None:
+    def seat(self, sitting: Sitting, parked: Sitting | None = None) -> None:
         self.sitting, self.parked = sitting, parked
         self.keep()

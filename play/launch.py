@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pygame
 
-from okey_env import Game
+from okey_env import Game, is_meld
 from okey_env.files import replacing
 from okey_env.records import read_records
 from play.app import App
@@ -34,10 +34,13 @@ class Request:
 def load(app: App, request: Request) -> Callable[[], Screen]:
     """The slow part of starting, fit for a thread. Raises ValueError or OSError for bad input."""
     bots = Bots(request.opponents or ())
-    _warm_up(bots)
     if request.replay is not None:
         records = read_records(request.replay)
-        return partial(ReplayScreen, app, chain([next(records)], records))
+        records = chain([next(records)], records)
+        _warm_up()
+        return partial(ReplayScreen, app, records)
+    _warm_up()
+    bots.choose(STAND_IN, Game(seed=0).view())
     if request.watch:
         specs = request.opponents or (app.settings.opponents[0], *app.settings.opponents)
         return partial(WatchScreen, app, bots, specs, request.seed)
@@ -49,12 +52,13 @@ def load(app: App, request: Request) -> Callable[[], Screen]:
     return partial(TableScreen, app, host)
 
 
-def _warm_up(bots: Bots) -> None:
+def _warm_up() -> None:
     """Compile now whatever the event loop will call later."""
     game = Game(seed=0)
-    finished_groups(arranged(game.view()), game.view().indicator)
-    for _ in range(3):
-        game.play(bots.choose(STAND_IN, game.view()))
+    view = game.view()
+    finished_groups(arranged(view), view.indicator)
+    is_meld(view.hand[:3], indicator=view.indicator)
+    game.play(view.legal_actions[0])
 
 
 def play(request: Request, window: pygame.Window) -> None:

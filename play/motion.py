@@ -26,11 +26,8 @@ class _Glide(NamedTuple):
     began: float
     seconds: float
 
-    def progress(self, now: float) -> float:
-        return max(0.0, min(1.0, (now - self.began) / self.seconds))
-
     def pose(self, now: float) -> Pose:
-        left = (1 - self.progress(now)) ** 3
+        left = max(0.0, min(1.0, 1 - (now - self.began) / self.seconds)) ** 3
         if not left:
             return self.sprite.pose
         ends = zip(self.start, self.sprite.pose, strict=True)
@@ -54,6 +51,9 @@ class Motion:
         delay = 0.0
         for sprite in sprites:
             glide = self._glides.get(sprite.key)
+            if glide and glide.sprite is sprite:
+                glides[sprite.key] = glide
+                continue
             if glide is None and gone:
                 origin = max(gone, key=lambda old: old.sprite.face == sprite.face)
                 gone.remove(origin)
@@ -77,5 +77,6 @@ class Motion:
     def sprites(self, now: float) -> list[Sprite]:
         """What to paint, lowest first: tiles at rest, tiles in flight, the tile in the hand."""
         shown = [g for g in self._glides.values() if g.began <= now and not g.sprite.covered]
-        shown.sort(key=lambda glide: (glide.sprite.held, glide.progress(now) < 1))
-        return [glide.sprite._replace(pose=glide.pose(now)) for glide in shown]
+        resting = [g.sprite for g in shown if now >= g.began + g.seconds]
+        flying = [g.sprite._replace(pose=g.pose(now)) for g in shown if now < g.began + g.seconds]
+        return sorted(resting + flying, key=lambda sprite: sprite.held)

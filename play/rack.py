@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 COLUMNS = 14
 SLOTS = 2 * COLUMNS
+Groups = Sequence[Sequence[str]]
 
 
 class Piece(NamedTuple):
@@ -29,28 +30,26 @@ class Rack:
         return cls(tuple(slots))
 
     @classmethod
-    def laid_out(
-        cls, groups: Sequence[Sequence[str]], loose: Sequence[str] = (), columns: int = COLUMNS
-    ) -> "Rack":
-        """Groups with a gap after each and none split across rows, then the loose tiles."""
-        rows: tuple[list[str | None], ...] = ([], [])
-        left_over: list[str] = []
-        for group in groups:
-            row = next((row for row in rows if len(row) + len(group) <= columns), None)
-            if row is None:
-                left_over += group
-            else:
-                row += [*group, None]
-        top, bottom = rows[0][:columns], rows[1][:columns]
-        left_over += loose
-        slots = top + [None] * (columns - len(top)) + bottom
-        if len(slots) + len(left_over) <= 2 * columns:
-            slots += left_over
-        elif not bottom and len(top) + len(left_over) <= 2 * columns:
-            slots = top + list(left_over)
-        else:  # Only a narrow rack is too tight for gaps.
-            slots = [*(tile for group in groups for tile in group), *loose]
-        return cls.of(slots + [None] * (2 * columns - len(slots)))
+    def laid_out(cls, groups: Groups, loose: Groups = (), columns: int = COLUMNS) -> "Rack":
+        """Groups with a gap after each and none split across rows, then the loose tiles.
+
+        Where there is no room for it all, the loose tiles close up first, and then the rest.
+        """
+        packed = list(chain(*loose))
+        slots = (
+            _in_rows(groups, loose, columns)
+            or _in_rows(groups, [packed], columns)
+            or [*chain(*groups), *packed]
+        )
+        return cls.of([*slots, *[None] * (2 * columns - len(slots))])
+
+    def copying(self, layout: "Rack") -> "Rack":
+        """These very pieces, standing as the other rack's do."""
+        spare = [piece for _, piece in self.placed()]
+        slots: list[Piece | None] = []
+        for tile in layout.tiles:
+            slots.append(next((p for p in spare if p.tile == tile and p not in slots), None))
+        return Rack(tuple(slots))
 
     @property
     def tiles(self) -> list[str | None]:
@@ -96,6 +95,23 @@ class Rack:
         free = [slot for slot, piece in enumerate(self.slots) if piece is None]
         touching = {slot + side for slot, _ in self.placed() for side in (-1, 1)}
         return max(free, key=lambda slot: (slot not in touching, slot))
+
+
+def _in_rows(groups: Groups, loose: Groups, columns: int) -> list[str | None] | None:
+    top: list[str | None] = []
+    bottom: list[str | None] = []
+    for group in groups:
+        row = top if len(top) + len(group) <= columns else bottom
+        row += [*group, None]
+    # Loose tiles get the lower row to themselves, unless it is too short for them.
+    needed = sum(len(group) + 1 for group in loose if group) - 1
+    for group in filter(None, loose):
+        spills = not bottom and needed > columns and len(top) + len(group) <= columns
+        (top if spills else bottom).extend([*group, None])
+        needed -= len(group) + 1
+    if len(bottom) > columns + 1:
+        return None
+    return (top + [None] * columns)[:columns] + bottom[:columns]
 
 
 def _new_piece(tile: str, present: Sequence[Piece | None]) -> Piece:

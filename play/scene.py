@@ -70,8 +70,8 @@ def sprites_of(view: View, racks: Mapping[int, Rack]) -> list[Sprite]:
 def _stock(view: View) -> Iterator[Sprite]:
     for depth in range(view.stock_size):
         rise = depth // _STOCK_LAYER
-        pose = Pose(layout.STOCK.x - 1.5 * rise, layout.STOCK.y - 2.5 * rise)
-        covered = depth % _STOCK_LAYER > 0 and depth < view.stock_size - 2
+        pose = Pose(layout.STOCK.x - 1.2 * rise, layout.STOCK.y + 3 - 3 * rise)
+        covered = depth % _STOCK_LAYER > 0 and depth < view.stock_size - 1
         yield Sprite(("stock", depth), BACK, pose, covered)
 
 

@@ -46,7 +46,8 @@ class Settings:
                 valid = any(type(value) is type(choice) and value == choice for choice in choices)
             if not valid:
                 raise FormatError(f'"{name}" cannot be {brief(value)}')
-        return cls(**chosen | {"opponents": tuple(chosen.get("opponents", cls.opponents))})
+        chosen["opponents"] = tuple(chosen.get("opponents", cls.opponents))
+        return cls(**chosen)
 
 
 _CHOICES: dict[str, Sequence[object]] = {

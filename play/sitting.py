@@ -4,11 +4,13 @@ import re
 import secrets
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 
-from okey_env import DECLARE, DRAW, TAKE, Game, Match, View, analyse, files, records
+from okey_env import DECLARE, DRAW, TAKE, Game, Match, View, files, records
 from okey_env.files import FormatError
-from play.arranging import Way, arranged, by_colour
+from okey_env.match import HandScore
+from play.arranging import Way, analysed, arranged, by_colour
 from play.rack import SLOTS, Piece, Rack
 from play.wording import Message
 
@@ -45,11 +47,22 @@ class Sitting:
             return replace(cls.begin(game.game, opponents, game.seat_of(0)), match=game)
         return cls(game, seat, by_colour(game.view(seat)), opponents)
 
-    @property
+    def play(self, action: int) -> None:
+        """Anyone's move. What every frame asks for is worked out only once between moves."""
+        self.game.play(action)
+        for known in ("view", "over", "scoreboard"):
+            vars(self).pop(known, None)
+
+    @cached_property
+    def scoreboard(self) -> tuple[HandScore, ...]:
+        """The match's hands so far, this one last. A single hand has none."""
+        return self.match.hands if self.match else ()
+
+    @cached_property
     def view(self) -> View:
         return self.game.view(self.seat)
 
-    @property
+    @cached_property
     def over(self) -> bool:
         return self.game.outcome is not None or (self.match is not None and self.match.over)
 
@@ -64,7 +77,7 @@ class Sitting:
 
     @property
     def may_draw(self) -> bool:
-        return self.mover == 0 and DRAW in self.game.legal_actions
+        return self.mover == 0 and DRAW in self.view.legal_actions
 
     @property
     def may_discard(self) -> bool:
@@ -72,7 +85,7 @@ class Sitting:
 
     @property
     def may_finish(self) -> bool:
-        return self.mover == 0 and DECLARE in self.game.legal_actions
+        return self.mover == 0 and DECLARE in self.view.legal_actions
 
     def require_turn(self, *, to_draw: bool | None = None) -> None:
         if self.mover != 0:
@@ -83,7 +96,7 @@ class Sitting:
     def pick_up(self, *, from_pile: bool, slot: int | None = None) -> Piece:
         self.require_turn(to_draw=True)
         before = self.view.hand
-        self.game.play(TAKE if from_pile else DRAW)
+        self.play(TAKE if from_pile else DRAW)
         hand = self.view.hand
         piece = self.rack.new_piece(next(t for t in hand if hand.count(t) > before.count(t)))
         self.rack = self.rack.with_piece(piece, slot)
@@ -91,18 +104,17 @@ class Sitting:
 
     def discard(self, piece: Piece) -> None:
         self.require_turn(to_draw=False)
-        self.game.play(self.view.discard_action(piece.tile))
+        self.play(self.view.discard_action(piece.tile))
         self.rack = self.rack.without(piece)
 
     def finish(self) -> None:
         self.require_turn(to_draw=False)
         if not self.may_finish:
-            view = self.view
-            raise RefusedError("not_finished", distance=analyse(view.hand, view.indicator).distance)
-        self.game.play(DECLARE)
+            raise RefusedError("not_finished", distance=analysed(self.view).distance)
+        self.play(DECLARE)
 
     def sort(self, way: Way) -> None:
-        self.rack = arranged(self.view, way)
+        self.rack = self.rack.copying(arranged(self.view, way))
 
     def players(self) -> list[str]:
         """Who sits at each seat, as a record names them."""

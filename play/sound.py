@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pygame
 
 _RATE = 44_100
 # Each sound is some struck notes: (start in seconds, pitch in Hz, decay in seconds, loudness).
-_NOTES = {
+_NOTES: dict[str, list[tuple[float, float, float, float]]] = {
     "draw": [(0, 1500, 0.006, 0.10), (0, 2600, 0.004, 0.06)],
     "place": [(0, 1100, 0.007, 0.11), (0, 2300, 0.004, 0.05)],
     "discard": [(0, 760, 0.012, 0.17), (0, 1900, 0.007, 0.09), (0.035, 2200, 0.004, 0.04)],
@@ -22,6 +22,7 @@ _NOTES = {
 }
 
 
+@cache
 def synthesize(name: str) -> bytes:
     """Mono, signed 16-bit samples."""
     notes = _NOTES[name]

@@ -143,6 +143,8 @@ class Canvas:
             if len(lines) > fitting:
                 lines = [*lines[: fitting - 1], lines[fitting - 1][:-2] + "…"]
                 self._clipped.add(key)
+            elif align == "centre" and whole:
+                lines = _balanced(lines, font, room[0])
             rows = [font.render(line, True, colour) for line in lines]
             width = max(1, *(row.width for row in rows))
             image = shapes.blank((width, pitch * (len(rows) - 1) + font.get_height()))
@@ -157,6 +159,18 @@ class Canvas:
         if pixels not in self._fonts:
             self._fonts[pixels] = shapes.load_font(pixels)
         return self._fonts[pixels]
+
+
+def _balanced(lines: list[str], font: pygame.Font, width: int) -> list[str]:
+    """The same words on as many lines, as narrow as they will go."""
+    words = " ".join(lines).split()
+    while len(lines) > 1:
+        width -= 1 + width // 20
+        narrower = _wrap(" ".join(words), font, width)
+        if len(narrower) > len(lines) or " ".join(narrower).split() != words:
+            break
+        lines = narrower
+    return lines
 
 
 def _wrap(text: str, font: pygame.Font, width: int) -> list[str]:

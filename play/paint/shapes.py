@@ -1,14 +1,17 @@
 """Smooth shapes and textures as surfaces, in pixels. None of them needs a display."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
 from io import BytesIO
+from math import cos, pi, sin
 
 import numpy as np
 import pygame
 from pygame import Surface
 from pygame.transform import smoothscale
 
+from play.geometry import Point
 from play.paint.theme import FELT, WOOD, Colour
 
 Size = tuple[int, int]
@@ -68,13 +71,27 @@ def ring(size: Size, radius: int, colour: Colour, width: int) -> Surface:
 
 
 def halo(size: Size, radius: int, colour: Colour, reach: int) -> Surface:
-    """A blurred slab, `reach` larger on each side. Blurred small, since blurring is slow."""
-    step = max(1, reach // 4)
-    full = (size[0] + 2 * reach, size[1] + 2 * reach)
-    small = blank((full[0] // step, full[1] // step), (*colour[:3], 0))
-    body = small.get_rect().inflate(-2 * reach // step, -2 * reach // step)
-    pygame.draw.rect(small, colour, body, border_radius=radius // step)
-    return smoothscale(pygame.transform.gaussian_blur(small, max(1, reach // step)), full)
+    """A slab whose edge fades out over `reach` on either side, so it is that much larger."""
+    x, y = (
+        np.abs(np.arange(side + 2 * reach, dtype=np.float32) + 0.5 - side / 2 - reach)
+        - (side / 2 - radius)
+        for side in size
+    )
+    x, y = x[:, None], y[None, :]
+    outside = np.hypot(x.clip(0), y.clip(0)) + np.maximum(x, y).clip(max=0) - radius
+    share = (0.5 - outside / (2 * reach)).clip(0, 1)
+    surface = blank(share.shape, colour)
+    pygame.surfarray.pixels_alpha(surface)[:] = colour[3] * share * share * (3 - 2 * share)
+    return surface
+
+
+def star(centre: Point, reaches: Sequence[float], turn: float = 0.0) -> list[Point]:
+    """The corners of a star or a regular polygon, clockwise from the top."""
+    step = 2 * pi / len(reaches)
+    return [
+        (centre[0] + reach * sin(turn + i * step), centre[1] - reach * cos(turn + i * step))
+        for i, reach in enumerate(reaches)
+    ]
 
 
 def _noise(size: Size, darkest: int, seed: int) -> Surface:
@@ -91,11 +108,20 @@ def felt(size: Size) -> Surface:
     lamp = Surface((96, 64), depth=32)
     pygame.surfarray.blit_array(lamp, (light[..., None] * FELT).astype(np.uint8))
     cloth = smoothscale(lamp, size)
-    nap = _noise((192, 192), 236, seed=1)
-    for left in range(0, size[0], 192):
-        for top in range(0, size[1], 192):
-            cloth.blit(nap, (left, top), special_flags=pygame.BLEND_RGB_MULT)
+    for weave in (_noise((192, 192), 238, seed=1), _lattice(max(24, min(size) // 9))):
+        side = weave.width
+        for left in range(size[0] // 2 % side - side, size[0], side):
+            for top in range(0, size[1], side):
+                cloth.blit(weave, (left, top), special_flags=pygame.BLEND_RGB_MULT)
     return cloth
+
+
+def _lattice(side: int) -> Surface:
+    """One cell of a faint pattern of eight-pointed stars."""
+    cell = blank((400, 400), (255, 255, 255, 255))
+    for reach, shade in ((206, 236), (192, 255)):
+        pygame.draw.polygon(cell, (shade,) * 3, star((200, 200), [reach, reach * 0.765] * 8))
+    return smoothscale(cell, (side, side))
 
 
 def wood(size: Size, top: float, bottom: float, seed: int) -> Surface:

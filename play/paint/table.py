@@ -10,7 +10,7 @@ from play.layout import CHAIRS, OWN_PILE, SOURCE_PILE
 from play.motion import Sprite
 from play.paint import shapes, theme
 from play.paint.canvas import Canvas
-from play.paint.widgets import paint_pill
+from play.paint.widgets import paint_mark, paint_pill
 from play.scene import Plate, Scene, chair_of, labelled_pile
 from play.wording import Words
 
@@ -40,12 +40,13 @@ def paint_table(canvas: Canvas, words: Words, scene: Scene) -> None:
         _plate(canvas, plate, chair, chair == mover)
     _pile_frames(canvas, words, scene)
     for slots in scene.marks:
-        first, last = layout.slot_pose(slots[0]).box, layout.slot_pose(slots[-1]).box
-        canvas.slab(Box(first.x + 3, first.bottom + 5, last.right - first.x - 6, 6), 3, theme.GREEN)
+        paint_mark(canvas, layout.slot_pose(slots[0]), layout.slot_pose(slots[-1]))
     if scene.status:
         paint_pill(
             canvas, scene.status, layout.STATUS, 18, theme.GOLD if scene.urgent else theme.CREAM
         )
+    for box in scene.pointers:
+        canvas.halo(box.inset(-8), 16, (*theme.SKY, 230), 14)
     for sprite in scene.sprites:
         if not sprite.held:
             canvas.tile(sprite.face, sprite.pose)
@@ -54,7 +55,7 @@ def paint_table(canvas: Canvas, words: Words, scene: Scene) -> None:
     canvas.ring(count, 15, theme.PANEL_EDGE)
     canvas.text(str(view.stock_size), count, 18)
     for box in scene.pointers:
-        canvas.ring(box.inset(-5), 12, theme.GOLD, 4)
+        canvas.ring(box.inset(-5), 14, theme.SKY, 5)
 
 
 def paint_held(canvas: Canvas, sprites: Sequence[Sprite]) -> None:
@@ -99,7 +100,7 @@ def _rack(size: tuple[int, int], radius: int, seed: int) -> Surface:
 def _plate(canvas: Canvas, plate: Plate, chair: int, to_move: bool) -> None:
     box = layout.PLATES[chair]
     if to_move:
-        canvas.halo(box, 23, (*theme.GOLD, 210), 12)
+        canvas.halo(box, 23, (*theme.GOLD, 220), 14)
         canvas.slab(box, 23, (255, 226, 130), (240, 176, 56))
     else:
         canvas.slab(box, 23, theme.DEEP_SHADE)
@@ -121,7 +122,7 @@ def _pile_frames(canvas: Canvas, words: Words, scene: Scene) -> None:
     if may_take:
         frames[SOURCE_PILE] = theme.GREEN
     for chair, colour in frames.items():
-        canvas.halo(layout.PILES[chair], 14, (*colour, 120), 14)
+        canvas.halo(layout.PILES[chair], 14, (*colour, 90), 14)
         canvas.ring(layout.PILES[chair], 14, colour, 4)
     to_throw = scene.playing and scene.view.to_move == scene.view.seat and not may_take
     labels = {OWN_PILE: "your_pile"} if to_throw else {}

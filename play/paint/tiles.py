@@ -1,7 +1,7 @@
 """The one place where a tile is painted. It is painted large once, and scaled down to any size."""
 
 from functools import cache, lru_cache
-from math import cos, pi, sin
+from math import pi
 
 import pygame
 from pygame import Surface
@@ -9,7 +9,7 @@ from pygame.transform import smoothscale
 
 from play.layout import TILE_ASPECT
 from play.motion import BACK, BLANK
-from play.paint.shapes import blank, halo, load_font, ring, slab
+from play.paint.shapes import blank, halo, load_font, ring, slab, star
 from play.paint.theme import INKS, STAR_INK, Colour
 
 _WIDTH = 200
@@ -33,7 +33,7 @@ def tile_image(face: str, width: int, shapes: bool) -> Surface:
 @cache
 def _body(top: Colour, bottom: Colour, lip: Colour) -> Surface:
     image = blank((_WIDTH + 2 * _MARGIN, _HEIGHT + 2 * _MARGIN))
-    image.blit(halo((_WIDTH, _HEIGHT), _RADIUS, (0, 0, 0, 150), 14), (_MARGIN - 12, _MARGIN - 8))
+    image.blit(halo((_WIDTH, _HEIGHT), _RADIUS, (0, 0, 0, 150), 14), (_MARGIN - 13, _MARGIN - 8))
     image.blit(slab((_WIDTH, _HEIGHT), _RADIUS, lip), (_MARGIN, _MARGIN))
     front = (_WIDTH - 4, _HEIGHT - _LIP)
     image.blit(slab(front, _RADIUS - 2, top, bottom), (_MARGIN + 2, _MARGIN + 1))
@@ -46,7 +46,7 @@ def _master(face: str, shapes: bool) -> Surface:
     if face == BLANK:
         return _body((255, 255, 255), (250, 251, 253), (190, 195, 204))
     if face == BACK:
-        image = _body((238, 224, 188), (220, 202, 160), (166, 144, 102)).copy()
+        image = _body((238, 224, 188), (220, 202, 160), (186, 164, 120)).copy()
         frame = ring((_WIDTH - 48, _HEIGHT - _LIP - 46), 12, (150, 120, 66, 90), 5)
         image.blit(frame, (_MARGIN + 24, _MARGIN + 24))
         for turn in (0, pi / 4):
@@ -71,17 +71,13 @@ def _master(face: str, shapes: bool) -> Surface:
 def _numeral(image: Surface, number: str, ink: Colour) -> None:
     glyphs = load_font(158).render(number, True, ink)
     glyphs = glyphs.subsurface(glyphs.get_bounding_rect())
-    glyphs = smoothscale(glyphs, (min(glyphs.width, 158), glyphs.height))
+    glyphs = smoothscale(glyphs, (min(glyphs.width, 152), glyphs.height))
     image.blit(glyphs, glyphs.get_rect(center=(_MIDDLE, _MARGIN + 92)))
 
 
 def _polygon(
     image: Surface, ink: Colour, centre: tuple[int, int], reaches: list[int], turn: float
 ) -> None:
-    step = 2 * pi / len(reaches)
-    corners = [
-        (centre[0] + reach * sin(turn + i * step), centre[1] - reach * cos(turn + i * step))
-        for i, reach in enumerate(reaches)
-    ]
+    corners = star(centre, reaches, turn)
     pygame.draw.polygon(image, ink, corners)
     pygame.draw.aalines(image, ink, True, corners)

@@ -31,11 +31,16 @@ def paint_button(
         canvas.slab(box, 11, (255, 255, 255, 34))
     if focused:
         canvas.ring(box.inset(-4), 14, theme.WHITE, 2.5)
-    label = box.inset(7, 2)
-    if button.tiles:
-        paint_groups(canvas, [button.tiles], Box(box.x, box.y + 12, box.w, 38), 26, centred=True)
-        label = Box(label.x, box.y + 54, label.w, box.h - 58)
+    label = box.inset(9, 2)
     size = 17 if button.style == "quiet" else 22 if button.style == "primary" else 19
+    if button.tiles or button.sign:
+        picture = Box.around((box.centre[0], box.y + 33), box.w, 40)
+        paint_groups(canvas, [button.tiles], picture, 26, centred=True)
+        label, size = Box(label.x, box.y + 56, label.w, box.h - 60), 19
+    if button.sign:
+        disc = Box.around(picture.centre, 40, 40)
+        canvas.slab(disc, 20, ink)
+        canvas.text(button.sign, disc, 26, bottom)
     canvas.text(button.label, label, size, ink)
 
 
@@ -43,6 +48,13 @@ def paint_panel(canvas: Canvas, box: Box) -> None:
     canvas.halo(box.moved(0, 6), 20, (0, 0, 0, 150), 24)
     canvas.slab(box, 20, theme.PANEL, theme.PANEL_FOOT)
     canvas.ring(box, 20, theme.PANEL_EDGE)
+
+
+def paint_mark(canvas: Canvas, first: Pose, last: Pose) -> None:
+    """The bar under a finished meld."""
+    left, thickness = first.box.x + 3, first.width / 11
+    bar = Box(left, first.box.bottom + thickness * 0.8, last.box.right - 3 - left, thickness)
+    canvas.slab(bar, 3, theme.GREEN)
 
 
 def paint_pill(canvas: Canvas, text: str, room: Box, size: float, colour: Colour) -> None:

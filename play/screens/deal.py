@@ -1,14 +1,15 @@
 """After a hand: every rack and the stock, so that the player can check the deal."""
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from okey_env import Game, analyse, records
-from play.arranging import grouped
+from okey_env import Game, records
+from play.arranging import analysed, grouped
 from play.geometry import Box
 from play.layout import Pose
 from play.paint import theme
 from play.paint.canvas import Canvas
-from play.paint.widgets import paint_groups
+from play.paint.widgets import paint_groups, paint_mark
 from play.scene import chair_names, rack_face
 from play.screens.base import Page
 
@@ -27,8 +28,7 @@ class DealPage(Page):
         self._positions = (game, next(records.positions(game)))
         views = [[at.view((seat + chair) % 4) for chair in range(4)] for at in self._positions]
         self._racks = [
-            [(view, *grouped(view), analyse(view.hand, view.indicator).distance) for view in row]
-            for row in views
+            [(view, *grouped(view), analysed(view).distance) for view in row] for row in views
         ]
 
     def paint(self, canvas: Canvas) -> None:
@@ -41,8 +41,12 @@ class DealPage(Page):
             canvas.text(name, Box(96, row.y + 14, 130, 30), 21, colour, "left")
             needs = words("distance", distance=distance) if distance else words("complete")
             canvas.text(needs, Box(96, row.y + 44, 130, 24), 16, theme.MUTED, "left")
-            groups = [[rack_face(tile, view) for tile in group] for group in (*melds, loose)]
-            paint_groups(canvas, groups, row._replace(x=232, w=838), 48)
+            groups = [*melds, list(chain(*loose))]
+            faces = [[rack_face(tile, view) for tile in group] for group in groups]
+            poses = paint_groups(canvas, faces, Box(232, row.y - 2, 838, row.h), 47)
+            for meld in melds:
+                paint_mark(canvas, poses[0], poses[len(meld) - 1])
+                del poses[: len(meld)]
         for key, tile, y in (("indicator", view.indicator, 124), ("okey", view.okey, 308)):
             canvas.text(words(key), Box(1096, y, 108, 26), 17, theme.MUTED)
             canvas.tile(tile, Pose(1150, y + 80, 62))

@@ -1,6 +1,5 @@
 """How to play: the rules with examples, the controls, and the points."""
 
-
 from play.geometry import Box
 from play.motion import BLANK
 from play.paint import theme
@@ -56,4 +55,6 @@ class HelpPage(Page):
             canvas.text(str(points), card._replace(h=110), 68, theme.GOLD)
             canvas.text(words(f"points_{kind}"), Box(card.x + 14, 240, card.w - 28, 70), 20)
         for i, key in enumerate(("help_match", "help_showing", "help_coloured", "help_drawn")):
-            canvas.text(words(key), Box(80, 356 + i * 92, 1120, 84), 22, theme.CREAM, "left")
+            row = Box(80, 344 + i * 104, 1120, 94)
+            canvas.slab(row, 12, theme.GLINT)
+            canvas.text(words(key), row.inset(22, 0), 21, theme.CREAM, "left")

@@ -1,14 +1,14 @@
 """The progress screen, shown while the engine is imported and, the first time, compiled."""
 
 from collections.abc import Callable
-from math import exp, sin
+from math import exp
 from typing import TYPE_CHECKING
 
 from play.geometry import Box
 from play.jobs import Job
-from play.layout import Pose
 from play.paint import theme
 from play.paint.canvas import Canvas
+from play.paint.splash import paint_splash
 from play.screens.base import Screen
 
 if TYPE_CHECKING:
@@ -39,11 +39,7 @@ class LoadingScreen(Screen):
 
     def paint(self, canvas: Canvas) -> None:
         seconds = self.app.clock() - self._began
-        canvas.felt()
-        canvas.text("OKEY", Box(340, 170, 600, 100), 76, theme.GOLD)
-        for i, tile in enumerate(("R7", "Y7", "B7", "K7", "J")):
-            hop = max(0.0, sin(seconds * 3 - i * 0.6)) * 14
-            canvas.tile(tile, Pose(472 + 84 * i, 360 - hop, 76))
+        paint_splash(canvas, seconds)
         canvas.text(self.app.words("loading"), Box(340, 446, 600, 36), 22)
         canvas.slab(_BAR, 6, theme.DEEP_SHADE)
         # A compiler cannot say how far it is, so the bar slows down and never quite fills.

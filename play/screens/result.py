@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING
 
-from okey_env import Match, analyse, records
+from okey_env import Match, records
+from play.arranging import analysed
 from play.buttons import Button
 from play.geometry import Box
 from play.layout import CHAIRS
 from play.paint import theme
 from play.paint.canvas import Canvas
+from play.paint.confetti import CONFETTI_SECONDS, paint_confetti
 from play.paint.widgets import paint_groups
 from play.scene import chair_names, ending_lines, rack_face
 from play.screens.base import Dialog
@@ -29,6 +32,17 @@ class ResultDialog(Dialog):
         self._table = table
         self._sitting = table.sitting
         self.panel = Box(130, 62, 1020, 700 if table.sitting.match else 478)
+        outcome, match = self._sitting.game.outcome, self._sitting.match
+        won = outcome is not None and outcome.winner == self._sitting.seat
+        self._winners = match.winners if match else ()
+        won = 0 in self._winners if self._winners else won
+        self._cheering_since = table.app.clock() if won else -inf
+
+    def update(self) -> bool:
+        return self.app.clock() - self._cheering_since < CONFETTI_SECONDS
+
+    def paint_over(self, canvas: Canvas) -> None:
+        paint_confetti(canvas, self.app.clock() - self._cheering_since)
 
     def buttons(self) -> list[Button]:
         app, table, sitting = self.app, self._table, self._sitting
@@ -43,7 +57,7 @@ class ResultDialog(Dialog):
         if table.host.parked or sitting.match is None:
             onward = "back_to_match" if table.host.parked else "new_hand"
         else:
-            onward = "new_match" if sitting.match.over else "next_hand"
+            onward = "new_match" if self._winners else "next_hand"
         box = Box(490, self.panel.bottom - 76, 300, 52)
         go_on = partial(table.start, table.host.go_on)
         return [
@@ -60,12 +74,12 @@ class ResultDialog(Dialog):
         words, sitting = self.app.words, self._sitting
         outcome, match, names = sitting.game.outcome, sitting.match, chair_names(self.app.words)
         if outcome is None:  # A shown indicator has ended the match in mid-hand.
-            shown_by = match and match.hands[-1].shown_by
+            shown_by = sitting.scoreboard[-1].shown_by
             who, how = words("hand_over"), words("shown", names=names[shown_by or 0])
         else:
             who, how = ending_lines(outcome, sitting.view, names, words)
             if outcome.points:
-                points = match.hands[-1].worth if match else outcome.points
+                points = sitting.scoreboard[-1].worth if match else outcome.points
                 how = words("worth", how=how, points=points)
         canvas.text(who, Box(240, 78, 800, 64), 48, theme.GOLD)
         canvas.text(how, Box(190, 144, 900, 38), 25)
@@ -77,7 +91,7 @@ class ResultDialog(Dialog):
         """The winner's melds, or the player's own when nobody won."""
         words, sitting = self.app.words, self._sitting
         view = sitting.game.view(sitting.seat if winner is None else winner)
-        hand = analyse(view.hand, view.indicator)
+        hand = analysed(view)
         groups = [[rack_face(tile, view) for tile in group] for group in (*hand.melds, hand.loose)]
         canvas.slab(Box(150, 198, 980, 142), 14, theme.SHADE)
         poses = paint_groups(canvas, groups, Box(166, 208, 948, 90), 56, centred=True)
@@ -91,24 +105,23 @@ class ResultDialog(Dialog):
             canvas.text(words("left_out"), spot, 15, theme.MUTED)
         notes = [] if sitting.game.seed is None else [words("deal_number", seed=sitting.game.seed)]
         if winner != sitting.seat:
-            own = analyse(sitting.view.hand, view.indicator)
-            notes.insert(0, words("your_distance", distance=own.distance))
+            notes.insert(0, words("your_distance", distance=analysed(sitting.view).distance))
         canvas.text("   ·   ".join(notes), Box(190, 352, 900, 32), 18, theme.MUTED)
 
     def _paint_scores(self, canvas: Canvas, match: Match) -> None:
         words, names = self.app.words, chair_names(self.app.words)
-        hands = match.hands
+        hands = self._sitting.scoreboard
         scores = [(match.start,) * 4, *(hand.scores for hand in hands)]
         title = words("scores", number=len(hands))
-        if match.over:
-            title = words("match_won", names=", ".join(names[chair] for chair in match.winners))
-        canvas.text(title, Box(162, 392, 956, 36), 24, theme.GOLD if match.over else theme.CREAM)
+        if self._winners:
+            title = words("match_won", names=", ".join(names[chair] for chair in self._winners))
+        canvas.text(title, Box(162, 392, 956, 36), 24, theme.GOLD if self._winners else theme.CREAM)
         for chair, card in zip(CHAIRS, Box(162, 440, 956, 166).columns(4), strict=True):
             canvas.slab(card, 14, theme.GLINT)
-            if match.scores[chair] == max(match.scores):
+            if scores[-1][chair] == max(scores[-1]):
                 canvas.ring(card, 14, theme.GOLD, 2.5)
             canvas.text(names[chair], Box(card.x, 450, card.w, 30), 21, theme.CHAIR_COLOURS[chair])
-            canvas.text(str(match.scores[chair]), Box(card.x + 66, 484, card.w - 132, 72), 52)
+            canvas.text(str(scores[-1][chair]), Box(card.x + 66, 484, card.w - 132, 72), 52)
             if drop := scores[-2][chair] - scores[-1][chair]:
                 canvas.text(f"−{drop}", Box(card.right - 64, 504, 56, 34), 22, theme.CORAL, "left")
             trail = " › ".join(str(row[chair]) for row in scores[-_ROWS_SHOWN:])

@@ -1,6 +1,7 @@
 """The coach's review of a hand: the race to finish, and the decisions that cost most."""
 
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from agents.review import Mistake, Review, review
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from play.screens.table import TableScreen
 
 _GRAPH = Box(80, 156, 400, 604)
+_MOST_USEFUL = 9
 _CARDS = [Box(496, 156 + 204 * i, 704, 196) for i in range(3)]
 
 
@@ -90,10 +92,14 @@ class ReviewPage(Page):
         if mistake.kept_useful:
             label = Box(left + 96, card.y + 12, 92, 32)
             canvas.text(words("review_useful"), label, 15, theme.MUTED, "right")
-            useful = [rack_face(tile, view) for tile in mistake.kept_useful[:10]]
+            useful = [rack_face(tile, view) for tile in mistake.kept_useful]
+            if len(useful) > _MOST_USEFUL:
+                more = Box(label.right + 200, label.y, 44, label.h)
+                useful, rest = useful[: _MOST_USEFUL - 2], useful[_MOST_USEFUL - 2 :]
+                canvas.text(f"+{len(rest)}", more, 16, theme.MUTED, "left")
             paint_groups(canvas, [useful], Box(label.right + 8, card.y + 10, 238, 36), 25)
         melds, loose = grouped(view)
-        groups = [*melds, loose, [view.offered] if view.offered else []]
+        groups = [*melds, list(chain(*loose)), [view.offered] if view.offered else []]
         faces = [[rack_face(tile, view) for tile in group] for group in groups]
         poses = paint_groups(canvas, faces, Box(left, card.y + 56, card.w - 32, 60), 38)
         # The last of two twins wins, and that is the loose one, or the one on offer.

@@ -86,7 +86,7 @@ class TableScreen(Screen):
         melds = self._move("sort_melds", side[0], partial(sitting.sort, "melds"), ("s",))
         pairs = self._move("sort_pairs", side[1], partial(sitting.sort, "pairs"), ("p",))
         hint = self._move("hint", side[2], self.hinting.ask, ("h",))
-        finish = self._move("finish", side[3], sitting.finish, ("b",))
+        finish = self._move("finish", layout.FINISH_BUTTON, sitting.finish, ("b",))
         menu: dict[str, Callable[[], None]] = {
             "new_game": lambda: app.open(NewGameDialog(self)),
             "how_to_play": lambda: app.open(HelpPage(app)),
@@ -98,8 +98,8 @@ class TableScreen(Screen):
             main,
             melds._replace(tiles=("R1", "R2", "R3")),
             pairs._replace(tiles=("B7", "B7")),
-            hint._replace(enabled=sitting.mover == 0),
-            finish._replace(style="primary", enabled=sitting.may_finish),
+            hint._replace(sign="?", enabled=sitting.mover == 0),
+            finish._replace(sign="✓", style="primary", enabled=sitting.may_finish),
             *(
                 self.button(name, box, menu[name], style="quiet", keys=(key,))
                 for name, (box, key) in _MENU.items()
@@ -148,7 +148,9 @@ class TableScreen(Screen):
             self._said = None
         self._let_bot_move(now)
         hinted = self.hinting.update()
-        if self.handling.held:
+        if hinted and not self.handling.held:
+            self.handling.selected = self.hinting.piece  # So that Enter throws it.
+        if hinted or self.handling.held:
             self._follow()
         if self._result_due is not None and now >= self._result_due:
             self._show_result()
@@ -165,7 +167,7 @@ class TableScreen(Screen):
         elif self._bot_move.ready(now):
             move, self._bot_move = self._bot_move, None
             if move.failure is None:
-                self._attempt(partial(self.sitting.game.play, move.action))
+                self._attempt(partial(self.sitting.play, move.action))
             else:
                 name = chair_names(self.app.words)[chair]
                 self.app.notify(Message("agent_failed", name=name, reason=move.failure))
@@ -203,8 +205,8 @@ class TableScreen(Screen):
             self.app.sound("turn")
 
     def _announce_showing(self) -> None:
-        match = self.sitting.match
-        shown_by = match.hands[-1].shown_by if match else None
+        board = self.sitting.scoreboard
+        shown_by = board[-1].shown_by if board else None
         if shown_by != self._shown_by and shown_by is not None:
             self._remark(Message("shown", names=chair_names(self.app.words)[shown_by]))
         self._shown_by = shown_by
@@ -246,10 +248,10 @@ class TableScreen(Screen):
 
     def scene(self) -> Scene:
         words, sitting = self.app.words, self.sitting
-        view, match = sitting.view, sitting.match
+        view, board = sitting.view, sitting.scoreboard
         details = [words("your_turn" if sitting.mover == 0 else "level_human")]
         details += map(words.agent, sitting.opponents)
-        scores = match.scores if match else (None,) * 4
+        scores = board[-1].scores if board else (None,) * 4
         caption = words("practice_hand" if sitting.practice else "single_hand")
         marked = self.app.settings.meld_marks and not self.handling.held
         # A dialog keeps a still picture of the table, in which nothing should hang in the air.
@@ -261,7 +263,7 @@ class TableScreen(Screen):
             sprites,
             status=self.status(),
             urgent=self._said is not None or sitting.may_finish or bool(self.hinting.hint),
-            caption=words("match_hand", number=len(match.hands)) if match else caption,
+            caption=words("match_hand", number=len(board)) if board else caption,
             marks=finished_groups(sitting.rack, view.indicator) if marked else (),
             lit_piles=self.handling.lit_piles,
             pointers=self.hinting.pointers(sprites),

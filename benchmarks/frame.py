@@ -1,0 +1,104 @@
+"""How long the window takes to draw one frame.
+
+examples:
+  python -m benchmarks.frame
+  python -m benchmarks.frame --size 3840 2160 --frames 100
+
+A frame is the screen's update and a full repaint, in CPU time. Handing the pixels to the
+desktop is not included. The exit status is 1 if a median is over the budget.
+"""
+
+import argparse
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+import pygame
+
+from okey_env import Game, Match
+from play import layout
+from play.app import App
+from play.bots import STAND_IN, Bots
+from play.host import Host
+from play.jobs import running_jobs
+from play.screens.replay import WatchScreen
+from play.screens.result import ResultDialog
+from play.screens.review import ReviewPage
+from play.screens.settings import SettingsPage
+from play.screens.table import TableScreen
+from play.sitting import Sitting
+from play.storage import Folder
+
+BUDGET_MS = 8.0
+Step = Callable[[int], object]
+
+
+def scenes(app: App) -> Iterator[tuple[str, Step]]:
+    """Puts each scene on the screen, and yields what changes in it before each frame."""
+    bots = Bots(())
+    host = Host(app.folder, lambda: app.settings, bots, Game(0))
+    table = TableScreen(app, host)
+
+    def seat_after(moves: int) -> None:
+        match = Match(seed=1)
+        while not match.game.outcome and (len(match.game.moves) < moves or match.game.seat):
+            match.game.play(bots.choose(STAND_IN, match.game.view()))
+        table.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
+
+    def pixel(slot: float) -> tuple[int, int]:
+        pose = layout.slot_pose(0)
+        return app.canvas.viewport.to_pixels((pose.x + slot * pose.width, pose.y))
+
+    seat_after(30)
+    yield "table, sorting", lambda frame: frame % 10 or app.key("sp"[frame // 10 % 2])
+    app.key("s")
+    app.press(pixel(0))
+    yield "table, dragging", lambda frame: app.move(pixel(frame / 8 % 14))
+    seat_after(1000)
+    for name, screen in (("scoreboard", ResultDialog), ("review", ReviewPage)):
+        app.open(screen(table))
+        yield name, lambda _: None
+    app.open(SettingsPage(app))
+    yield "settings", lambda _: None
+    app.show(WatchScreen(app, bots, [STAND_IN] * 4, seed=1))
+    yield "watching", lambda _: None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--size", type=int, nargs=2, default=(1920, 1080), metavar=("W", "H"))
+    parser.add_argument("--frames", type=int, default=300, help="for each scene")
+    options = parser.parse_args()
+    if options.frames < 2 or not all(1 <= side <= 8000 for side in options.size):
+        parser.error("give at least 2 frames, and sides from 1 to 8000")
+    now = 0.0
+    app = App(Folder(None), "tr", clock=lambda: now)
+    app.change(sound=False)
+    surface = pygame.Surface(options.size, depth=32)
+    print(f"{'ms at {} x {}'.format(*options.size):20}  median  95th percentile")
+    slowest = 0.0
+    for name, step in scenes(app):
+        times = []
+        for frame in range(options.frames):
+            now += 1 / 60
+            for job in running_jobs():
+                job.join()
+            began = time.thread_time()
+            step(frame)
+            app.update()
+            app.paint(surface)
+            times.append(1000 * (time.thread_time() - began))
+        median = statistics.median(times)
+        slowest = max(slowest, median)
+        print(f"{name:20}  {median:6.1f}  {statistics.quantiles(times, n=20)[-1]:6.1f}")
+    return int(slowest > BUDGET_MS)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)

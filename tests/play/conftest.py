@@ -1,0 +1,21 @@
+import pygame
+import pytest
+from window_driver import Driver
+
+
+@pytest.fixture
+def sit(monkeypatch):
+    """Opens windows on SDL's invisible driver, and closes them after the test."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    pygame.display.init()
+    drivers = []
+
+    def open_one(*arguments, **options):
+        drivers.append(Driver(*arguments, **options))
+        return drivers[-1]
+
+    yield open_one
+    for driver in drivers:
+        driver.close()
+    pygame.display.quit()

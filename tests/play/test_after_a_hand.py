@@ -1,0 +1,149 @@
+"""The deal, the review, replays, watching, and statistics."""
+
+import threading
+from collections import Counter
+
+import pytest
+from window_driver import FINISHES, MELDS, coached, dealt, draw_and_throw
+
+from agents.review import review
+from agents.wording import say_mistake
+from okey_env import Game
+from okey_env.records import Record, record_line, write_records
+from play.motion import BLANK
+from play.paint.canvas import Canvas
+
+
+@pytest.fixture
+def loser(sit, tmp_path):
+    player = sit(tmp_path, seed=5)
+    player.play_out(draw_and_throw)
+    return player
+
+
+def tiles_painted(player, monkeypatch):
+    faces = []
+    with monkeypatch.context() as patch:
+        patch.setattr(Canvas, "tile", lambda _, face, pose: faces.append(face))
+        player.labels()
+    return [player.sitting.view.okey if face == BLANK else face for face in faces]
+
+
+def test_all_tiles_shows_every_rack_the_stock_and_the_number(loser, monkeypatch):
+    loser.push("all_tiles")
+    assert "Deal no. 5" in loser.text()
+    for tab, game in (("at_the_end", loser.game), ("as_dealt", Game(5))):
+        loser.push(tab)
+        faces, view = tiles_painted(loser, monkeypatch), game.view()
+        racks = [tile for seat in range(4) for tile in game.view(seat).hand]
+        assert Counter(faces) == Counter([*racks, view.indicator, view.okey, *game.stock])
+        assert tuple(faces[-len(game.stock) :]) == game.stock
+
+
+def test_the_deals_number_is_secret_until_the_end(sit):
+    player = sit(seed=987654)
+    assert "987654" not in player.text()
+    player.play_out()
+    assert "Deal no. 987654" in player.text()
+
+
+def test_the_same_deal_plays_out_the_same_again(loser):
+    moves = loser.game.moves
+    loser.push("same_deal")
+    assert (loser.game.seed, loser.game.moves) == (5, ())
+    loser.play_out(draw_and_throw)
+    assert loser.game.moves == moves
+
+
+def test_the_review_lists_the_coachs_findings_and_plays_on_from_one(loser):
+    moves, mistakes = loser.game.moves, review(loser.game).mistakes
+    loser.push("review")
+    assert len(mistakes) == 3
+    for mistake in mistakes:
+        assert say_mistake(mistake, "en") in loser.text()
+    loser.push("from_here:2")
+    assert loser.game.moves == moves[: mistakes[1].move]
+    assert "Practice hand" in loser.text()
+    loser.check_table()
+    loser.play(mistakes[1].better.action)
+    assert loser.game.moves[-1] == mistakes[1].better.action
+
+
+def test_the_review_points_out_a_missed_bitti(sit):
+    player = sit(game=dealt(FINISHES["melds"]))
+    player.play_out(draw_and_throw)
+    player.push("review")
+    assert "You could have declared Bitti" in player.text()
+
+
+def test_a_faultless_hand_gets_a_clean_review(sit):
+    player = sit(game=dealt(FINISHES["okey"]))
+    player.play_out()
+    player.push("review")
+    assert "No mistakes found" in player.text()
+
+
+def test_the_window_works_while_the_review_thinks(loser, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr("play.screens.review.review", lambda *_: released.wait(30))
+    loser.click(loser.button("review").box.centre)
+    assert "Thinking…" in loser.text()
+    loser.keys("escape")
+    assert loser.screen == "ResultDialog"
+    released.set()
+
+
+def test_a_replay_steps_through_every_hand_of_a_file(sit, tmp_path):
+    games = [coached(seed) for seed in range(2)]
+    write_records(tmp_path / "hands.jsonl", [games[0], Record(games[1], ("{x}", "hard", "", "\0"))])
+    player = sit(replay=tmp_path / "hands.jsonl")
+    player.keys("right", "right", "right", "left")
+    assert f"Hand 1  ·  Move 2 of {len(games[0].moves)}  ·  Deal no. 0" in player.text()
+    player.push("next_hand", "last")
+    assert player.table.positions[player.table.move].moves == games[1].moves
+    assert {"{x}", "Hard"} <= set(player.text().splitlines())
+    player.push("first", "play")
+    for _ in range(3):
+        player.wait(0.7)
+    assert player.table.move == 3
+    player.push("quit")
+    assert not player.app.running
+
+
+def test_a_replay_shows_the_sound_hands_before_a_damaged_one(sit, tmp_path):
+    (tmp_path / "hands.jsonl").write_text(record_line(coached(0)) + '{"format": 1}\n')
+    player = sit(replay=tmp_path / "hands.jsonl")
+    assert "line 2" in player.text()
+    assert player.table.positions[0].seed == 0
+
+
+def test_watching_plays_one_hand_after_another(sit):
+    player = sit(watch=True, seed=3, opponents=("hard", "easy", "normal", "random"))
+    assert {"Hard", "Easy", "Normal", "Random"} <= set(player.text().splitlines())
+    while not player.table.positions[player.table.move].outcome:
+        player.wait(1)
+    assert " wins · " in player.text()
+    player.wait(6)
+    assert "Hand 2" in player.text()
+
+
+def test_statistics_count_levels_finishes_and_streaks(sit, tmp_path):
+    easy, hard, mixed = ("easy",) * 3, ("hard",) * 3, ("easy", "hard", "hard")
+    for game, opponents in (
+        (dealt(FINISHES["melds"]), easy),
+        (dealt(FINISHES["okey"]), easy),
+        (dealt(MELDS, seat=1), hard),
+        (dealt(FINISHES["pairs"]), mixed),
+    ):
+        player = sit(tmp_path, game=game, opponents=opponents)
+        player.play_out()
+    player.push("same_deal")
+    player.play_out()  # Practice does not count.
+    (tmp_path / "records" / "torn.json").write_text("{")
+    player.push("close", "statistics")
+    found = player.app.screen.statistics
+    assert found.hands == {"easy": 2, "hard": 1, "other": 1}
+    assert +found.wins == {"easy": 2, "other": 1}
+    assert found.finishes == {"melds": 1, "okey": 1, "pairs": 1}
+    assert (found.streak, found.best_streak, found.unreadable) == (1, 2, 1)
+    assert "2 of 2 · 100%" in player.text()

@@ -1,0 +1,79 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pygame
+import pytest
+
+from play.__main__ import main
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*arguments, folder, **variables):
+    """With no display, in the C locale."""
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    environment |= {"LC_ALL": "C", "OKEY_HOME": str(folder / "home"), "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, "-m", "play", *arguments]
+    options = {"capture_output": True, "encoding": "utf-8", "timeout": 300}
+    return subprocess.run(command, cwd=folder, env=environment | variables, **options)
+
+
+def test_help_has_examples(tmp_path):
+    result = run("--help", folder=tmp_path)
+    assert result.returncode == 0
+    assert "examples:\n  python -m play" in result.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_the_message_mentions_screenshot(tmp_path):
+    result = run(folder=tmp_path)
+    assert result.returncode == 1
+    assert "--screenshot" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_a_screenshot_needs_no_display(tmp_path):
+    result = run("--seed", "7", "--lang", "TR", "--screenshot", "ıstaka ş.png", folder=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    [picture] = tmp_path.iterdir()
+    with picture.open("rb") as file:
+        assert pygame.image.load(file).size == (1280, 800)
+
+
+def test_a_file_that_hides_the_agents_package_is_named(tmp_path):
+    (tmp_path / "agents.py").write_text("raise SystemExit('this must not be run')")
+    result = run("--screenshot", "table.png", folder=tmp_path)
+    assert result.returncode == 2
+    assert f"{tmp_path / 'agents.py'} hides" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--seed -1", "whole number"),
+        ("--seed 1.5", "whole number"),
+        (f"--seed {2**63}", "whole number"),
+        ("--lang de", "invalid choice"),
+        ("--opponents easy hard", "one spec or 3"),
+        ("--opponents grandmaster", "unknown agent 'grandmaster'"),
+        ("--opponents nowhere:bot", "cannot load nowhere:bot"),
+        ("--opponents junk.txt", "junk.txt"),
+        ("--watch --replay junk.txt", "not allowed with"),
+        ("--replay junk.txt --seed 1", "drop --seed"),
+        ("--replay junk.txt", "junk.txt, line 1"),
+        ("--replay missing.json", "missing.json"),
+        ("--screenshot table.gif", "ends in .png"),
+        ("--screenshot missing/table.png", "missing"),
+    ],
+)
+def test_a_bad_argument_is_named(tmp_path, monkeypatch, capsys, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "junk.txt").write_text("junk")
+    with pytest.raises(SystemExit) as stopped:
+        sys.exit(main(["--screenshot", "table.png", *arguments.split()]))
+    assert stopped.value.code == 2
+    assert cause in capsys.readouterr().err
+    assert not (tmp_path / "table.png").exists()

@@ -1,0 +1,76 @@
+"""Matches in the window."""
+
+from window_driver import FINISHES, SCATTERED, dealt
+
+from okey_env import Game, Match
+from play.sitting import Sitting
+
+
+def seat_at(player, match):
+    host = player.table.host
+    player.table.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
+    player.wait(1)
+
+
+def test_a_match_takes_its_options_from_the_dialog(sit):
+    player = sit()
+    player.push("new_game", "less", "less", "show_indicator:off", "coloured_okey:on", "start_match")
+    match = player.sitting.match
+    assert (match.scores, match.show_indicator, match.coloured_okey) == ((18,) * 4, False, True)
+    assert "Match, hand 1" in player.text()
+
+
+def test_a_match_is_played_to_its_end_across_restarts(sit, tmp_path):
+    player = sit(tmp_path)
+    seat_at(player, Match(seed=1, start=5))
+    hands = 0
+    while True:
+        assert player.sitting.seat == -hands % 4
+        player.play_out()
+        hands += 1
+        scores = player.sitting.match.scores
+        assert set(map(str, scores)) <= set(player.text().splitlines())
+        if min(scores) <= 0:
+            break
+        player.close()
+        player = sit(tmp_path)
+        assert f"Scores after hand {hands}" in player.text()
+        assert player.sitting.match.scores == scores
+        player.push("next_hand")
+    assert hands > 1
+    assert "The match is over" in player.text()
+    assert len(list((tmp_path / "records").iterdir())) == hands
+    assert not (tmp_path / "save.json").exists()
+
+
+def test_a_shown_indicator_is_announced_and_can_end_the_match(sit):
+    player = sit()
+    seat_at(player, Match(start=2, game=dealt(SCATTERED.replace("R7", "R8"))))
+    assert "Showed the indicator: You" in player.text()
+    seat_at(player, Match(start=1, game=dealt(SCATTERED.replace("R7", "R8"))))
+    assert "The match is over. Winner: You" in player.text()
+    for page in ("review", "all_tiles", "replay"):
+        player.push(page, "back")
+    player.push("new_match")
+    assert not player.sitting.over
+
+
+def test_a_coloured_okey_doubles_the_finish(sit):
+    player = sit()
+    game = dealt(FINISHES["okey"])
+    seat_at(player, Match(show_indicator=False, coloured_okey=True, game=game))
+    player.play_out()
+    assert "Finished with the okey · 8 points" in player.text()
+    assert player.sitting.match.scores == (20, 12, 12, 12)
+
+
+def test_practice_leaves_the_match_as_it_was(sit, tmp_path):
+    player = sit(tmp_path)
+    seat_at(player, Match(show_indicator=False, game=Game(deal=dealt(FINISHES["melds"]).deal)))
+    player.play_out()
+    saved = (tmp_path / "save.json").read_bytes()
+    player.push("same_deal")
+    player.play_out()
+    assert (tmp_path / "save.json").read_bytes() == saved
+    player.push("back_to_match")
+    assert player.sitting.match.scores == (20, 18, 18, 18)

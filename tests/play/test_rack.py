@@ -1,0 +1,51 @@
+from itertools import chain
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from okey_env import Game, analyse
+from play.arranging import arranged, by_colour
+from play.layout import SMALL_COLUMNS
+from play.rack import COLUMNS, SLOTS, Piece, Rack
+
+
+def rack_of(text):
+    return Rack.of(None if letter == "." else letter for letter in text.ljust(SLOTS, "."))
+
+
+@pytest.mark.parametrize(
+    ("before", "tile", "slot", "after"),
+    [
+        ("ab..c", "c", 2, "abc"),
+        ("abc.d", "d", 1, "adbc"),
+        (".abcd.........e", "e", 1, "aebcd"),
+        ("abcd", "a", 2, "bcad"),
+        ("abcdefghijklmno", "o", 3, "abcoefghijklmnd"),
+        ("abcdefghijklm.o", "o", 0, "oabcdefghijklm"),
+    ],
+)
+def test_neighbours_give_way_to_the_nearest_gap_and_swap_in_a_full_row(before, tile, slot, after):
+    assert rack_of(before).with_piece(Piece(tile, 0), slot) == rack_of(after)
+
+
+def test_a_drawn_tile_stands_apart():
+    assert rack_of("." * 25 + "abc").with_piece(Piece("x", 0)) == rack_of("." * 23 + "x.abc")
+
+
+def test_a_hand_of_one_colour_fits():
+    tiles = [f"R{number}" for number in (*range(1, 14), 1, 2)]
+    assert [tile for tile in Rack.laid_out([tiles]).tiles if tile] == tiles
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.integers(0, 10**9), st.sampled_from(["melds", "pairs"]), st.integers(0, 3))
+def test_sorting_keeps_every_tile_and_splits_no_meld(seed, way, seat):
+    view = Game(seed).view(seat)
+    for rack in (by_colour(view), arranged(view, way, SMALL_COLUMNS), arranged(view, way)):
+        assert sorted(filter(None, rack.tiles)) == sorted(view.hand)
+    assert len(rack.slots) == 2 * COLUMNS
+    melds = analyse(view.hand, indicator=view.indicator, by=way).melds
+    stretches = [tuple(rack.tiles[slot] for slot in slots) for slots in rack.groups()]
+    assert sorted(stretches[: len(melds)]) == sorted(melds)
+    assert len(list(chain(*stretches))) == len(view.hand)

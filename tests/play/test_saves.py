@@ -1,0 +1,226 @@
+"""Nothing is lost: saves, settings and records in the data folder."""
+
+import errno
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from window_driver import FINISHES, dealt, slot
+
+from okey_env.files import FormatError
+from okey_env.records import read_record
+from play import launch
+from play.settings import Settings
+from play.sitting import Sitting
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+SAVE, MATCH_SAVE = SAMPLES / "save-v1.json", SAMPLES / "save-match-v1.json"
+SETTINGS = SAMPLES / "settings-v1.json"
+
+
+def state(player):
+    return player.game.deal, player.game.moves, player.rack, player.sitting.opponents
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def home(tmp_path):
+    """A data folder with a game in it."""
+    shutil.copy(SAVE, tmp_path / "save.json")
+    return tmp_path
+
+
+def test_every_move_and_every_arrangement_is_saved(sit, tmp_path):
+    player = sit(tmp_path, seed=1)
+
+    def assert_saved():
+        saved = Sitting.from_data(json.loads((tmp_path / "save.json").read_text()))
+        assert (saved.game.moves, saved.rack.tiles) == (player.game.moves, player.rack)
+
+    player.drag(slot(0), slot(27))
+    assert_saved()
+    player.click(slot(27), times=2)
+    while player.sitting.mover:
+        assert_saved()
+        player.wait(1)
+    before = state(player)
+    player.close()
+    assert state(sit(tmp_path)) == before
+
+
+def test_the_version_1_samples_still_load(sit, home):
+    shutil.copy(SETTINGS, home / "settings.json")
+    player = sit(home, language=None)
+    assert (player.game.seed, len(player.game.moves), player.rack[27]) == (7, 7, "Y3")
+    assert player.app.settings == Settings(("easy", "hard", "expert"), "fast", "tr", shapes=True)
+    assert "Tekrar hoş geldin" in player.text()
+    match = Sitting.from_data(json.loads(MATCH_SAVE.read_text()))
+    assert (len(match.match.hands), match.seat, match.match.start) == (2, 3, 20)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_save_that_went_through_an_editor_is_the_same_game(sit, home, encoding):
+    pretty = json.dumps(json.loads(SAVE.read_text()), indent=2).replace("\n", "\r\n")
+    (home / "save.json").write_bytes(f"\r\n{pretty}\r\n\r\n".encode(encoding))
+    assert sit(home).sitting.to_data() == json.loads(SAVE.read_text())
+
+
+@pytest.mark.parametrize("options", [{"seed": 3}, {"opponents": ("easy",) * 3}])
+def test_a_hand_from_the_command_line_keeps_the_save_and_is_kept_too(sit, home, options):
+    extra = sit(home, **options)
+    assert extra.game.moves == ()
+    extra.click(slot(0), times=2)
+    deal = extra.game.deal
+    extra.close()
+    assert (home / "save.json").read_bytes() == SAVE.read_bytes()
+    player = sit(home)
+    assert player.game.seed == 7
+    player.push("new_game", "continue_other")
+    assert player.game.deal == deal
+
+
+def test_watching_replaying_and_screenshots_touch_nothing(sit, home, tmp_path_factory, monkeypatch):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    dealt(FINISHES["melds"]).save(elsewhere / "hand.json")
+    before = contents(home)
+    for options in ({"watch": True}, {"replay": elsewhere / "hand.json"}):
+        player = sit(home, **options)
+        for _ in range(10):
+            player.wait(1)
+    monkeypatch.setenv("OKEY_HOME", str(home))
+    launch.screenshot(launch.Request(), elsewhere / "table.png")
+    assert contents(home) == before
+
+
+def test_a_finished_hand_becomes_one_record(sit, tmp_path):
+    player = sit(tmp_path, game=dealt(FINISHES["okey"]))
+    player.push("finish", "sort_melds")
+    [path] = (tmp_path / "records").iterdir()
+    assert read_record(path).game.outcome == player.game.outcome
+    assert not (tmp_path / "save.json").exists()
+
+
+@pytest.mark.parametrize("name", ["save.json", "settings.json"])
+@pytest.mark.parametrize(
+    "damage",
+    [b"", b'{"format": "okey-sa', b"\xff\x00\x81", b"[" * 5000, b'{"format": "%s", "version": 2}'],
+    ids=["empty", "cut", "binary", "deep", "newer"],
+)
+def test_a_damaged_file_is_set_aside_with_a_message(sit, tmp_path, name, damage):
+    damage = damage.replace(b"%s", f"okey-{name.removesuffix('.json')}".encode())
+    (tmp_path / f"{name}.damaged-1").write_text("from an earlier time")
+    (tmp_path / name).write_bytes(damage)
+    player = sit(tmp_path)
+    assert f"{name} could not be read" in player.text()
+    assert (tmp_path / f"{name}.damaged-2").read_bytes() == damage
+    assert (tmp_path / f"{name}.damaged-1").read_text() == "from an earlier time"
+    assert player.sitting.may_discard
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+def test_a_disk_that_takes_nothing_stops_no_play_and_spoils_no_save(sit, home, monkeypatch, code):
+    def refuse(_):
+        raise OSError(code, os.strerror(code))
+
+    player = sit(home)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", refuse)
+        player.push("draw")
+        player.to_second_turn()
+    assert os.strerror(code) in player.text()
+    assert player.app.folder.notices == []  # Said once, not at every move.
+    assert (home / "save.json").read_bytes() == SAVE.read_bytes()
+    assert not list(home.glob("*.tmp"))
+    player.push("draw")
+    assert json.loads((home / "save.json").read_text()) == player.sitting.to_data()
+
+
+def test_a_data_folder_that_cannot_be_made_stops_no_play(sit, tmp_path):
+    (tmp_path / "file").touch()
+    player = sit(tmp_path / "file" / "okey", seed=1)
+    player.to_second_turn()
+    assert "Cannot save in" in player.text()
+    assert player.sitting.may_draw
+
+
+def test_a_second_window_gets_a_game_of_its_own(sit, home):
+    first, second = sit(home), sit(home)
+    assert "another window" in second.text()
+    second.click(slot(0), times=2)
+    assert (home / "save.json").read_bytes() == SAVE.read_bytes()
+    assert json.loads((home / "save-2.json").read_text()) == second.sitting.to_data()
+    assert first.table.host.saves.others() == []
+
+
+def test_nothing_that_a_save_names_is_imported(sit, home, monkeypatch):
+    (home / "planted.py").write_text("def bot(view): return view.legal_actions[0]")
+    monkeypatch.syspath_prepend(home)
+    save = json.loads(SAVE.read_text()) | {"opponents": ["planted:bot"] * 3}
+    (home / "save.json").write_text(json.dumps(save))
+    player = sit(home)
+    player.push("draw")
+    player.to_second_turn()
+    assert "planted" not in sys.modules
+    assert "never loaded from a save" in player.text()
+
+
+_VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.integers(-1, 5)
+    | st.floats()
+    | st.text(max_size=8)
+    | st.sampled_from(["R7", "J", "hard", "tr", "../x", "draw"]),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=5,
+)
+
+
+@st.composite
+def altered(draw, sample):
+    """The sample, with one part of it removed or replaced."""
+    root = holder = json.loads(sample.read_text())
+    while True:
+        key = draw(
+            st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        )
+        if not (isinstance(holder[key], dict | list) and draw(st.integers(0, 3))):
+            break
+        holder = holder[key]
+    if draw(st.integers(0, 4)):
+        holder[key] = draw(_VALUES)
+    else:
+        del holder[key]
+    return root
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(altered(SAVE) | altered(MATCH_SAVE) | _VALUES)
+def test_any_save_is_a_true_game_or_a_format_error(data):
+    try:
+        sitting = Sitting.from_data(data)
+    except FormatError:
+        return
+    assert sorted(filter(None, sitting.rack.tiles)) == sorted(sitting.view.hand)
+    assert sitting.rack.tiles == data["rack"]
+    assert Path(sitting.name).name == sitting.name
+    assert Sitting.from_data(sitting.to_data()).to_data() == sitting.to_data()
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(altered(SETTINGS) | _VALUES)
+def test_any_settings_are_read_as_written_or_are_a_format_error(data):
+    try:
+        read = Settings.from_data(data)
+    except FormatError:
+        return
+    assert json.dumps(read.to_data()) == json.dumps(Settings().to_data() | data)

@@ -1,0 +1,129 @@
+"""Every screen at once: how its text fits, and what random input does to it."""
+
+import pkgutil
+import threading
+from importlib import import_module
+from itertools import combinations
+from random import Random
+
+import pygame
+import pytest
+from window_driver import FINISHES, OWN_PILE, SOURCE, STOCK, coached, dealt, slot
+from window_tour import tour
+
+import play.screens
+from agents.coach import hint
+from agents.wording import say_hint
+from okey_env.records import positions, write_records
+from play import layout
+from play.geometry import SMALLEST_WINDOW, STAGE
+from play.paint.widgets import paint_pill
+from play.screens.base import Screen
+from play.screens.loading import LoadingScreen
+from play.screens.table import TableScreen
+from play.wording import LANGUAGES
+
+KEYS = "left right up down shift+left shift+down tab shift+tab return space escape d t s p b h v n"
+KEYS += " m l 1 2 f1 f2 f3 home end"
+
+
+def all_screens():
+    modules = pkgutil.iter_modules(play.screens.__path__, "play.screens.")
+    found = (
+        thing
+        for module in modules
+        if module.name != "play.screens.base"
+        for thing in vars(import_module(module.name)).values()
+        if isinstance(thing, type) and thing.__module__ == module.name
+    )
+    return {thing.__name__ for thing in found if issubclass(thing, Screen)}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("size", [SMALLEST_WINDOW, (1920, 1080)])
+def test_no_text_is_cut_or_overlaps_on_any_screen(sit, tmp_path, language, size):
+    visited = set()
+    for stop, player in tour(sit, tmp_path, language=language, size=size):
+        visited.add(player.screen)
+        labels = [label for label in player.labels() if label.text]
+        window = player.window.get_surface().get_rect()
+        cut = [label.text for label in labels if label.clipped or not window.contains(label.rect)]
+        assert cut == [], stop
+        for one, other in combinations(labels[-2:] if player.app.notice else labels, 2):
+            # A line's box is taller than its letters.
+            assert not one.rect.inflate(0, -4).colliderect(other.rect), (stop, one, other)
+        for one, other in combinations(player.app.screen.buttons(), 2):
+            assert one.name != other.name
+            assert not pygame.FRect(one.box).colliderect(other.box), (stop, one.name, other.name)
+    assert visited == all_screens()
+
+
+def test_every_hint_fits_the_smallest_window(sit):
+    canvas = sit().app.canvas
+    views = [at.view() for seed in range(4) for at in positions(coached(seed)) if not at.outcome]
+    for advice in map(hint, views):
+        for language in LANGUAGES:
+            paint_pill(canvas, say_hint(advice, language), layout.STATUS, 18, (0, 0, 0))
+    assert [label.text for label in canvas.labels if label.clipped] == []
+
+
+def act_at_random(player, chance):
+    def point():
+        buttons = [button.box.centre for button in player.app.screen.buttons()]
+        anywhere = chance.uniform(-50, STAGE.w + 50), chance.uniform(-50, STAGE.h + 50)
+        places = [anywhere, slot(chance.randrange(28)), chance.choice([STOCK, SOURCE, OWN_PILE])]
+        return chance.choices([*places, chance.choice(buttons)], [2, 5, 3, 2])[0]
+
+    def skip_to_the_end():
+        if isinstance(player.app.screen, TableScreen):
+            player.keys("escape")
+            player.play_out()
+        if player.screen == "ResultDialog":  # Most keys would leave it before its pages are seen.
+            player.keys("escape" if player.app.notice else "tab")
+            player.push(chance.choice(["review", "all_tiles", "replay"]))
+
+    choices = {
+        lambda: player.press(point(), chance.choice([1, 1, 1, 3, 4])): 40,
+        lambda: player.release(point(), chance.choice([1, 1, 1, 3, 4])): 40,
+        lambda: player.move(point()): 40,
+        lambda: player.click(point(), chance.randint(1, 3)): 70,
+        lambda: player.drag(point(), point()): 30,
+        lambda: player.keys(chance.choice(KEYS.split())): 90,
+        lambda: player.wait(chance.choice([0.05, 0.7, 3])): 60,
+        lambda: player.post(chance.choice([pygame.WINDOWFOCUSLOST, pygame.WINDOWMINIMIZED])): 6,
+        lambda: player.resize((chance.randint(1, 1000), chance.randint(1, 700))): 1,
+        skip_to_the_end: 2,
+    }
+    chance.choices(list(choices), list(choices.values()))[0]()
+
+
+def test_random_events_break_no_screen(sit, tmp_path):
+    write_records(tmp_path / "hands.jsonl", map(coached, range(3)))
+    visited = set()
+    for seed, options, rounds in (
+        (1, {"game": dealt(FINISHES["okey"])}, 600),
+        (2, {"seed": 2}, 600),
+        (3, {"watch": True, "seed": 3}, 150),
+        (4, {"replay": tmp_path / "hands.jsonl"}, 150),
+    ):
+        player, chance = sit(tmp_path, **options), Random(seed)
+        for _ in range(rounds):
+            act_at_random(player, chance)
+            visited.add(player.screen)
+            if isinstance(player.table, TableScreen):
+                player.check_table()
+    assert visited == all_screens() - {"LoadingScreen"}
+    assert not list(tmp_path.glob("*.damaged-*"))
+
+
+def test_the_progress_screen_answers_while_loading_and_then_gives_way(sit):
+    player, loaded = sit(), threading.Event()
+    table = player.table
+    player.app.show(LoadingScreen(player.app, lambda: loaded.wait(30) and (lambda: table)))
+    player.now += 5
+    player.click(STOCK)
+    player.keys("l")
+    assert "İlk açılış" in player.text()
+    loaded.set()
+    player.wait()
+    assert player.app.screen is table

@@ -1,0 +1,218 @@
+"""A player for tests: it posts SDL events to the real loop, on a clock that it turns itself."""
+
+from functools import cache
+from unittest.mock import patch
+
+import pygame
+
+from agents.coach import hint
+from okey_env import DECLARE, DRAW, TAKE, Deal, Game
+from play import launch, layout
+from play.app import App
+from play.bots import Bots
+from play.geometry import SMALLEST_WINDOW
+from play.host import Host
+from play.jobs import running_jobs
+from play.loop import Loop
+from play.screens.table import TableScreen
+from play.storage import Folder
+
+STOCK = layout.STOCK.box.centre
+SOURCE = layout.PILES[layout.SOURCE_PILE].centre
+OWN_PILE = layout.PILES[layout.OWN_PILE].centre
+FELT = (380, 300)
+
+# Under the indicator R8, so R9 is the okey.
+MELDS = "R1 R2 R3 Y5 Y6 Y7 B9 B10 B11 B12 R13 Y13 K13 B13"
+PAIRS = "R1 R1 Y3 Y3 B5 B5 K7 K7 R11 R11 Y13 Y13 J J"
+FINISHES = {
+    "melds": f"{MELDS} K2",
+    "okey": f"{MELDS} R9",
+    "pairs": f"{PAIRS} K2",
+    "pairs_okey": f"{PAIRS} R9",
+}
+SCATTERED = "R1 R4 R7 R9 Y2 Y5 Y5 Y11 B3 B6 B12 K1 K7 K10 J"
+
+
+def dealt(tiles, seat=0):
+    return Game(deal=Deal.around(tiles, indicator="R8", seed=0, seat=seat))
+
+
+def slot(number):
+    return layout.slot_pose(number).box.centre
+
+
+def draw_and_throw(view):
+    """A player who never finishes."""
+    return DRAW if DRAW in view.legal_actions else view.legal_actions[0]
+
+
+def coached(seed):
+    """The hand that following the hints gives against the window's own normal bots."""
+    game, bots = Game(seed), Bots(())
+    while game.outcome is None:
+        view = game.view()
+        game.play(bots.choose("normal", view) if view.seat else hint(view).action)
+    return game
+
+
+@cache
+def short_win():
+    """A coached hand that the player wins soon, after both drawing and taking."""
+    for game in map(coached, range(1000)):
+        own = [event.kind for event in game.view().history if event.seat == 0]
+        if game.outcome.winner == 0 and len(own) <= 8 and {"draw", "take"} <= set(own):
+            return game
+    raise AssertionError("no such hand")
+
+
+class Driver:
+    """Points are on the stage. `game` goes straight to the table; `request` is a command line."""
+
+    def __init__(self, home=None, game=None, size=SMALLEST_WINDOW, language="en", **request):
+        self.now = 0.0
+        self.window = pygame.Window("Okey", size, resizable=True)
+        self.app = App(Folder(home), language, clock=lambda: self.now)
+        self.loop = Loop(self.app, self.window)
+        if game is None:
+            self.app.show(launch.load(self.app, launch.Request(**request))())
+        else:
+            opponents = request.get("opponents")
+            bots = Bots(opponents or ())
+            host = Host(self.app.folder, lambda: self.app.settings, bots, game, opponents)
+            self.app.show(TableScreen(self.app, host))
+        pygame.event.clear()
+        self.wait(2)
+
+    def close(self):
+        if self.window is not None:
+            if isinstance(self.table, TableScreen):
+                self.table.host.saves.close()
+            self.window.destroy()
+        self.window = None
+
+    @property
+    def table(self):
+        return self.app.screens[0]
+
+    @property
+    def screen(self):
+        return type(self.app.screen).__name__
+
+    @property
+    def sitting(self):
+        return self.table.sitting
+
+    @property
+    def game(self):
+        return self.sitting.game
+
+    @property
+    def rack(self):
+        return self.sitting.rack.tiles
+
+    def wait(self, seconds=0.02):
+        self.now += seconds
+        for job in running_jobs():
+            job.join()
+        self.loop.step()
+
+    def post(self, kind, **details):
+        pygame.event.post(pygame.Event(kind, details))
+        self.now += 0.02
+        self.loop.step()
+
+    def pixel(self, point, shift=(0, 0)):
+        x, y = self.app.canvas.viewport.to_pixels(point)
+        return x + shift[0], y + shift[1]
+
+    def press(self, point, button=1, **details):
+        self.post(pygame.MOUSEBUTTONDOWN, pos=self.pixel(point), button=button, **details)
+
+    def move(self, point, shift=(0, 0)):
+        self.post(pygame.MOUSEMOTION, pos=self.pixel(point, shift))
+
+    def release(self, point, button=1, shift=(0, 0), **details):
+        self.post(pygame.MOUSEBUTTONUP, pos=self.pixel(point, shift), button=button, **details)
+
+    def click(self, point, times=1):
+        for _ in range(times):
+            self.press(point)
+            self.release(point)
+
+    def lift(self, start, to=FELT):
+        self.press(start)
+        self.move(FELT)
+        self.move(to)
+
+    def drag(self, start, end):
+        self.lift(start, end)
+        self.release(end)
+
+    def button(self, name):
+        return next(button for button in self.app.screen.buttons() if button.name == name)
+
+    def push(self, *names):
+        for name in names:
+            self.now += 0.5  # Not the second half of a double click.
+            self.click(self.button(name).box.centre)
+            self.wait()
+
+    def keys(self, *names):
+        for name in names:
+            code = pygame.key.key_code(name.removeprefix("shift+"))
+            self.post(pygame.KEYDOWN, key=code, mod=pygame.KMOD_LSHIFT * name.startswith("shift+"))
+            self.post(pygame.KEYUP, key=code)
+
+    def resize(self, size):
+        self.window.size = size
+        self.post(pygame.WINDOWSIZECHANGED, x=size[0], y=size[1])
+
+    def at(self, tile):
+        return slot(self.rack.index(tile))
+
+    def let_bots_play(self):
+        with patch.object(self.app, "paint"):  # Nobody looks at these frames.
+            while self.sitting.mover:
+                self.wait(1.2)
+        self.now += 1
+        self.post(pygame.WINDOWEXPOSED)
+
+    def play(self, action):
+        """Make a move with the mouse."""
+        self.now += 0.5
+        if action in (DRAW, DECLARE):
+            self.push("draw" if action == DRAW else "finish")
+        elif action == TAKE:
+            self.click(SOURCE)
+        else:
+            self.click(self.at(self.sitting.view.tile_of(action)), times=2)
+
+    def to_second_turn(self):
+        self.play(draw_and_throw(self.sitting.view))
+        self.let_bots_play()
+
+    def play_out(self, player=lambda view: hint(view).action):
+        with patch.object(self.app, "paint"):
+            self.let_bots_play()
+            while not self.sitting.over:
+                self.play(player(self.sitting.view))
+                self.let_bots_play()
+        self.post(pygame.WINDOWEXPOSED)
+
+    def labels(self):
+        self.app.paint(self.window.get_surface())
+        return self.app.canvas.labels
+
+    def text(self):
+        """All the words on the screen."""
+        return "\n".join(label.text for label in self.labels())
+
+    def check_table(self):
+        """The rack is the hand, and the tiles on their way across the screen are the rack's."""
+        pieces = [piece for _, piece in self.sitting.rack.placed()]
+        assert sorted(piece.tile for piece in pieces) == sorted(self.sitting.view.hand)
+        shown = [sprite.key for sprite in self.table.motion.sprites(self.now + 60)]
+        assert (
+            sorted(key[1] for key in shown if key[0] == 0) == sorted(set(pieces)) == sorted(pieces)
+        )
