@@ -1,0 +1,168 @@
+import importlib
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import benchmark_bots as bots
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from agents.benchmark import benchmark, league
+from agents.benchmark.checkpoint import Checkpoint, checksum
+from okey_env.files import FormatError
+
+SAMPLE = Path(__file__).parents[2] / "samples" / "benchmark-progress-v1.json"
+fuzz = settings(
+    max_examples=200,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+
+
+@pytest.fixture
+def saved(tmp_path, monkeypatch):
+    """The first 250 deals of normal against easy, as Okey 0.1.0 saved them."""
+    monkeypatch.setattr("agents.benchmark.run.okey_version", lambda: "0.1.0")
+    return Path(shutil.copy(SAMPLE, tmp_path / "progress.json"))
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return benchmark("normal", "easy", deals=250)
+
+
+def resumed(path, **options):
+    return benchmark("normal", "easy", resume=path, **{"deals": 250, **options})
+
+
+def test_the_version_1_sample_resumes_without_playing_its_deals_again(saved):
+    seen = []
+    result = resumed(saved, deals=300, progress=lambda *counts: seen.append(counts))
+    assert seen == [(1000, 1200), (1200, 1200)]
+    assert result == benchmark("normal", "easy", deals=300)
+
+
+@pytest.mark.parametrize("stop", [1000, 2040])
+def test_an_interrupted_league_ends_as_an_unbroken_one_records_and_all(tmp_path, stop):
+    def play(name, **options):
+        return league(["normal", "easy"], deals=260, records=tmp_path / name, **options)
+
+    resume, seen = tmp_path / "progress.json", []
+    resume.touch()
+    with pytest.raises(KeyboardInterrupt):
+        play("broken", resume=resume, progress=bots.stop_after(stop))
+    with (tmp_path / "broken").open("a") as file:
+        file.write('{"half a line, written as the power failed')
+    results = play("broken", resume=resume, progress=lambda done, _: seen.append(done))
+    assert seen[0] == stop
+    assert results == play("whole") == play("broken", resume=resume)
+    assert (tmp_path / "broken").read_bytes() == (tmp_path / "whole").read_bytes()
+
+
+def test_records_that_changed_are_not_continued(tmp_path):
+    records, resume = tmp_path / "hands", tmp_path / "progress.json"
+    resumed(resume, deals=2, records=records)
+    records.write_text(records.read_text().replace("draw", "take", 1))
+    with pytest.raises(FormatError, match="no longer holds the hands"):
+        resumed(resume, deals=2, records=records)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"seed": 1}, '"seed" 0, not 1'),
+        ({"split": "validation"}, '"split"'),
+        ({"deals": 100}, "can only grow"),
+        ({"records": "hands.jsonl"}, "same records option"),
+    ],
+)
+def test_another_runs_progress_is_refused_and_kept(saved, options, cause, monkeypatch):
+    monkeypatch.chdir(saved.parent)
+    with pytest.raises(FormatError, match=cause):
+        resumed(saved, **options)
+    assert saved.read_bytes() == SAMPLE.read_bytes()
+
+
+def test_changed_weights_are_refused(tmp_path):
+    weights, resume = tmp_path / "agent.safetensors", tmp_path / "progress.json"
+    benchmark(bots.write_weights(weights, 1), "easy", deals=1, resume=resume)
+    with pytest.raises(FormatError, match="weights or code have changed"):
+        benchmark(bots.write_weights(weights, 2), "easy", deals=1, resume=resume)
+
+
+@pytest.mark.parametrize("by_name", [True, False])
+def test_changed_code_is_refused(tmp_path, monkeypatch, by_name):
+    monkeypatch.syspath_prepend(tmp_path)
+    source, resume = tmp_path / "edited.py", tmp_path / "progress.json"
+    source.write_text("def bot(view):\n    return view.legal_actions[0]\n")
+    module = importlib.import_module("edited")
+    try:
+        spec = "edited:bot" if by_name else module.bot
+        first = benchmark(spec, "easy", deals=1, resume=resume)
+        assert benchmark(spec, "easy", deals=1, resume=resume) == first
+        source.write_text("def bot(view):\n    return view.legal_actions[-1]\n")
+        with pytest.raises(FormatError, match="weights or code have changed"):
+            benchmark(spec, "easy", deals=1, resume=resume)
+    finally:
+        del sys.modules["edited"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_editors_changes_do_not_matter(saved, expected, encoding):
+    pretty = json.dumps(json.loads(saved.read_text()), indent=2, sort_keys=True)
+    saved.write_text(f"\n{pretty}\n\n", encoding, newline="\r\n")
+    assert resumed(saved) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version": 1', '"version": 2', "newer than this Okey reads"),
+        ("okey-benchmark-progress", "okey-hand", "expected a JSON object"),
+        ('"draws": ', '"draws": 1', "checksum"),
+        ('"}\n', "", "cut short"),
+    ],
+)
+def test_damage_is_named(saved, old, new, cause):
+    saved.write_text(saved.read_text().replace(old, new))
+    with pytest.raises(FormatError, match=f"progress.json.*{cause}"):
+        resumed(saved)
+
+
+@fuzz
+@given(at=st.integers(0, 900), cut=st.integers(0, 30), patch=st.binary(max_size=4))
+def test_damaged_bytes_give_the_right_result_or_our_error(saved, expected, at, cut, patch):
+    content = SAMPLE.read_bytes()
+    saved.write_bytes(content[:at] + patch + content[at + cut :])
+    try:
+        result = resumed(saved)
+    except FormatError as error:
+        result = str(error)
+    assert result == expected or str(saved) in result
+
+
+_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.just(10**400) | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("deals"), inner),
+    max_leaves=3,
+)
+
+
+@fuzz
+@given(choices=st.data(), value=_VALUES)
+def test_forged_values_with_a_right_checksum_never_crash(saved, choices, value):
+    data = json.loads(SAMPLE.read_text())
+    holder = choices.draw(st.sampled_from([data, data["run"], data["tallies"][0]]))
+    holder[choices.draw(st.sampled_from(sorted(holder)))] = value
+    data["sha256"] = checksum({name: data[name] for name in ("run", *Checkpoint._fields)})
+    saved.write_text(json.dumps(data))
+    try:
+        result = resumed(saved)
+    except FormatError:
+        return
+    assert result.games == 1000
+    assert 0 <= result.win_rate_ci[0] <= result.win_rate <= result.win_rate_ci[1] <= 1

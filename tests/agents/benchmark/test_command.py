@@ -1,0 +1,196 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import benchmark_bots as bots
+import pytest
+
+from agents.benchmark import benchmark
+from agents.benchmark.command import command
+
+posix = pytest.mark.skipif(os.name != "posix", reason="sends signals to a process group")
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+
+@pytest.fixture
+def run(capsys):
+    def run(line):
+        try:
+            status = command(line.split())
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts the real command, in a process group of its own as a shell would."""
+    started = []
+
+    def start(line, python=(), **variables):
+        process = subprocess.Popen(
+            [sys.executable, *python, "-m", "agents.benchmark", *line.split()],
+            env=bots.environment(TMPDIR=str(tmp_path), **variables),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            start_new_session=True,
+        )
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        if process.poll() is None:
+            process.kill()
+            process.communicate()
+
+
+def test_help_has_examples(run):
+    status, out, _ = run("--help")
+    assert status == 0
+    assert "examples:\n  python -m agents.benchmark hard normal" in out
+
+
+def test_every_output_is_written_and_nothing_else(run):
+    status, out, err = run(
+        "hard easy --deals 60 --seed 3 --json a.json --csv a.csv --chart a.PNG --records a.jsonl"
+    )
+    assert (status, err) == (0, "")
+    assert "Verdict: hard is stronger than easy." in out
+    [entry] = json.loads(Path("a.json").read_text())["results"]
+    assert entry["win_rate"] == benchmark("hard", "easy", deals=60, seed=3).win_rate
+    assert (entry["split"], entry["seed"]) == ("test", 3)
+    assert len(Path("a.csv").read_text().splitlines()) == 2
+    assert len(Path("a.jsonl").read_text().splitlines()) == 240
+    assert Path("a.PNG").read_bytes().startswith(b"\x89PNG")
+    assert len(list(Path().iterdir())) == 4
+
+
+@pytest.mark.parametrize(
+    ("agents", "pairings"), [("", 20), ("easy normal hard", 6), ("easy --league hard", 2)]
+)
+def test_leagues(run, agents, pairings):
+    status, out, _ = run(f"{agents} --deals 2 --json -")
+    assert status == 0
+    assert len({(r["challenger"], r["field"]) for r in json.loads(out)["results"]}) == pairings
+
+
+def test_an_agents_prints_stay_out_of_the_results(run):
+    _, out, err = run("benchmark_bots:chatty easy --deals 1 --json -")
+    assert json.loads(out)["results"][0]["games"] == 4
+    assert "thinking" in err
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("hard", "name a field"),
+        ("hard genius", "unknown agent 'genius': use random, easy, normal, hard, expert"),
+        ("nowhere:bot hard", "No module named 'nowhere'"),
+        ("hard easy --deals many", "--deals"),
+        ("hard easy --deals 0", "number of deals"),
+        ("hard easy --workers -1", "number of workers"),
+        ("hard easy --chart league.txt", ".png"),
+        ("hard easy --json - --csv -", "only one"),
+        ("hard easy --json same --records ./same", "named twice"),
+        ("hard easy --json .", "cannot use .: Is a directory"),
+        ("hard easy --csv=", "cannot use"),
+        *(
+            (f"hard easy --{option} missing/out.png", "cannot use missing/out.png: No such file")
+            for option in ("json", "csv", "chart", "records", "resume")
+        ),
+    ],
+)
+def test_a_bad_argument_is_explained_before_any_hand(run, monkeypatch, line, cause):
+    monkeypatch.setattr("agents.benchmark.workers.play_chunk", lambda _: pytest.fail("it played"))
+    status, out, err = run(line)
+    assert (status, out) == (2, "")
+    assert cause in err
+    assert not list(Path().iterdir())
+
+
+def test_weights_are_never_written_over(run):
+    content = bots.write_weights(Path("w.safetensors"), 1).read_bytes()
+    assert run("w.safetensors easy --json w.safetensors")[0] == 2
+    assert Path("w.safetensors").read_bytes() == content
+
+
+def test_a_failing_agent_leaves_one_record(run):
+    status, out, err = run("easy benchmark_bots:Cheating --deals 260")
+    assert (status, out) == (1, "")
+    assert "agent benchmark_bots:Cheating played an illegal move" in err
+    [record] = Path().iterdir()
+    assert err.endswith(f"{record}\n")
+
+
+def test_a_users_own_agents_file_is_named(run, tmp_path):
+    Path("agents.py").write_text("def bot(view):\n    return view.legal_actions[0]\n")
+    status, _, err = run("agents:bot easy")
+    assert status == 2
+    assert f"{tmp_path / 'agents.py'} has the name of Okey's own" in err
+
+
+def test_own_bot_and_expert_run_in_the_c_locale_without_torch(start):
+    Path("mine.py").write_text(
+        "import sys\n"
+        "def bot(view):\n"
+        "    assert not {'torch', 'distributed', 'matplotlib'} & set(sys.modules)\n"
+        "    return view.legal_actions[0]\n"
+    )
+    Path("agents.py").touch()  # With -P it hides nothing.
+    bots.write_weights(Path("çift.safetensors"), 1)
+    line = "mine:bot expert çift.safetensors --deals 2"
+    process = start(line, python=["-P"], LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    out, err = process.communicate(timeout=300)
+    assert (process.returncode, err) == (0, "")
+    assert re.search(r"\| mine:bot +\| expert +\| +0\.0 \+- ", out)
+    assert "Weights of expert: SHA-256" in out
+
+
+@posix
+def test_ctrl_c_is_quiet_and_says_how_to_go_on(start, run, tmp_path):
+    process = start("random easy --deals 1000000 --workers 2")
+    bots.wait_for(lambda: list(tmp_path.glob("okey-benchmark-*")))
+    os.killpg(process.pid, signal.SIGINT)
+    out, err = process.communicate(timeout=60)  # The pipes close only once the workers are gone.
+    assert (process.returncode, out, len(err.splitlines())) == (130, "", 2), err
+    resume = re.search("add --resume (.*)", err)[1]
+    deals = json.loads(Path(resume).read_text())["tallies"][0]["deals"] + 10
+    _, out, _ = run(f"random easy --deals {deals} --resume {resume} --json -")
+    assert (
+        json.loads(out)["results"][0]["points"] == benchmark("random", "easy", deals=deals).points
+    )
+
+
+@posix
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGKILL"])
+def test_busy_workers_end_with_the_command(start, tmp_path, how):
+    process = start("benchmark_bots:stall easy --deals 1 --workers 2")
+    bots.wait_for(lambda: list(tmp_path.glob("stalled-*")))
+    process.send_signal(getattr(signal, how))
+    _, err = process.communicate(timeout=60)
+    assert "Traceback" not in err
+    assert process.returncode == (130 if how == "SIGTERM" else -signal.SIGKILL)
+
+
+def test_a_terminal_gets_a_progress_bar(run, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    status, out, err = run("easy easy --deals 5")
+    assert status == 0
+    assert "20 of 20 hands" in err
+    assert "\x1b" not in out

@@ -1,0 +1,115 @@
+import csv
+import io
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from matplotlib.colors import to_hex
+
+from agents.benchmark import league
+from agents.benchmark.chart import chart, figure
+from agents.benchmark.export import as_csv, as_json
+from agents.benchmark.report import show
+
+NAMES = ["[bold]x[/red]", ":smile: $a^{$", 'çift, "ağ"', "日本"]
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture(scope="module")
+def results():
+    return league(["hard", "easy"], deals=60)
+
+
+def shown(results, file=None):
+    file = file or io.StringIO()
+    show(results, file)
+    return file.getvalue()
+
+
+def renamed(results, name):
+    return [replace(results[0], challenger=name), replace(results[1], field=name)]
+
+
+def test_a_pairing_shows_every_figure(results):
+    result = results[0]
+    text = " ".join(shown([result]).split())
+    low, high = result.win_rate_ci
+    for part in (
+        "60 test deals from all four seats (240 hands), seed 0",
+        f"Win rate {result.win_rate:.2%} {low:.2%} to {high:.2%}",
+        f"Fair share {result.fair_share:.2%}",
+        f"Points a hand {result.points:+.3f} {result.points_ci[0]:+.3f}",
+        f"Draw rate {result.draw_rate:.2%}",
+        f"Wins at seat 3 {result.seat_win_rates[3]:.2%}",
+        f"Turns to win {result.turns_to_win:.1f}",
+        f"Finishes: {result.finishes['ordinary']} ordinary",
+        "Time a decision",
+        "Verdict: hard is stronger than easy.",
+    ):
+        assert part in text
+
+
+def test_an_open_question_says_what_would_settle_it(results):
+    unsure = replace(results[0], verdict="not distinguishable", deals_to_settle=12_000)
+    assert "not distinguishable from easy.\nIf this edge is real, about 12,000" in shown([unsure])
+    assert "not distinguishable (try 12,000 deals)" in shown([unsure, results[1]])
+
+
+def test_only_a_terminal_gets_colour(results, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b[" in shown(results, Terminal())
+    rows = [line.split("|") for line in shown(results).splitlines() if line.startswith("|")]
+    assert [cell.strip() for cell in rows[3][1:3] + rows[3][-2:-1]] == ["easy", "hard", "weaker"]
+    assert "\x1b" not in shown(results)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_names_stay_text_everywhere(results, name, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+    both = renamed(results, name)
+    for some in (both, both[:1]):
+        assert name in shown(some)
+        assert name in re.sub(r"\x1b\[[\d;]*m", "", shown(some, Terminal()))
+    assert next(csv.DictReader(io.StringIO(as_csv(both))))["challenger"] == name
+    assert json.loads(as_json(both))["results"][0]["challenger"] == name
+    assert name in chart(both, "svg").decode()
+
+
+def test_control_codes_in_a_name_are_spelled_out(results):
+    both = renamed(results, "a\x1b[2J\r\n\udcff")
+    for text in (shown(both), shown(both[:1]), as_csv(both)):
+        assert r"a\x1b[2J\r\n\udcff" in text
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", " =1"])
+def test_a_spreadsheet_will_not_run_a_name(results, name):
+    first, second = csv.DictReader(io.StringIO(as_csv(renamed(results, name))))
+    assert first["challenger"] == second["field"] == "'" + name
+    assert float(second["points"]) == results[1].points < 0
+
+
+def test_json_and_csv_carry_the_same_figures(results):
+    data = json.loads(as_json(results))
+    assert (data["format"], data["version"]) == ("okey-benchmark", 1)
+    rows = csv.DictReader(io.StringIO(as_csv(results)))
+    for result, entry, row in zip(results, data["results"], rows, strict=True):
+        interval = [float(row[f"win_rate_ci_{end}"]) for end in ("low", "high")]
+        assert interval == entry["win_rate_ci"] == list(result.win_rate_ci)
+        assert int(row["first_deal"]) == entry["first_deal"] == result.first_deal
+        assert int(row["games"]) == entry["games"] == 240
+        assert row["versions_okey"] == entry["versions"]["okey"] != "unknown"
+
+
+def test_the_chart_puts_challengers_in_rows(results):
+    [axes] = figure(results).axes
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["hard", "easy"]
+    cells = {text.get_position(): text.get_text() for text in axes.texts}
+    assert cells[1, 0] == f"{results[0].win_rate:.1%}"
+    assert cells[0, 1] == f"{results[1].win_rate:.1%}"
+    assert len({to_hex(patch.get_facecolor()) for patch in axes.patches}) == 2

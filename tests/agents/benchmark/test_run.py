@@ -1,0 +1,186 @@
+import hashlib
+import inspect
+import random
+import re
+import tempfile
+from collections import Counter
+from itertools import permutations
+
+import benchmark_bots as bots
+import numpy as np
+import pytest
+
+import agents.benchmark
+from agents.benchmark import WorkerError, benchmark, league
+from agents.benchmark.chunks import MOST_DEALS, deal_seeds
+from okey_env import Agent, AgentError, Game, make_agent
+from okey_env.deal import HIGHEST_SEED, SEED_RANGES
+from okey_env.records import read_record, read_records
+
+
+def test_the_public_names_and_signatures():
+    assert agents.benchmark.__all__ == ["Result", "WorkerError", "benchmark", "league"]
+    options = ["deals", "seed", "split", "workers", "cluster", "resume", "records", "progress"]
+    assert list(inspect.signature(benchmark).parameters) == ["challenger", "field", *options]
+    assert list(inspect.signature(league).parameters) == ["agents", *options]
+
+
+def test_every_figure_agrees_with_a_recount_of_the_recorded_hands(tmp_path):
+    result = benchmark("hard", "easy", deals=260, records=tmp_path / "hands.jsonl")
+    hands = [(g, names.index("hard")) for g, names in read_records(tmp_path / "hands.jsonl")]
+    assert [(game.seed, seat) for game, seat in hands] == [
+        (result.first_deal + deal, seat) for deal in range(260) for seat in range(4)
+    ]
+    won = np.array([game.outcome.winner == seat for game, seat in hands]).reshape(260, 4)
+    drawn = np.array([game.outcome.winner is None for game, _ in hands]).reshape(260, 4)
+    worth = np.array([game.outcome.points for game, _ in hands]).reshape(260, 4)
+    for name, values in {
+        "win_rate": won,
+        "edge": won - ~drawn / 4,
+        "points": np.where(won, worth, -worth / 3),
+    }.items():
+        low, high = getattr(result, f"{name}_ci")
+        assert getattr(result, name) == pytest.approx(values.mean())
+        clustered = 1.969 * values.mean(1).std(ddof=1) / 260**0.5
+        assert (high - low) / 2 == pytest.approx(clustered, rel=0.02)
+    assert (result.games, result.wins, result.verdict) == (1040, won.sum(), "stronger")
+    assert result.draw_rate == pytest.approx(drawn.mean())
+    assert result.fair_share == pytest.approx((1 - drawn.mean()) / 4)
+    assert result.seat_win_rates == pytest.approx(won.mean(0))
+
+    wins = [(game, seat) for game, seat in hands if game.outcome.winner == seat]
+    kinds = Counter((game.outcome.pairs, game.outcome.okey_finish) for game, _ in wins)
+    assert result.finishes == {
+        "ordinary": kinds[False, False],
+        "pairs": kinds[True, False],
+        "okey": kinds[False, True],
+        "pairs_and_okey": kinds[True, True],
+    }
+    turns = [
+        1 + sum(event[:2] == (seat, "discard") for event in game.view().history)
+        for game, seat in wins
+    ]
+    assert result.turns_to_win == pytest.approx(np.mean(turns))
+    assert result.challenger_decision_seconds > 0
+    assert set(result.versions) == {"okey", "numpy", "numba", "python"}
+
+
+def test_no_batch_holds_two_seatings_of_one_deal():
+    owners = {
+        (game.view().indicator, seat, game.view(seat).hand): game.seed
+        for game in map(Game, deal_seeds(20, 0, "test"))
+        for seat in range(4)
+    }
+    batches = []
+
+    class Spy(Agent):
+        def act(self, views, rng):
+            keys = [(view.indicator, view.seat, view.hand) for view in views]
+            batches.append([owners[key] for key in keys if key in owners])
+            return make_agent("normal").act(views, rng)
+
+    benchmark(Spy(), Spy(), deals=20)
+    assert sum(map(len, batches)) >= 20 * 4 * 4
+    assert all(len(batch) == len(set(batch)) for batch in batches)
+
+
+@pytest.mark.parametrize("split", SEED_RANGES)
+@pytest.mark.parametrize("seed", [0, 1, 999_999, HIGHEST_SEED])
+def test_deals_stay_within_their_split(split, seed):
+    seeds = deal_seeds(MOST_DEALS, seed, split)
+    assert seeds[0] in SEED_RANGES[split]
+    assert seeds[-1] in SEED_RANGES[split]
+
+
+def test_a_seed_decides_everything_even_for_a_bot_that_uses_random(tmp_path):
+    def hands(seed):
+        benchmark(bots.dice, "easy", deals=3, seed=seed, records=tmp_path / "hands")
+        return (tmp_path / "hands").read_text()
+
+    first = hands(0)
+    random.random()
+    state = random.getstate()
+    assert first == hands(0) != hands(1)
+    assert random.getstate() == state
+
+
+def test_a_league_plays_both_ways_and_workers_change_nothing(tmp_path):
+    weights = bots.write_weights(tmp_path / "ağ 1.safetensors", 1)
+    specs = [make_agent("normal"), weights]
+    alone = league(specs, deals=260, records=tmp_path / "alone")
+    assert league(specs, deals=260, records=tmp_path / "shared", workers=2) == alone
+    assert (tmp_path / "alone").read_bytes() == (tmp_path / "shared").read_bytes()
+    assert [(r.challenger, r.field) for r in alone] == list(permutations(["normal", str(weights)]))
+    assert alone[1] == benchmark(weights, "normal", deals=260)
+    assert alone[0].field_weights_sha256 == hashlib.sha256(weights.read_bytes()).hexdigest()
+    assert alone[0].challenger_weights_sha256 is None
+
+
+def test_agents_of_one_name_are_told_apart():
+    results = league(["easy", "easy"], deals=1)
+    assert [result.challenger for result in results] == ["easy", "easy #2"]
+
+
+@pytest.mark.parametrize(
+    ("bot", "workers", "cause"),
+    [
+        ("Raising", 1, "raised ZeroDivisionError: no luck"),
+        ("Cheating", 1, "played an illegal move: seat 0 cannot declare"),
+        ("Raising", 2, "benchmark_bots.py, line"),
+    ],
+)
+def test_a_failure_names_the_agent_the_deal_and_a_record(
+    bot, workers, cause, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    name = f"benchmark_bots:{bot}"
+    with pytest.raises(AgentError, match=cause) as caught:
+        benchmark(name, "easy", deals=MOST_DEALS, workers=workers)
+    message = str(caught.value)
+    assert message.startswith(f"agent {name} ")
+    assert f"Game(seed={bots.DOOMED_DEAL})" in message
+    game, players = read_record(re.search("saved in (.*)", message)[1])
+    assert (game.seed, players) == (bots.DOOMED_DEAL, (name, "easy", "easy", "easy"))
+    with pytest.raises(AgentError, match=name):
+        make_agent(name).choose(game.view())
+
+
+def test_an_agent_that_fails_at_once_leaves_older_records_alone(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "hands").write_text("older")
+    with pytest.raises(AgentError):
+        benchmark(lambda view: None, "easy", deals=1, records=tmp_path / "hands")
+    assert (tmp_path / "hands").read_text() == "older"
+
+
+def test_a_worker_that_dies_is_reported():
+    with pytest.raises(WorkerError, match="worker process died"):
+        benchmark(bots.crash, "easy", deals=1, workers=2)
+
+
+def test_an_agent_that_cannot_travel_is_explained():
+    with pytest.raises(ValueError, match=r"<lambda> or easy cannot be sent to a worker"):
+        benchmark(lambda view: view.legal_actions[0], "easy", workers=2)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"deals": 0}, "number of deals"),
+        ({"deals": 2.5}, "number of deals"),
+        ({"seed": -1}, "seed"),
+        ({"split": "dev"}, "training, validation, test"),
+        ({"workers": 0}, "number of workers"),
+        ({"workers": 2, "cluster": "127.0.0.1:1"}, "not both"),
+        ({"cluster": ""}, "looks like tcp://"),
+    ],
+)
+def test_bad_options_name_their_cause(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        benchmark("easy", "easy", **options)
+
+
+@pytest.mark.parametrize("specs", [[], "easy", ["easy"] * 33])
+def test_a_league_has_from_2_to_32_agents(specs):
+    with pytest.raises(ValueError, match="from 2 to 32"):
+        league(specs)

@@ -1,0 +1,95 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from agents.benchmark import benchmark
+from agents.benchmark.entrants import Entrant
+from agents.benchmark.result import summarise
+from agents.benchmark.statistics import Sample, student_quantile
+from agents.benchmark.tally import tally_hands
+from okey_env.core.table import NOBODY
+
+SEATS = np.arange(4)[:, None]
+DRAWS = 0.05
+RUNS = 1000  # Coverage is then known to about 0.7 points.
+
+
+def simulated(rng, deals, skill, luck=0.8):
+    """A result of made-up hands, and its true means.
+
+    The challenger wins by `skill`; failing that the deal's best seat by `luck`; or else anyone.
+    """
+    best_seat = rng.integers(4, size=deals)
+    winner = np.where(rng.random((4, deals)) < luck, best_seat, rng.integers(4, size=(4, deals)))
+    winner = np.where(rng.random((4, deals)) < skill, SEATS, winner)
+    winner = np.where(rng.random(deals) < DRAWS, NOBODY, winner)
+    worth = rng.choice([2, 4], size=(4, deals), p=[0.9, 0.1])
+    zero = np.zeros(deals, int)
+    tables = [
+        {"winner": w, "points": p, "discards": zero, "pairs": p == 4, "okey_finish": zero}
+        for w, p in zip(winner, worth, strict=True)
+    ]
+    agent = Entrant("made up", "easy")
+    truth = {
+        "win_rate": (1 - DRAWS) * (skill + (1 - skill) / 4),
+        "edge": (1 - DRAWS) * skill * 3 / 4,
+        "points": (1 - DRAWS) * skill * 2.2,
+    }
+    return summarise(agent, agent, tally_hands(tables), "test", 0, 0), truth
+
+
+@pytest.mark.parametrize(
+    ("deals", "skill", "luck"), [(250, 0, 0.8), (250, 0.3, 0), (100, 0.1, 0.5)]
+)
+def test_intervals_cover_a_known_truth_about_95_times_in_100(deals, skill, luck):
+    rng, covered = np.random.default_rng(1), Counter()
+    for _ in range(RUNS):
+        result, truth = simulated(rng, deals, skill, luck)
+        for name, value in truth.items():
+            low, high = getattr(result, f"{name}_ci")
+            covered[name] += low <= value <= high
+        low, high = result.seat_win_rate_cis[2]
+        covered["seat"] += low <= truth["win_rate"] <= high
+    assert len(covered) == 4
+    assert all(0.93 <= hits / RUNS <= 0.975 for hits in covered.values()), covered
+
+
+def test_an_agent_is_called_stronger_than_itself_no_more_than_chance_allows():
+    results = [benchmark("easy", "easy", deals=25, seed=seed) for seed in range(200)]
+    verdicts = Counter(result.verdict for result in results)
+    # Each wrong verdict is due 5 times in 200; more than 10 would happen once in 80 tries.
+    assert verdicts["stronger"] <= 10
+    assert verdicts["weaker"] <= 10
+    assert sum(result.points_ci[0] <= 0 <= result.points_ci[1] for result in results) >= 184
+    half_width = np.mean([result.edge_ci[1] - result.edge for result in results])
+    assert half_width < 1.3 * 1.96 * np.std([result.edge for result in results])
+
+
+def test_the_deals_said_to_settle_an_edge_do_so_about_four_times_in_five():
+    rng = np.random.default_rng(2)
+    large, _ = simulated(rng, 200_000, 0.03)
+    variance = ((large.edge_ci[1] - large.edge) / 1.96) ** 2 * large.deals
+    # 100 deals with that very mean and spread, in the tally's units.
+    mean, spread = 16 * large.edge, 256 * variance
+    needed = Sample(100, round(100 * mean), round(100 * (spread + mean**2)), 4).deals_to_settle()
+    verdicts = [simulated(rng, needed, 0.03)[0].verdict for _ in range(300)]
+    assert 0.72 <= verdicts.count("stronger") / 300 <= 0.92
+
+
+def test_never_winning_is_not_taken_for_certainty():
+    low, high = Sample(100, 0, 0, 1).interval(4, 0.0, 1.0)
+    assert low == 0
+    assert 0.005 < high < 0.01  # The rule of three gives 3 in 400 hands.
+
+
+def test_one_deal_settles_nothing():
+    result = benchmark("hard", "random", deals=1)
+    assert (result.win_rate_ci, result.verdict) == ((0, 1), "not distinguishable")
+
+
+@pytest.mark.parametrize(
+    ("freedom", "tabled"), [(1, 12.706), (3, 3.182), (5, 2.571), (30, 2.042), (1000, 1.962)]
+)
+def test_students_quantile_matches_the_tables(freedom, tabled):
+    assert student_quantile(freedom) == pytest.approx(tabled, rel=0.01)

@@ -1,0 +1,99 @@
+"""Agents and helpers for the benchmark's tests. Worker processes import them by name."""
+
+import os
+import random
+import time
+from pathlib import Path
+
+import numpy as np
+
+from agents.trained.weights import Weights
+from okey_env import DECLARE, DRAW, Agent, Game, make_agent
+from okey_env.deal import SEED_RANGES
+from okey_env.observation import WIDTHS
+
+ROOT = Path(__file__).parents[2]
+DOOMED_DEAL = SEED_RANGES["test"].start + 253  # In the second chunk of seed 0.
+_DOOMED_HAND = Game(seed=DOOMED_DEAL).view(0).hand
+
+
+def environment(**more):
+    """For a child process that must find Okey and these bots."""
+    paths = os.pathsep.join([str(ROOT), str(Path(__file__).parent)])
+    return {**os.environ, "PYTHONPATH": paths, "OMP_NUM_THREADS": "1", **more}
+
+
+def write_weights(path, seed):
+    """A one-layer network with random weights, which plays legally and badly."""
+    weight = np.random.default_rng(seed).normal(size=(56, WIDTHS["tiles"])).astype(np.float32)
+    bias = np.zeros(56, np.float32)
+    bias[DRAW] = 100
+    Weights("mlp", {"layers.0.weight": weight, "layers.0.bias": bias}, "tiles").save(path)
+    return path
+
+
+def stop_after(hands):
+    """A progress callback that presses Ctrl-C."""
+
+    def progress(done, total):
+        if done >= hands:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+
+
+def dice(view):
+    return random.choice(view.legal_actions)
+
+
+def chatty(view):
+    print("thinking")
+    return view.legal_actions[0]
+
+
+def crash(view):
+    os._exit(3)
+
+
+def stall(view):
+    Path(f"stalled-{os.getpid()}").touch()
+    time.sleep(600)
+
+
+class Raising(Agent):
+    """Plays as `easy`, except on the opening move of one deal."""
+
+    def __init__(self):
+        self.easy = make_agent("easy")
+
+    def act(self, views, rng):
+        actions = self.easy.act(views, rng)
+        for row in np.flatnonzero((views.seat == 0) & (views.stock_size == 48)):
+            if views[row].hand == _DOOMED_HAND:
+                actions[row] = self.fail()
+        return actions
+
+    def fail(self):
+        raise ZeroDivisionError("no luck")
+
+
+class Cheating(Raising):
+    def fail(self):
+        return DECLARE
+
+
+class Gated(Agent):
+    """Plays as `easy`. In a folder with a file named "hold" it says so, and waits there."""
+
+    def act(self, views, rng):
+        if Path("hold").exists():
+            Path("held").touch()
+            time.sleep(600)
+        return make_agent("easy").act(views, rng)
