@@ -10,7 +10,7 @@ from okey_env.core.state import STATE_WIDTH
 from okey_env.core.table import ACTIONS, SEATS
 from okey_env.env import as_actions
 from okey_env.episodes import Episodes, MaskAdvice
-from okey_env.errors import checked_integer
+from okey_env.errors import brief, checked_integer
 from okey_env.observation import full_states, observe, unit_box
 from okey_env.options import checked_options, deals_to_play
 from okey_env.rendering import METADATA, Display
@@ -68,7 +68,7 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        deals = deals_to_play({"deal": (options or {}).get("deal")}, 1)  # Others are ignored.
+        deals = deals_to_play(options, 1, ignore_unknown=True)  # PettingZoo's tests pass some.
         self._episodes.seed([seed if seed is None else checked_integer("seed", seed, 0, 2**64)])
         self._episodes.deal(deals)
         self.agents = list(PLAYERS)
@@ -117,6 +117,8 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
 
     def view(self, agent: str) -> View:
         """What one player knows, for agents and for `sample_game`."""
+        if agent not in PLAYERS:
+            raise ValueError(f"unknown player {brief(agent)}: use {', '.join(PLAYERS)}")
         return self._episodes.game(0).view(PLAYERS.index(agent))
 
     def state(self) -> Array:

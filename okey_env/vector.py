@@ -176,14 +176,18 @@ class OkeyVectorEnv(VectorEnv[Array, Array, Array]):
             return [None] * self.num_envs
         if first is not None and first >= 0:
             return list(range(first, first + self.num_envs))
-        if isinstance(seed, list | tuple | np.ndarray) and len(seed) == self.num_envs:
+        seed = seed.tolist() if isinstance(seed, np.ndarray) else seed
+        if isinstance(seed, list | tuple) and len(seed) == self.num_envs:
             return [s if s is None else checked_integer("a seed", s, 0, 2**64) for s in seed]
         raise ValueError(
             f"seed must be a whole number from 0, or a list of {self.num_envs}, not {brief(seed)}"
         )
 
     def _checked_actions(self, given: object) -> Array:
-        actions = np.asarray(given)
+        try:
+            actions = np.asarray(given)
+        except ValueError:  # Rows of unequal length.
+            actions = np.asarray(given, object)
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
             raise IllegalMoveError(
                 f"actions must be integers of shape ({self.num_envs},), "

@@ -1,0 +1,48 @@
+"""The soak passes on the engine as it is, and each of its checks can fail."""
+
+import pytest
+import referee
+
+pytest.importorskip("resource")
+
+from benchmarks import soak
+from okey_env import Views
+from okey_env.seating import Room
+
+SMALL = ["--hands", "3", "--agents", "normal", "--referee", "1", "--memory", "100000"]
+
+
+def test_a_short_soak_finds_no_fault(capsys, monkeypatch):
+    monkeypatch.setattr(soak, "BATCH", 2)
+    assert soak.main(SMALL) == 0
+    assert "2 won, 1 drawn at the 200th discard" in capsys.readouterr().out
+
+
+def lose_a_tile(room, *arguments, play=Room.play):
+    play(room, *arguments)
+    room.tables["racks"][0, 0, 0] &= room.tables["racks"][0, 0, 0] - 1
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "broken", "cause"),
+    [
+        (Room, "play", lose_a_tile, "106 tiles are not all accounted for"),
+        (Views, "hand", Views.unseen, "a rack has the wrong size"),
+        (referee, "points", lambda *_: 3, "another outcome for seed 0"),
+        (referee, "is_finished", lambda *_: True, "other legal moves at move 0"),
+        (soak, "peak_megabytes", lambda: 1e6, "memory passed"),
+    ],
+)
+def test_a_planted_fault_is_found(owner, name, broken, cause, monkeypatch, capsys):
+    monkeypatch.setattr(owner, name, broken)
+    assert soak.main(SMALL) == 1
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--hands", "0"], ["--referee", "nan"], ["--agents", "nobody"], ["--seed", "-1"]]
+)
+def test_a_bad_argument_is_explained(arguments, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        soak.main(arguments)
+    assert "error: " in capsys.readouterr().err
