@@ -51,7 +51,7 @@ def scenes(app: App) -> Iterator[tuple[str, Step]]:
         return app.canvas.viewport.to_pixels((pose.x + slot * pose.width, pose.y))
 
     seat_after(30)
-    yield "table, sorting", lambda frame: frame % 10 or app.key("sp"[frame // 10 % 2])
+    yield "table, sorting", lambda frame: None if frame % 10 else app.key("sp"[frame // 10 % 2])
     app.key("s")
     app.press(pixel(0))
     yield "table, dragging", lambda frame: app.move(pixel(frame / 8 % 14))

@@ -133,7 +133,7 @@ def soak(hands: int, specs: Sequence[str], seed: int, share: float, memory_cap: 
         try:
             room.play(seated, rng)
             check_tiles(room.tables)
-            for row in np.flatnonzero(rng.random(len(seeds)) < share):
+            for row in np.flatnonzero(rng.random(len(seeds)) < share).tolist():
                 replay(referee, room.game(row))
                 tally["replayed"] += 1
                 tally["finishes"] += room.tables["winner"][row] >= 0
@@ -141,8 +141,8 @@ def soak(hands: int, specs: Sequence[str], seed: int, share: float, memory_cap: 
         except (SoakError, AgentError) as error:
             names = ", ".join(agent.name for agent in seated)
             raise SoakError(f"{error} (seeds {seeds[0]} to {seeds[-1]}; {names})") from error
-        tally["won"] += np.count_nonzero(room.tables["winner"] >= 0)
-        tally["truncated"] += np.count_nonzero(room.tables["truncated"])
+        tally["won"] += int((room.tables["winner"] >= 0).sum())
+        tally["truncated"] += int(room.tables["truncated"].sum())
         if batch % 100 == 0:
             print(f"{first + len(seeds):,} hands, {peak_megabytes():.0f} MB", file=sys.stderr)
     return (

@@ -96,7 +96,8 @@ class Episodes(Room):
         return standing_at(lookups(), self.tables, self.chairs, seat, by_points, shaping)
 
     def won(self) -> Array:
-        return np.equal(self.tables["winner"], self.chairs["seat"])
+        won: Array = self.tables["winner"] == self.chairs["seat"]
+        return won
 
 
 class MaskAdvice:

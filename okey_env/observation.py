@@ -16,7 +16,7 @@ __all__ = ["OBSERVATION_VERSION", "SLICES", "STATE_SLICES", "observe"]
 
 OBSERVATION_VERSION = 1
 SLICES = ANALYSIS_SLICES  # The `tiles` observation is the start of `analysis`.
-WIDTHS = {"tiles": TILES_WIDTH, "analysis": ANALYSIS_WIDTH}
+WIDTHS: dict[str, int] = {"tiles": TILES_WIDTH, "analysis": ANALYSIS_WIDTH}
 
 
 def width_of(observation: str) -> int:

@@ -189,7 +189,8 @@ class Views:
     @property
     def taken(self) -> Array:
         """(batch, 200): whether the next seat took each discard."""
-        return np.greater_equal(self._sights["history"], TAKEN)
+        taken: Array = self._sights["history"] >= TAKEN
+        return taken
 
     @property
     def seat(self) -> Array:

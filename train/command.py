@@ -82,7 +82,7 @@ def parse_flags(
             readers: dict[type, Callable[[str], Any]] = {int: whole_number, float: float}
             form = {"type": readers.get(kind, str), "choices": field.metadata["choices"]}
             form["metavar"] = None if form["choices"] else field.name.split("_")[-1].upper()
-            form["nargs"] = "+" if kind is tuple else None
+            form["nargs"] = "+" if isinstance(field.default, tuple) else None
             shown = " ".join(field.default) if isinstance(field.default, tuple) else field.default
             meaning += f" (default: {shown})" if shown != "" else ""
         parser.add_argument(flag(field.name), help=meaning, required=field.name == "out", **form)

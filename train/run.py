@@ -120,7 +120,9 @@ class Run:
             self.scores = load_trainer(self._trainer_path, module, optimizer)
         self.step = self._saved_step = max(self.scores, default=0)
         (self.folder / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
-        settings = {k: v for k, v in asdict(args).items() if k not in ("out", "resume", "overwrite")}
+        settings = {
+            k: v for k, v in asdict(args).items() if k not in ("out", "resume", "overwrite")
+        }
         script = type(args).__module__
         config = {"format": FORMAT, "version": VERSION, "script": script, "args": settings}
         write_atomically(self.folder / CONFIG, json.dumps(config, indent=2) + "\n")
@@ -143,7 +145,9 @@ class Run:
     @property
     def deal_seed(self) -> int:
         """Far from other runs' and from this one's before it resumed, so that deals are new."""
-        rng = np.random.default_rng([self.args.seed, self.step, *type(self.args).__module__.encode()])
+        rng = np.random.default_rng(
+            [self.args.seed, self.step, *type(self.args).__module__.encode()]
+        )
         return int(rng.integers(TRAINING_SEEDS - MOST_TABLES))
 
     @property

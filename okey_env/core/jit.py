@@ -5,28 +5,44 @@ them run without reference counting, which would otherwise cost more than the ru
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
 from okey_env.core.cache import cache_folder
 
 Array = NDArray[Any]
+_intrinsic: Callable[[Callable[..., Any]], Callable[[Any], Any]] = cast(Any, intrinsic)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class _ForgivingCache(FunctionCache):
+    """A damaged file or a full disk costs a compilation. In Numba's own cache it is an error."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
+
+
 def _compile(function: Function, **options: bool) -> Function:
-    config: Any = numba.config
-    outer_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() or "")
-    try:
-        jit = numba.njit(_nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options)
-        return cast(Function, jit(function))
-    finally:
-        config.CACHE_DIR = outer_folder
+    njit: Any = numba.njit
+    jit = njit(_nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options)
+    return cast(Function, jit(function))
 
 
 def kernel(function: Function) -> Function:
@@ -35,7 +51,15 @@ def kernel(function: Function) -> Function:
     Outside the core, keep a kernel in one file with its helpers: only changes to the core and to
     that file refresh its cache.
     """
-    return _compile(function, nogil=True, cache=cache_folder() is not None)
+    compiled: Any = _compile(function, nogil=True)
+    config: Any = numba.config
+    if cache_folder() and not config.DISABLE_JIT:
+        outer_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
+        try:
+            compiled._cache = _ForgivingCache(function)
+        finally:
+            config.CACHE_DIR = outer_folder
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:
@@ -64,16 +88,19 @@ def lowest(bits: int) -> int:
 
 
 def scratch(dtype: np.dtype[Any]) -> Any:
-    """An uninitialised record that lives until the calling kernel returns."""
+    """An uninitialised record that lives until the calling kernel returns.
+
+    Fill its arrays from a helper: Numba drops, as dead code, a store made by the owning function.
+    """
     return np.zeros(1, dtype)[0]
 
 
-@intrinsic
+@_intrinsic
 def _popcount(_typing: Any, bits: Any) -> Any:
     return numba.int64(numba.int64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
-@intrinsic
+@_intrinsic
 def _lowest(_typing: Any, bits: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return builder.cttz(args[0], cgutils.false_bit)
@@ -81,7 +108,7 @@ def _lowest(_typing: Any, bits: Any) -> Any:
     return numba.int64(numba.int64), emit
 
 
-@intrinsic
+@_intrinsic
 def _scratch(_typing: Any, dtype: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, _args: Any) -> Any:
         with builder.goto_entry_block():  # Numba's alloca_once would zero-fill, at great cost.
@@ -93,6 +120,7 @@ def _scratch(_typing: Any, dtype: Any) -> Any:
 
 
 # Inlined before compiling, so that scratch memory belongs to the caller's frame.
-overload(popcount, inline="always")(lambda bits: lambda bits: _popcount(bits))
-overload(lowest, inline="always")(lambda bits: lambda bits: _lowest(bits))
-overload(scratch, inline="always")(lambda dtype: lambda dtype: _scratch(dtype))
+_inlined: Any = partial(overload, inline="always")
+_inlined(popcount)(lambda bits: lambda bits: _popcount(bits))
+_inlined(lowest)(lambda bits: lambda bits: _lowest(bits))
+_inlined(scratch)(lambda dtype: lambda dtype: _scratch(dtype))

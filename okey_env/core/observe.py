@@ -94,8 +94,8 @@ def encode(lookup: Lookup, sight: Sight, out: Array) -> None:
     write_bag(out, _HAND, bag_at(sight.bags, HAND))
     write_bag(out, _UNSEEN, bag_at(sight.bags, UNSEEN))
     if sight.offered != NO_TILE:
-        out[_OFFERED + sight.offered] = 1
-    out[_INDICATOR + sight.indicator] = 1
+        out[_OFFERED + int(sight.offered)] = 1
+    out[_INDICATOR + int(sight.indicator)] = 1
     for turn in range(sight.discards):
         entry = int(sight.history[turn])
         if entry < TAKEN:
@@ -119,12 +119,11 @@ def _encode_analysis(lookup: Lookup, sight: Sight, out: Array) -> None:
         out[_RECENCY + place * KINDS + int(sight.history[turn]) % TAKEN] = 1 / (1 + later)
     found = scratch(SURVEY)
     survey(lookup, hand, True, found)
-    useful_now = found.useful
     out[_DISTANCE] = found.distance / FARTHEST
     out[_BY_MELDS] = min(found.by_melds, FARTHEST) / FARTHEST
     out[_BY_PAIRS] = found.by_pairs / FARTHEST
-    out[_USEFUL_COUNT] = count_among(unseen, useful_now) / TILES
-    write_set(out, _USEFUL, useful_now)
+    out[_USEFUL_COUNT] = count_among(unseen, found.useful) / TILES
+    write_set(out, _USEFUL, found.useful)
     if not sight.legal:
         return
     if sight.offered != NO_TILE:
@@ -132,8 +131,6 @@ def _encode_analysis(lookup: Lookup, sight: Sight, out: Array) -> None:
         survey(lookup, hand, True, found)
     if found.distance == 0:
         _wait_for_okey_finish(lookup, hand, found)
-    if sight.offered != NO_TILE and useful_now:
-        found.useful_after[sight.offered] = useful_now  # Throwing it back restores this hand.
 
     held, row, most_useful = hand[0], _DISCARD_USEFUL, 0
     while held:

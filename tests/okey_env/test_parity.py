@@ -1,7 +1,7 @@
 """The same deals and moves through `Game` and every front end give the same episodes."""
 
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import gymnasium as gym
@@ -88,8 +88,9 @@ def expected(name, table):
     options, episodes = OPTIONS[name], []
     for deal, seat in deals_and_seats(SEED + table, options["seat"]):
         if sum(len(episode) - 1 for episode in episodes) > STEPS:
-            return episodes
+            break
         episodes.append(episode_by_game(deal, seat, options))
+    return episodes
 
 
 @every_option
@@ -149,7 +150,7 @@ def same_step_rows(name):
 
     def moves(episodes):
         steps = list(chain(*episodes))
-        for step, following in zip(steps, steps[1:], strict=False):
+        for step, following in pairwise(steps):
             if step.action is not None:
                 new = {"observation": following.observation, "mask": following.mask}
                 yield step, step._replace(**new) if step.ended else step
