@@ -71,6 +71,11 @@ class Sitting:
         return not (self.over if self.match is None else self.match.over)
 
     @property
+    def under_way(self) -> bool:
+        """There is play to lose, in this hand or in the match's earlier ones."""
+        return self.resumable and (bool(self.game.moves) or len(self.scoreboard) > 1)
+
+    @property
     def mover(self) -> int | None:
         """The chair whose turn it is."""
         return None if self.over else (self.game.seat - self.seat) % 4

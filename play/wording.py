@@ -4,6 +4,7 @@ import os
 import tomllib
 from collections.abc import Iterable
 from importlib.resources import files
+from pathlib import PureWindowsPath
 
 LANGUAGES = ("en", "tr")
 
@@ -34,9 +35,11 @@ class Words:
         return f"{self('colour_' + tile[0])} {tile[1:]}"
 
     def agent(self, spec: str) -> str:
-        """A level's name, or the telling end of a path or `module:attribute`."""
-        level = self.lines.get(f"level_{spec.removesuffix(' (practice)')}")
-        return level or (spec if len(spec) <= 14 else f"…{spec[-13:]}")
+        """A level's name, or the telling end of a weights file's or a `module:attribute`."""
+        if level := self.lines.get(f"level_{spec.removesuffix(' (practice)')}"):
+            return level
+        name = PureWindowsPath(spec).name.removesuffix(".safetensors")  # It knows both slashes.
+        return name if len(name) <= 14 else f"…{name[-13:]}"
 
 
 def system_language(preferred: Iterable[str] = ()) -> str:

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
-from math import dist
+from math import dist, prod
 from typing import Literal, NamedTuple
 
 import pygame
@@ -16,7 +16,8 @@ from play.paint.theme import CREAM, Colour
 from play.paint.tiles import tile_image
 
 Align = Literal["left", "centre", "right"]
-_KEPT_PIXELS = 16_000_000
+Depth = Literal["table", "panel"]
+_FEWEST_KEPT_PIXELS = 1_500_000
 _LONGEST_TEXT = 1200
 _SMALLEST_SHRINK = 0.8
 
@@ -37,6 +38,8 @@ class Canvas:
         self.labels: list[Label] = []
         self._kept: OrderedDict[Hashable, Surface] = OrderedDict()
         self._kept_pixels = 0
+        self._layers: dict[Depth, tuple[Hashable, Surface]] = {}
+        self._in_layer = False
         self._fonts: dict[int, pygame.Font] = {}
         self._clipped: set[Hashable] = set()
 
@@ -52,26 +55,34 @@ class Canvas:
         if key in self._kept:
             self._kept.move_to_end(key)
             return self._kept[key]
-        image = self._kept[key] = make()
-        self._kept_pixels += image.width * image.height
-        while self._kept_pixels > max(_KEPT_PIXELS, 4 * self.surface.width * self.surface.height):
+        image = make()
+        if not self._in_layer:  # A layer's parts are large, and are not needed again.
+            self._kept[key] = image
+            self._kept_pixels += image.width * image.height
+        while self._kept_pixels > max(_FEWEST_KEPT_PIXELS, prod(self.surface.size)):
             _, oldest = self._kept.popitem(last=False)
             self._kept_pixels -= oldest.width * oldest.height
         return image
 
-    def layer(self, key: Hashable, paint: Callable[[], None]) -> None:
-        """Fill the window with what `paint` paints, calling it only once for each key."""
-
-        def snapshot() -> Surface:
+    def layer(self, depth: Depth, key: Hashable, paint: Callable[[], None]) -> None:
+        """Fill the window with what `paint` paints. Each depth keeps its latest picture."""
+        kept_key, image = self._layers.get(depth, (None, None))
+        if image is not None and kept_key == key:
+            self.surface.blit(image, (0, 0))
+        else:
+            outer, self._in_layer = self._in_layer, True
             paint()
-            return self.surface.copy()
-
-        self.surface.blit(self.kept(("layer", key), snapshot), (0, 0))
+            self._in_layer = outer
+            image = image or self.surface.copy()
+            image.blit(self.surface, (0, 0))
+            self._layers[depth] = key, image
         self.labels.clear()
 
     def felt(self) -> None:
-        self.surface.blit(self.kept("felt", lambda: shapes.felt(self.surface.size)), (0, 0))
-        self.labels.clear()
+        shapes.lay_felt(self.surface)
+
+    def dim(self) -> None:
+        self.surface.fill((125, 132, 130), special_flags=pygame.BLEND_RGB_MULT)
 
     def rect(self, box: Box) -> Rect:
         size = self.viewport.length(box.w), self.viewport.length(box.h)

@@ -8,6 +8,7 @@ from math import cos, pi, sin
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 from pygame import Surface
 from pygame.transform import smoothscale
 
@@ -72,16 +73,19 @@ def ring(size: Size, radius: int, colour: Colour, width: int) -> Surface:
 
 def halo(size: Size, radius: int, colour: Colour, reach: int) -> Surface:
     """A slab whose edge fades out over `reach` on either side, so it is that much larger."""
-    x, y = (
-        np.abs(np.arange(side + 2 * reach, dtype=np.float32) + 0.5 - side / 2 - reach)
-        - (side / 2 - radius)
-        for side in size
-    )
+
+    def distinct(side: int) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+        """Distances past the corners' centres. The flat middle needs working out only once."""
+        past = np.abs(np.arange(side + 2 * reach) + 0.5 - side / 2 - reach) - (side / 2 - radius)
+        return np.unique(past.clip(min=-reach), return_inverse=True)
+
+    (x, columns), (y, rows) = map(distinct, size)
     x, y = x[:, None], y[None, :]
     outside = np.hypot(x.clip(0), y.clip(0)) + np.maximum(x, y).clip(max=0) - radius
     share = (0.5 - outside / (2 * reach)).clip(0, 1)
-    surface = blank(share.shape, colour)
-    pygame.surfarray.pixels_alpha(surface)[:] = colour[3] * share * share * (3 - 2 * share)
+    alpha = (colour[3] * share * share * (3 - 2 * share)).astype(np.uint8)
+    surface = blank((len(columns), len(rows)), colour)
+    pygame.surfarray.pixels_alpha(surface)[:] = alpha[columns][:, rows]
     return surface
 
 
@@ -101,19 +105,19 @@ def _noise(size: Size, darkest: int, seed: int) -> Surface:
     return surface
 
 
-def felt(size: Size) -> Surface:
+def lay_felt(cloth: Surface) -> None:
     """Cloth under a lamp: bright in the middle, dark in the corners."""
     x, y = np.meshgrid(np.linspace(-1, 1, 96), np.linspace(-0.85, 1.15, 64), indexing="ij")
     light = 0.42 + 0.7 * np.exp(-0.8 * (x * x + y * y))
     lamp = Surface((96, 64), depth=32)
     pygame.surfarray.blit_array(lamp, (light[..., None] * FELT).astype(np.uint8))
-    cloth = smoothscale(lamp, size)
+    size = cloth.size
+    cloth.blit(smoothscale(lamp, size), (0, 0))
     for weave in (_noise((192, 192), 238, seed=1), _lattice(max(24, min(size) // 9))):
         side = weave.width
         for left in range(size[0] // 2 % side - side, size[0], side):
             for top in range(0, size[1], side):
                 cloth.blit(weave, (left, top), special_flags=pygame.BLEND_RGB_MULT)
-    return cloth
 
 
 def _lattice(side: int) -> Surface:

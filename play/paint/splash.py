@@ -9,7 +9,7 @@ from play.paint.canvas import Canvas
 
 
 def paint_splash(canvas: Canvas, seconds: float = 0.0) -> None:
-    canvas.felt()
+    canvas.layer("table", "bare", canvas.felt)
     canvas.text("OKEY", Box(340, 170, 600, 100), 76, theme.GOLD)
     for i, tile in enumerate(("R7", "Y7", "B7", "K7", "J")):
         hop = max(0.0, sin(seconds * 3 - i * 0.6)) * 14

@@ -18,7 +18,7 @@ from play.wording import Words
 def paint_table(canvas: Canvas, words: Words, scene: Scene) -> None:
     """All but the tile in the player's hand, which goes on top of the buttons."""
     view = scene.view
-    canvas.layer("furniture", lambda: _furniture(canvas))
+    canvas.layer("table", "furniture", lambda: _furniture(canvas))
     canvas.text("OKEY", Box(layout.BAR.x + 6, layout.BAR.y, 100, 40), 28, theme.GOLD, "left")
     canvas.text(
         scene.caption,

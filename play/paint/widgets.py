@@ -34,9 +34,9 @@ def paint_button(
     label = box.inset(9, 2)
     size = 17 if button.style == "quiet" else 22 if button.style == "primary" else 19
     if button.tiles or button.sign:
-        picture = Box.around((box.centre[0], box.y + 33), box.w, 40)
+        picture = Box.around((box.centre[0], box.y + 31), box.w, 40)
         paint_groups(canvas, [button.tiles], picture, 26, centred=True)
-        label, size = Box(label.x, box.y + 56, label.w, box.h - 60), 19
+        label, size = Box(label.x, box.y + 56, label.w, box.h - 62), 17
     if button.sign:
         disc = Box.around(picture.centre, 40, 40)
         canvas.slab(disc, 20, ink)

@@ -8,7 +8,6 @@ from play.buttons import Button
 from play.geometry import STAGE, Box, Point
 from play.paint import theme
 from play.paint.canvas import Canvas
-from play.paint.shapes import blank
 from play.paint.widgets import paint_panel
 
 if TYPE_CHECKING:
@@ -70,7 +69,7 @@ class Page(Screen):
             paint_panel(canvas, self.PANEL)
             canvas.slab(Box(80, 104, 1120, 1.5), 0, theme.RULE)
 
-        canvas.layer("page", ground)
+        canvas.layer("panel", "page", ground)
         canvas.text(self.app.words(self.title), Box(80, 42, 340, 50), 32, theme.GOLD, "left")
 
     def buttons(self) -> list[Button]:
@@ -103,7 +102,7 @@ class Dialog(Screen):
     def paint(self, canvas: Canvas) -> None:
         def ground() -> None:
             self._beneath.paint(canvas)
-            canvas.surface.blit(blank(canvas.surface.size, (0, 10, 6, 130)), (0, 0))
+            canvas.dim()
             paint_panel(canvas, self.panel)
 
-        canvas.layer((self._picture, self.app.words.language, canvas.tile_shapes), ground)
+        canvas.layer("panel", (self._picture, self.app.words.language, canvas.tile_shapes), ground)

@@ -25,6 +25,7 @@ class DealPage(Page):
 
     def __init__(self, app: "App", game: Game, seat: int) -> None:
         super().__init__(app)
+        self._seat = seat
         self._positions = (game, next(records.positions(game)))
         views = [[at.view((seat + chair) % 4) for chair in range(4)] for at in self._positions]
         self._racks = [
@@ -59,5 +60,5 @@ class DealPage(Page):
         number = words("deal_unnumbered" if game.seed is None else "deal_number", seed=game.seed)
         canvas.text(number, Box(80, 686, 1120, 34), 22, theme.GOLD, "left")
         if game.seed is not None:
-            fair = words("deal_fair", seed=game.seed)
+            fair = words("deal_fair_opener" if self._seat else "deal_fair", seed=game.seed)
             canvas.text(fair, Box(80, 720, 1120, 42), 17, theme.MUTED, "left")

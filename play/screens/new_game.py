@@ -72,5 +72,5 @@ class NewGameDialog(Dialog):
             canvas.text(words(name), box._replace(x=578, w=260), 19, theme.CREAM, "left")
         score = str(self.app.settings.starting_score)
         canvas.text(score, _OPTIONS["starting_score"].inset(68, 0), 26, theme.GOLD)
-        if host.parked or (host.sitting.resumable and host.sitting.game.moves):
+        if host.parked or host.sitting.under_way:
             canvas.text(words("abandons"), Box(212, 600, 440, 50), 17, theme.CORAL, "left")

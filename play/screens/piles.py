@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class PilesDialog(Dialog):
-    panel = Box(160, 62, 960, 482)
+    panel = Box(160, 62, 960, 488)
 
     def __init__(self, app: "App", view: View) -> None:
         super().__init__(app)

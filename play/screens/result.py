@@ -31,7 +31,7 @@ class ResultDialog(Dialog):
         super().__init__(table.app)
         self._table = table
         self._sitting = table.sitting
-        self.panel = Box(130, 62, 1020, 700 if table.sitting.match else 478)
+        self.panel = Box(130, 62, 1020, 700 if table.sitting.match else 488)
         outcome, match = self._sitting.game.outcome, self._sitting.match
         won = outcome is not None and outcome.winner == self._sitting.seat
         self._winners = match.winners if match else ()
@@ -105,7 +105,8 @@ class ResultDialog(Dialog):
             canvas.text(words("left_out"), spot, 15, theme.MUTED)
         notes = [] if sitting.game.seed is None else [words("deal_number", seed=sitting.game.seed)]
         if winner != sitting.seat:
-            notes.insert(0, words("your_distance", distance=analysed(sitting.view).distance))
+            distance = analysed(sitting.view).distance
+            notes.insert(0, words("your_distance" if distance else "also_ready", distance=distance))
         canvas.text("   ·   ".join(notes), Box(190, 352, 900, 32), 18, theme.MUTED)
 
     def _paint_scores(self, canvas: Canvas, match: Match) -> None:
@@ -121,8 +122,10 @@ class ResultDialog(Dialog):
             if scores[-1][chair] == max(scores[-1]):
                 canvas.ring(card, 14, theme.GOLD, 2.5)
             canvas.text(names[chair], Box(card.x, 450, card.w, 30), 21, theme.CHAIR_COLOURS[chair])
-            canvas.text(str(scores[-1][chair]), Box(card.x + 66, 484, card.w - 132, 72), 52)
+            canvas.text(str(scores[-1][chair]), Box(card.x + 66, 480, card.w - 132, 70), 52)
             if drop := scores[-2][chair] - scores[-1][chair]:
-                canvas.text(f"−{drop}", Box(card.right - 64, 504, 56, 34), 22, theme.CORAL, "left")
+                canvas.text(f"−{drop}", Box(card.right - 64, 499, 56, 34), 22, theme.CORAL, "left")
             trail = " › ".join(str(row[chair]) for row in scores[-_ROWS_SHOWN:])
-            canvas.text(trail, Box(card.x + 8, 566, card.w - 16, 26), 17, theme.MUTED)
+            canvas.text(trail, Box(card.x + 8, 552, card.w - 16, 24), 17, theme.MUTED)
+            if chair == hands[-1].shown_by:  # Why the others dropped by more than the finish.
+                canvas.text(words("showed"), Box(card.x + 8, 578, card.w - 16, 22), 15, theme.GOLD)

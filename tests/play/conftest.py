@@ -1,3 +1,5 @@
+from random import Random
+
 import pygame
 import pytest
 from window_driver import Driver
@@ -8,6 +10,7 @@ def sit(monkeypatch):
     """Opens windows on SDL's invisible driver, and closes them after the test."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.setattr("secrets.randbelow", Random(0).randrange)  # New deals repeat too.
     pygame.display.init()
     drivers = []
 

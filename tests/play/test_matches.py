@@ -1,15 +1,8 @@
 """Matches in the window."""
 
-from window_driver import FINISHES, SCATTERED, dealt
+from window_driver import FINISHES, MELDS, SCATTERED, dealt
 
 from okey_env import Game, Match
-from play.sitting import Sitting
-
-
-def seat_at(player, match):
-    host = player.table.host
-    player.table.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
-    player.wait(1)
 
 
 def test_a_match_takes_its_options_from_the_dialog(sit):
@@ -22,7 +15,7 @@ def test_a_match_takes_its_options_from_the_dialog(sit):
 
 def test_a_match_is_played_to_its_end_across_restarts(sit, tmp_path):
     player = sit(tmp_path)
-    seat_at(player, Match(seed=1, start=5))
+    player.sit_at(Match(seed=1, start=5))
     hands = 0
     while True:
         assert player.sitting.seat == -hands % 4
@@ -45,9 +38,9 @@ def test_a_match_is_played_to_its_end_across_restarts(sit, tmp_path):
 
 def test_a_shown_indicator_is_announced_and_can_end_the_match(sit):
     player = sit()
-    seat_at(player, Match(start=2, game=dealt(SCATTERED.replace("R7", "R8"))))
+    player.sit_at(Match(start=2, game=dealt(SCATTERED.replace("R7", "R8"))))
     assert "Showed the indicator: You" in player.text()
-    seat_at(player, Match(start=1, game=dealt(SCATTERED.replace("R7", "R8"))))
+    player.sit_at(Match(start=1, game=dealt(SCATTERED.replace("R7", "R8"))))
     assert "The match is over. Winner: You" in player.text()
     for page in ("review", "all_tiles", "replay"):
         player.push(page, "back")
@@ -55,10 +48,41 @@ def test_a_shown_indicator_is_announced_and_can_end_the_match(sit):
     assert not player.sitting.over
 
 
+def test_the_scoreboard_says_who_showed_the_indicator(sit):
+    player = sit()
+    player.sit_at(Match(game=dealt(f"{MELDS} R8")))
+    player.play_out()
+    assert {"Finished with melds · 2 points", "−3", "Showed the indicator"} <= set(
+        player.text().splitlines()
+    )
+
+
+def test_a_new_game_warns_of_a_match_whose_hand_has_not_begun(sit):
+    player = sit()
+    player.sit_at(Match(seed=1))
+    player.push("new_game")
+    assert "ends the one on the table" not in player.text()
+    player.push("close")
+    player.play_out()
+    player.keys("return", "n")
+    assert player.game.moves == ()
+    assert "ends the one on the table" in player.text()
+
+
+def test_the_deals_number_is_not_said_to_give_another_seats_rack(sit):
+    player = sit()
+    player.sit_at(Match(seed=1))
+    for advice in ("Play it again with --seed", "Play it as the opener with --seed"):
+        player.play_out()
+        player.push("all_tiles")
+        assert f"{advice} {player.game.seed}" in player.text()
+        player.push("back", "next_hand")
+
+
 def test_a_coloured_okey_doubles_the_finish(sit):
     player = sit()
     game = dealt(FINISHES["okey"])
-    seat_at(player, Match(show_indicator=False, coloured_okey=True, game=game))
+    player.sit_at(Match(show_indicator=False, coloured_okey=True, game=game))
     player.play_out()
     assert "Finished with the okey · 8 points" in player.text()
     assert player.sitting.match.scores == (20, 12, 12, 12)
@@ -66,7 +90,7 @@ def test_a_coloured_okey_doubles_the_finish(sit):
 
 def test_practice_leaves_the_match_as_it_was(sit, tmp_path):
     player = sit(tmp_path)
-    seat_at(player, Match(show_indicator=False, game=Game(deal=dealt(FINISHES["melds"]).deal)))
+    player.sit_at(Match(show_indicator=False, game=Game(deal=dealt(FINISHES["melds"]).deal)))
     player.play_out()
     saved = (tmp_path / "save.json").read_bytes()
     player.push("same_deal")

@@ -97,23 +97,37 @@ def act_at_random(player, chance):
     chance.choices(list(choices), list(choices.values()))[0]()
 
 
+def shake(player, chance, rounds):
+    for _ in range(rounds):
+        act_at_random(player, chance)
+        if isinstance(player.table, TableScreen):
+            player.check_table()
+
+
+def test_thousands_of_random_events_keep_the_table_true(sit, tmp_path):
+    for seed, options in enumerate(({"game": dealt(FINISHES["okey"])}, {"seed": 2})):
+        player = sit(tmp_path, **options)
+        shake(player, Random(seed), 600)
+        player.close()
+    assert sit(tmp_path).app.notice is None  # What they saved can be read again.
+
+
 def test_random_events_break_no_screen(sit, tmp_path):
+    """Chance soon leaves a screen, so each gets several short bursts of its own."""
     write_records(tmp_path / "hands.jsonl", map(coached, range(3)))
-    visited = set()
-    for seed, options, rounds in (
-        (1, {"game": dealt(FINISHES["okey"])}, 600),
-        (2, {"seed": 2}, 600),
-        (3, {"watch": True, "seed": 3}, 150),
-        (4, {"replay": tmp_path / "hands.jsonl"}, 150),
-    ):
-        player, chance = sit(tmp_path, **options), Random(seed)
-        for _ in range(rounds):
-            act_at_random(player, chance)
-            visited.add(player.screen)
-            if isinstance(player.table, TableScreen):
-                player.check_table()
-    assert visited == all_screens() - {"LoadingScreen"}
-    assert not list(tmp_path.glob("*.damaged-*"))
+    ended = coached(0)
+    starts = [({"seed": 1}, keys) for keys in ("", "n", "f1", "f2", "f3", "v")]
+    starts += [({"game": ended}, "tab " * tabs + "return") for tabs in (2, 3, 4)]
+    starts += [({"game": ended}, ""), ({"watch": True}, "")]
+    starts += [({"replay": tmp_path / "hands.jsonl"}, "")]
+    chance, shaken = Random(0), set()
+    for options, keys in starts * 3:
+        player = sit(**options)
+        player.keys(*keys.split())
+        shaken.add(player.screen)
+        shake(player, chance, 30)
+        player.close()
+    assert shaken == all_screens() - {"LoadingScreen"}
 
 
 def test_the_progress_screen_answers_while_loading_and_then_gives_way(sit):
@@ -127,3 +141,30 @@ def test_the_progress_screen_answers_while_loading_and_then_gives_way(sit):
     loaded.set()
     player.wait()
     assert player.app.screen is table
+
+
+def test_a_dialog_dims_the_table_once_and_the_table_comes_back_as_it_was(sit):
+    player = sit(seed=1)
+    player.wait(5)
+
+    def picture():
+        player.labels()
+        return pygame.image.tobytes(player.window.get_surface(), "RGB")
+
+    table = picture()
+    player.keys("n")
+    dialog = picture()
+    player.keys("escape", "f2", "escape")
+    assert picture() == table
+    player.keys("n")
+    assert picture() == dialog != table
+
+
+def test_the_pictures_kept_stay_within_a_few_windows(sit):
+    """A first run has little memory to spare after compiling."""
+    player = sit(seed=1, size=(1920, 1080))
+    for key in ("n", "v", "f1", "f2", "f3") * 3:
+        player.keys(key, "escape")
+    canvas = player.app.canvas
+    kept = [*canvas._kept.values(), *(image for _, image in canvas._layers.values())]
+    assert sum(image.width * image.height for image in kept) <= 3 * 1920 * 1080

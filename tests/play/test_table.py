@@ -1,6 +1,7 @@
 """Playing a hand: what the table shows, allows and refuses."""
 
 import threading
+from collections import Counter
 from importlib.resources import files
 
 import pygame
@@ -23,6 +24,7 @@ from okey_env import DECLARE, DRAW, TAKE, Deal, Game, analyse, is_meld
 from play import layout
 from play.motion import BLANK
 from play.paint import theme
+from play.wording import Words
 
 
 @pytest.fixture
@@ -134,7 +136,7 @@ def test_a_move_that_is_not_allowed_says_why(sit):
 
     assert not player.button("finish").enabled
     assert refusal(player.push, "draw") == "You hold 15 tiles: throw one first."
-    assert refusal(player.push, "finish").startswith("Not yet. Tiles still needed: ")
+    assert refusal(player.push, "finish").startswith("Not yet: you need ")
     assert refusal(player.keys, "return") == "Choose a tile with the arrow keys first."
     player.click(player.at("K7"), times=2)
     assert refusal(player.click, SOURCE) == "It is not your turn yet."
@@ -278,3 +280,19 @@ def test_expert_plays_by_name_and_from_a_weights_file(sit):
     player.play_out()
     assert player.sitting.opponents == ("expert", weights, "expert")
     assert player.app.notice is None
+
+
+@pytest.mark.parametrize("spec", ["runs/long/best.safetensors", r"C:\runs\best.safetensors"])
+def test_a_weights_file_is_named_by_its_stem(spec):
+    assert Words("en").agent(spec) == "best"
+
+
+def test_a_loser_with_complete_tiles_is_not_told_that_none_were_needed(sit):
+    player = sit(game=dealt(FINISHES["melds"]))
+    player.play_out(lambda view: DRAW if DRAW in view.legal_actions else spare(view))
+    assert "Your 14 tiles were complete too" in player.text()
+
+
+def spare(view):
+    [tile] = Counter(view.hand) - Counter(MELDS.split())
+    return view.discard_action(tile)

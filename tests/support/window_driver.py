@@ -15,6 +15,7 @@ from play.host import Host
 from play.jobs import running_jobs
 from play.loop import Loop
 from play.screens.table import TableScreen
+from play.sitting import Sitting
 from play.storage import Folder
 
 STOCK = layout.STOCK.box.centre
@@ -170,6 +171,11 @@ class Driver:
 
     def at(self, tile):
         return slot(self.rack.index(tile))
+
+    def sit_at(self, match):
+        host = self.table.host
+        self.table.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
+        self.wait(1)
 
     def let_bots_play(self):
         with patch.object(self.app, "paint"):  # Nobody looks at these frames.

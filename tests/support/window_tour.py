@@ -1,8 +1,8 @@
 """A walk through every screen, in the states that put the most on it."""
 
-from window_driver import FINISHES, OWN_PILE, SCATTERED, dealt, draw_and_throw, slot
+from window_driver import FINISHES, MELDS, OWN_PILE, SCATTERED, dealt, draw_and_throw, slot
 
-from okey_env import Game
+from okey_env import Game, Match
 from play.screens.loading import LoadingScreen
 from play.wording import Message
 
@@ -12,9 +12,11 @@ def tour(sit, home, **options):
     player = sit(home, game=dealt(SCATTERED), **options)
     yield "opening", player
     player.lift(slot(3), (OWN_PILE[0] - 60, OWN_PILE[1] + 30))
+    player.wait(1)
     yield "drag", player
     player.release(OWN_PILE)
     player.let_bots_play()
+    yield "to_draw", player
     player.push("sort_melds", "draw", "hint")
     player.wait(1)
     yield "hint", player
@@ -50,6 +52,14 @@ def tour(sit, home, **options):
     player.keys("escape")
     player.play_out()
     yield "scoreboard", player
+    player.push("next_hand")
+    player.play_out()
+    player.push("all_tiles", "as_dealt")
+    yield "as_dealt", player
+    player.sit_at(Match(start=3, game=dealt(f"{MELDS} R8")))
+    player.play_out()
+    player.wait(1)
+    yield "match_won", player
     player.close()
     for kind, tiles in FINISHES.items():
         player = sit(home, game=dealt(tiles), **options)
@@ -62,6 +72,8 @@ def tour(sit, home, **options):
     player = sit(home, game=Game(1), opponents=("window_driver:draw_and_throw",) * 3, **options)
     player.play_out(draw_and_throw)
     yield "drawn", player
+    player.keys("escape", "v")
+    yield "full_piles", player
     player.keys("escape", "f3")
     player.wait()
     yield "statistics", player

@@ -1,0 +1,127 @@
+"""Times the real window from outside: its start, its memory and its idle load. Linux only.
+
+examples:
+  xvfb-run -s "-screen 0 1920x1200x24" python -m scripts.measure_window
+  python -m scripts.measure_window --runs 1 -- --opponents expert
+
+It needs an X display and xdotool. The first run gets an empty compile cache, and the later runs
+reuse it. "Playable" is when a key first sorts the rack. "Slowest answer" is the longest that a
+key waited until then. Your own saves and cache are left alone.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+
+PATIENCE_SECONDS = 180
+IDLE_SECONDS = 5
+
+
+def xdotool(*words: str) -> str:
+    return subprocess.run(["xdotool", *words], capture_output=True, text=True).stdout.strip()
+
+
+def content(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def wait_for(program: subprocess.Popen[bytes], condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if program.poll() is not None or time.monotonic() > deadline:
+            raise ChildProcessError("the window has closed or does not answer")
+        time.sleep(0.01)
+
+
+def press_until_playable(program: subprocess.Popen[bytes], home: Path) -> float:
+    """The slowest answer. S and P sort, which changes the save; any screen stores an L."""
+    slowest, saves = 0.0, {b""}
+    for sort in cycle("sp"):
+        before, pressed = content(home / "settings.json"), time.monotonic()
+        xdotool("key", "--delay", "0", sort, "l")
+        wait_for(program, partial(has_changed, home / "settings.json", before))
+        slowest = max(slowest, time.monotonic() - pressed)
+        saves.add(content(home / "save.json"))
+        if len(saves) > 2:  # None, as dealt, and sorted.
+            break
+        time.sleep(0.05)
+    return slowest
+
+
+def has_changed(path: Path, before: bytes) -> bool:
+    return content(path) != before
+
+
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def peak_megabytes(pid: int) -> float:
+    kibibytes = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+    return int(kibibytes) * 1024 / 1e6
+
+
+def measure(home: Path, cache: Path, arguments: Sequence[str]) -> dict[str, float]:
+    environment = os.environ | {"OKEY_HOME": str(home), "NUMBA_CACHE_DIR": str(cache)}
+    command = [sys.executable, "-m", "play", "--seed", "7", *arguments]
+    began = time.monotonic()
+    with subprocess.Popen(command, env=environment) as program:
+        try:
+            find_window = partial(xdotool, "search", "--onlyvisible", "--pid", str(program.pid))
+            wait_for(program, find_window)
+            shown = time.monotonic() - began
+            xdotool("windowfocus", find_window())
+            slowest = press_until_playable(program, home)
+            playable = time.monotonic() - began
+            time.sleep(2)  # The tiles come to rest.
+            used = cpu_seconds(program.pid)
+            time.sleep(IDLE_SECONDS)
+            return {
+                "window shows, s": shown,
+                "playable, s": playable,
+                "slowest answer, s": slowest,
+                "peak memory, MB": peak_megabytes(program.pid),
+                "idle, % of a core": 100 * (cpu_seconds(program.pid) - used) / IDLE_SECONDS,
+            }
+        finally:
+            program.kill()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--runs", type=int, default=5, help="later runs, after the first")
+    parser.add_argument("arguments", nargs="*", help="for the window, after --")
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    if not (shutil.which("xdotool") and os.environ.get("DISPLAY")):
+        parser.error("this needs xdotool and an X display: see the examples in --help")
+    with tempfile.TemporaryDirectory() as scratch:
+        first, *later = (
+            measure(Path(scratch, str(run)), Path(scratch, "cache"), options.arguments)
+            for run in range(1 + options.runs)
+        )
+    print(f"{'':20}{'first run':>10}{'later, median':>15}")
+    for name, figure in first.items():
+        print(f"{name:20}{figure:10.2f}{statistics.median(run[name] for run in later):15.2f}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except OSError as error:
+        sys.exit(f"measure_window: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
