@@ -34,8 +34,9 @@ class _RuleAgent(Agent):
     level: ClassVar[int]
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
-        actions = np.empty(len(views), np.int64)
-        _rule_moves(lookups(), views._sights, self.level, rng.random(len(views)), actions)
+        count = len(views._sights)
+        actions = np.empty(count, np.int64)
+        _rule_moves(lookups(), views._sights, self.level, rng.random(count), actions)
         return actions
 
 

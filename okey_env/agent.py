@@ -78,7 +78,7 @@ class FunctionAgent(Agent):
 
 def ask(agent: Agent, views: Views, rng: np.random.Generator) -> Array:
     """An agent's answer in the form that compiled code takes. Legality is the caller's to check."""
-    count = len(views)  # Before the agent runs: compiled code trusts this length.
+    count = len(views._sights)  # Before the agent runs: compiled code trusts this length.
     try:
         answer = agent.act(views, rng)
         actions = np.asarray(answer)

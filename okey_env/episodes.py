@@ -16,7 +16,7 @@ from okey_env.core.episode import (
 )
 from okey_env.core.jit import Array
 from okey_env.core.lookup import lookups
-from okey_env.core.view import SIGHT
+from okey_env.core.view import blank_sights
 from okey_env.deal import HIGHEST_SEED, Deal, dealt_table
 from okey_env.errors import IllegalMoveError
 from okey_env.options import Options
@@ -51,25 +51,27 @@ class Episodes(Room):
             if deal is not None:
                 self.tables[row], self.chairs["seed"][row] = dealt_table(deal)[0], -1
 
-    def move(self, actions: Array) -> None:
-        """Play int64 actions, or deal again where an episode had ended."""
-        play_learners(lookups(), self.tables, self.chairs, actions, self.options.seat)
+    def move(self, actions: Array) -> bool:
+        """Play int64 actions, or deal again after an ending. Says if an opponent is to move."""
+        return play_learners(lookups(), self.tables, self.chairs, actions, self.options.seat)
 
     def reset(self, deals: Sequence[Deal | None], observations: Array, masks: Array) -> None:
         self.deal(deals)
-        self._hand_back(True, observations, masks)
+        self.play(self.opponents, self._rng)
+        self._report(True, observations, masks)
 
     def step(self, actions: Array, observations: Array, masks: Array) -> int:
         """Move, and let the opponents answer. Returns how many episodes end."""
-        self.move(actions)
-        return self._hand_back(False, observations, masks)
+        if self.move(actions):
+            self.play(self.opponents, self._rng)
+        return self._report(False, observations, masks)
 
     def restart_ended(self, observations: Array, masks: Array) -> None:
         deal_ended(lookups(), self.tables, self.chairs, self.options.seat)
-        self._hand_back(True, observations, masks)
-
-    def _hand_back(self, only_fresh: bool, observations: Array, masks: Array) -> int:
         self.play(self.opponents, self._rng)
+        self._report(True, observations, masks)
+
+    def _report(self, only_fresh: bool, observations: Array, masks: Array) -> int:
         by_points, shaping = self.options.by_points, self.options.shaping
         return report(
             lookups(), self.tables, self.chairs, by_points, shaping, only_fresh, observations, masks
@@ -83,7 +85,7 @@ class Episodes(Room):
             raise IllegalMoveError(f"{where}{reason}. Nothing has moved.")
 
     def sights(self) -> Array:
-        sights = np.zeros(len(self.tables), SIGHT)
+        sights = blank_sights(len(self.tables))
         look_from_chairs(self.tables, self.chairs, sights)
         return sights
 

@@ -9,7 +9,7 @@ from okey_env.core.jit import Array
 from okey_env.core.lookup import lookups
 from okey_env.core.table import ACTIONS, DECLARE, DRAW, NOBODY, TABLE, TAKE, try_move
 from okey_env.core.tiles import TILES
-from okey_env.core.view import SIGHT, look_at
+from okey_env.core.view import blank_sights, look_at
 from okey_env.deal import Deal, checked_seat, checked_seed, deal_from_kinds, dealt_table
 from okey_env.errors import IllegalMoveError, as_integer, brief
 from okey_env.files import PathLike, write_atomically
@@ -108,7 +108,7 @@ class Game:
 
     def view(self, seat: int | None = None) -> View:
         """A copy of what a seat knows; the mover's by default."""
-        sights = np.zeros(1, SIGHT)
+        sights = blank_sights(1)
         look_at(self._tables, self.seat if seat is None else checked_seat(seat), sights)
         return View(sights)
 

@@ -9,7 +9,7 @@ from okey_env.core.jit import Array
 from okey_env.core.lookup import lookups
 from okey_env.core.seating import CHAIR, relay
 from okey_env.core.table import SEATS, TABLE, deal_seeds
-from okey_env.core.view import SIGHT
+from okey_env.core.view import blank_sights
 from okey_env.deal import checked_seat, checked_seed
 from okey_env.errors import AgentError
 from okey_env.game import Game, game_at
@@ -51,7 +51,7 @@ class Room:
         actions, place = _NO_ACTIONS, 0
         while True:
             # New memory each time: an agent that keeps its views must not find another's there.
-            sights = np.zeros(len(rows), SIGHT)
+            sights = blank_sights(len(rows))
             asked = place
             place, count = relay(lookup, tables, chairs, len(agents), rows, actions, sights)
             if place == 0:

@@ -63,8 +63,9 @@ def first_masked(tables: Array, chairs: Array, actions: Array) -> int:
 
 
 @kernel
-def play_learners(lookups: Array, tables: Array, chairs: Array, actions: Array, seat: int) -> None:
-    """Make each learner's move, or deal again where its episode has ended."""
+def play_learners(lookups: Array, tables: Array, chairs: Array, actions: Array, seat: int) -> bool:
+    """Make each learner's move, or deal again after an ending. Says if an opponent is to move."""
+    waiting = False
     for row in range(len(tables)):
         table, chair = tables[row], chairs[row]
         if chair.terminated or chair.truncated:
@@ -73,6 +74,8 @@ def play_learners(lookups: Array, tables: Array, chairs: Array, actions: Array, 
             chair.illegal, table.legal = 1, 0
         elif table.legal:
             move(lookups[0], table, actions[row])
+        waiting |= table.legal != 0 and table.seat != chair.seat
+    return waiting
 
 
 @helper

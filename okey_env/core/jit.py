@@ -28,7 +28,7 @@ class _ForgivingCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            return FunctionCache.load_overload(self, sig, target_context)
         except Exception:
             with suppress(OSError):
                 self.flush()
@@ -36,7 +36,7 @@ class _ForgivingCache(FunctionCache):
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(Exception):
-            super().save_overload(sig, data)
+            FunctionCache.save_overload(self, sig, data)
 
 
 def _compile(function: Function, **options: bool) -> Function:

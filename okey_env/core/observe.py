@@ -2,6 +2,8 @@
 
 from math import sqrt
 
+import numpy as np
+
 from okey_env.core.jit import Array, helper, inline, kernel, scratch
 from okey_env.core.lookup import Lookup
 from okey_env.core.melds import HAND_SIZE, PAIRS_TO_WIN
@@ -74,9 +76,11 @@ ANALYSIS_WIDTH = ANALYSIS_SLICES["recency"].stop
 
 @inline
 def write_bag(out: Array, start: int, bag: Bag) -> None:
-    """Half of each count, so that every value lies in [0, 1]."""
-    for kind in range(KINDS):
-        out[start + kind] = 0.5 * count(bag, kind)
+    """Over zeros, half of each count, so that every value lies in [0, 1]."""
+    if bag[0]:
+        counts = out[start : start + KINDS]  # Indices that cannot be negative let it vectorise.
+        for kind in range(KINDS):
+            counts[kind] = np.float32(0.5) * np.float32(np.int32(count(bag, kind)))
 
 
 @inline

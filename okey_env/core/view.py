@@ -39,6 +39,11 @@ class Sight(Protocol):
     stock_size: int
 
 
+def blank_sights(count: int) -> Array:
+    """As np.zeros, which is more than twice as slow to make a few records."""
+    return np.ndarray(count, SIGHT, bytearray(count * SIGHT.itemsize))
+
+
 @helper
 def look(table: Table, seat: int, sight: Sight) -> None:
     hand = bag_at(table.racks, seat)
