@@ -13,9 +13,9 @@ from typing import Any, NoReturn
 EXTRA = ("torch", "stable_baselines3", "sb3_contrib", "tensorboard")
 
 
-def launch(script: str) -> NoReturn:
+def launch(script: str, needs: Sequence[str] = EXTRA) -> NoReturn:
     """Run a script's `main`. Called before the script's own imports, which need the extra."""
-    if missing := [name for name in EXTRA if not importlib.util.find_spec(name)]:
+    if missing := [name for name in needs if not importlib.util.find_spec(name)]:
         sys.exit(
             f"Training needs {', '.join(missing)}. In the Okey folder, run:\n"
             "  pip install -c constraints.txt '.[train]'"
@@ -29,7 +29,8 @@ def launch(script: str) -> NoReturn:
             print(f"error: {error}", file=sys.stderr)
             sys.exit(2)
     except KeyboardInterrupt:
-        print("\nStopped. --resume continues a run from its last checkpoint.", file=sys.stderr)
+        advice = " --resume continues a run from its last checkpoint." if needs else ""
+        print(f"\nStopped.{advice}", file=sys.stderr)
         sys.exit(130)
     sys.exit(0)
 

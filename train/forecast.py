@@ -11,6 +11,7 @@ example:
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 if __name__ == "__main__":
@@ -40,6 +41,7 @@ from train.policy import by_seat
 from train.run import Run, RunArgs
 
 NEXT_SEAT = 1
+HELD_OUT_SEED = 0  # A run draws its own seed from 10^15.
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,13 @@ def positions(opponents: Sequence[Agent], seed: int) -> Iterator[tuple[Array, Ar
         yield turn.observations[rows], np.stack(truth, 2)
 
 
+def held_out(opponents: Sequence[Agent]) -> tuple[Tensor, Tensor]:
+    """The same positions for every checkpoint, from all stages of a hand."""
+    observations, truth = zip(*islice(positions(opponents, HELD_OUT_SEED), 0, 35, 7), strict=True)
+    faces = describe_faces(np.concatenate(observations))
+    return torch.from_numpy(faces), torch.from_numpy(np.concatenate(truth))
+
+
 def skill(scores: Tensor, truth: Tensor) -> Score:
     """How much of the log loss of guessing each forecast's average the forecaster saves."""
     losses = binary_cross_entropy_with_logits(scores, truth, reduction="none").mean(1)
@@ -82,16 +91,13 @@ def train(args: Args) -> None:
     run = Run(args, forecaster, optimizer)
     emphasis = torch.ones(len(FORECASTS))
     emphasis[OFFERED_NEXT] = 3  # It is rare, so its loss is small.
+    test_faces, test_truth = held_out(opponents)
 
     with run.showing_progress():
-        for observations, truth in positions(opponents, run.deal_seed):
-            if not run.remaining:
-                break
-            if len(observations) and run.reach(run.step + len(observations)):
-                with torch.no_grad():  # Judged on positions that it has yet to learn from.
-                    scores = forecaster(torch.from_numpy(describe_faces(observations)))
-                tensors = {**untrained.tensors, **arrays_of(forecaster, "forecaster.")}
-                run.checkpoint(Weights("tile", tensors), skill(scores, torch.from_numpy(truth)))
+        lessons = positions(opponents, run.deal_seed)
+        while run.remaining:
+            observations, truth = next(lessons)
+            checkpoint_due = run.reach(run.step + len(observations))
             optimizer.param_groups[0]["lr"] = args.learning_rate * run.remaining
             for start in range(0, len(observations), args.batch_size):
                 rows = slice(start, start + args.batch_size)
@@ -100,6 +106,11 @@ def train(args: Args) -> None:
                 optimizer.zero_grad()
                 binary_cross_entropy_with_logits(scores, answers, emphasis).backward()
                 optimizer.step()
+            if checkpoint_due:
+                with torch.no_grad():
+                    score = skill(forecaster(test_faces), test_truth)
+                tensors = {**untrained.tensors, **arrays_of(forecaster, "forecaster.")}
+                run.checkpoint(Weights("tile", tensors), score)
 
 
 def main(argv: Sequence[str]) -> None:

@@ -98,6 +98,10 @@ def _with_tuples(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: tuple(v) if isinstance(v, list) else v for name, v in options.items()}
 
 
+def _is_run(folder: Path) -> bool:
+    return (folder / CONFIG).is_file() and FORMAT.encode() in (folder / CONFIG).read_bytes()
+
+
 def win_rate(weights: Weights, against: str, deals: int) -> Score:
     """Played with masks, through the benchmark, on deals that neither training nor tests use."""
     result = benchmark(TrainedAgent(weights), against, deals=deals, split="validation")
@@ -119,13 +123,14 @@ class Run:
         elif self._trainer_path.exists():
             self.scores = load_trainer(self._trainer_path, module, optimizer)
         self.step = self._saved_step = max(self.scores, default=0)
-        (self.folder / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         settings = {
             k: v for k, v in asdict(args).items() if k not in ("out", "resume", "overwrite")
         }
         script = type(args).__module__
         config = {"format": FORMAT, "version": VERSION, "script": script, "args": settings}
         write_atomically(self.folder / CONFIG, json.dumps(config, indent=2) + "\n")
+        (self.folder / CHECKPOINTS).mkdir(exist_ok=True)
         self.logger = configure(str(self.folder / LOGS), ["tensorboard"])
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self._progress = Progress(console=self._console, disable=not self._console.is_terminal)
@@ -139,6 +144,8 @@ class Run:
                 f"{found[0]} exists: pass --resume to continue that run, "
                 "--overwrite to replace it, or another --out"
             )
+        if found and not _is_run(self.folder):
+            raise ValueError(f"{found[0]} is not part of a run, so it stays: choose another --out")
         for path in found:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 

@@ -1,6 +1,7 @@
 """The weights file: safetensors, with a JSON header that says what the numbers are for."""
 
 import json
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,6 +42,13 @@ class Weights:
             return FlatNetwork(self.tensors, self.observation, self.activation)
         return TileNetwork(self.tensors)
 
+    def checksum(self) -> int:
+        """The CRC-32 of each tensor's name and bytes, in the order of the names."""
+        crc = 0
+        for name in sorted(self.tensors):
+            crc = zlib.crc32(name.encode() + self.tensors[name].tobytes(), crc)
+        return crc
+
     def save(self, path: PathLike) -> None:
         self.build()
         header = {
@@ -50,6 +58,7 @@ class Weights:
             "activation": self.activation,
             "observation": self.observation,
             "observation_version": OBSERVATION_VERSION,
+            "checksum": self.checksum(),
         }
         # One entry, since safetensors orders several at random and the file's hash would vary.
         metadata = {"okey": json.dumps(header)}
@@ -92,7 +101,11 @@ def _read(path: Path) -> Weights:
             raise FormatError(f"tensor {brief(name)} must be a float32 vector or matrix")
         tensors[name] = np.frombuffer(tensor["data"], "<f4").reshape(tensor["shape"])
     network, observation = field(header, "network", str), field(header, "observation", str)
-    return Weights(network, tensors, observation, field(header, "activation", str))
+    weights = Weights(network, tensors, observation, field(header, "activation", str))
+    # Other programs may leave the checksum out.
+    if field(header, "checksum", int, optional=True) not in (None, weights.checksum()):
+        raise FormatError("it is damaged: its numbers do not match their checksum")
+    return weights
 
 
 def _header(content: bytes) -> object:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import referee
 
-from okey_env import DECLARE, DRAW, TAKE, Deal, Game, make_agent
+from okey_env import DECLARE, DRAW, TAKE, Deal, Game, Views, make_agent
 
 FINISHED = "B1 B2 B3 Y4 Y5 Y6 K7 K8 K9 K10 R13 Y13 B13 K13"
 SEVEN_PAIRS = "B1 B1 B4 B4 Y7 Y7 Y10 Y10 K13 K13 R2 R2 K5 K5"
@@ -92,3 +92,14 @@ def with_hidden_tiles_moved(game, seat, rng):
     for action in game.moves:
         other.play(action)
     return other
+
+
+def views_of_hands(count):
+    """Every mover's view in some hands among `normal` bots, as one batch."""
+    views = []
+    for seed in range(count):
+        game = Game(seed)
+        while game.outcome is None:
+            views.append(game.view())
+            game.play(steady(views[-1]))
+    return Views.of(views)

@@ -1,0 +1,135 @@
+import pickle
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+
+pytest.importorskip("torch")
+
+import torch
+from plain_players import views_of_hands
+from sb3_contrib import MaskablePPO
+from stable_baselines3 import PPO
+from stable_baselines3.common.torch_layers import FlattenExtractor
+
+from okey_env import make_agent
+from okey_env.files import FormatError
+from okey_env.observation import observe
+from okey_env.sb3 import OkeyVecEnv
+from train.export import export, main
+
+
+def model_with(observation="tiles", algorithm=MaskablePPO, **policy):
+    tables = OkeyVecEnv(4, observation=observation)
+    return algorithm("MlpPolicy", tables, n_steps=16, seed=0, policy_kwargs=policy)
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "model.zip"
+    model_with(net_arch=[4]).save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("observation", "policy"),
+    [
+        ("tiles", {}),
+        ("analysis", {"activation_fn": torch.nn.ReLU, "net_arch": {"pi": [32, 24, 8], "vf": [4]}}),
+        ("tiles", {"net_arch": [], "share_features_extractor": False}),
+    ],
+)
+def test_an_exported_model_chooses_as_it_does_in_torch(tmp_path, observation, policy):
+    model, views = model_with(observation, **policy).learn(64), views_of_hands(3)
+    model.save(tmp_path / "model.zip")
+    export(model, tmp_path / "live")
+    main([str(tmp_path / "model.zip"), str(tmp_path / "stored")])
+    assert (tmp_path / "live").read_bytes() == (tmp_path / "stored").read_bytes()
+    seen, masks = observe(views, observation), views.action_mask
+    expected, _ = model.predict(seen, action_masks=masks, deterministic=True)
+    chosen = make_agent(tmp_path / "stored").act(views, np.random.default_rng(0))
+    assert chosen.tolist() == expected.tolist()
+
+
+class Doubling(FlattenExtractor):
+    def forward(self, observations):
+        return 2 * observations
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"activation_fn": torch.nn.ELU}, "ReLU or Tanh, not 'elu'"),
+        ({"features_extractor_class": Doubling}, "stock MlpPolicy"),
+        ({"algorithm": PPO}, "stock MlpPolicy"),
+    ],
+)
+def test_a_model_that_would_play_differently_is_refused(tmp_path, options, cause):
+    model = model_with(**options)
+    model.save(tmp_path / "model.zip")
+    for source in (model, tmp_path / "model.zip"):
+        with pytest.raises(FormatError, match=cause):
+            export(source, tmp_path / "agent")
+    assert not (tmp_path / "agent").exists()
+
+
+class Trap:
+    def __init__(self, mark):
+        self.mark = mark
+
+    def __reduce__(self):
+        return Path.touch, (self.mark,)
+
+
+def with_index(saved, folder, change):
+    """The saved model, with the pickled index of its tensors changed."""
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(folder / "model.zip", "w") as target:
+        with (
+            zipfile.ZipFile(source.open("policy.pth")) as old,
+            zipfile.ZipFile(folder / "policy.pth", "w") as new,
+        ):
+            for name in old.namelist():
+                new.writestr(name, (change if name.endswith(".pkl") else bytes)(old.read(name)))
+        target.writestr("data", source.read("data"))
+        target.write(folder / "policy.pth", "policy.pth")
+    return folder / "model.zip"
+
+
+def test_code_in_a_model_never_runs(saved, tmp_path):
+    model = with_index(saved, tmp_path, lambda _: pickle.dumps(Trap(tmp_path / "mark"), 2))
+    with pytest.raises(FormatError, match="cannot export"):
+        export(model, tmp_path / "agent")
+    assert not (tmp_path / "mark").exists()
+
+
+def test_a_damaged_model_is_refused_or_makes_a_legal_player(saved, tmp_path):
+    chance, views, refused = Random(0), views_of_hands(1), 0
+
+    def damage(content):
+        at = chance.randrange(len(content))
+        return content[:at] + chance.choice([b"", chance.randbytes(1) + content[at + 1 :]])
+
+    for attempt in range(300):
+        model = with_index(saved, tmp_path, damage)
+        if attempt % 3 == 0:
+            model.write_bytes(damage(saved.read_bytes()))
+        try:
+            export(model, tmp_path / "agent")
+        except FormatError:
+            refused += 1
+        else:
+            assert make_agent(tmp_path / "agent").choose(views[0]) in views[0].legal_actions
+    assert refused > 150
+
+
+def test_the_command_keeps_an_existing_file(saved, tmp_path):
+    (tmp_path / "agent").write_text("mine")
+    command = [sys.executable, "train/export.py", saved, tmp_path / "agent"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr == f"error: {tmp_path / 'agent'} exists: pass --overwrite to replace it\n"
+    assert (tmp_path / "agent").read_text() == "mine"

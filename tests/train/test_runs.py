@@ -1,0 +1,174 @@
+"""Tiny trainings, run as a researcher would run them."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import gymnasium as gym
+import pytest
+
+pytest.importorskip("torch")
+
+from agents.benchmark import benchmark
+from agents.trained import TrainedAgent
+from agents.trained.weights import read_weights
+from okey_env.files import FormatError
+from train import forecast, imitate, ppo
+from train.networks import make_actor
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+TINY = "--tables 8 --rollout 4 --batch-size 32 --steps 64 --checkpoint-every 32 --eval-deals 2"
+
+
+def tiny(folder, more=""):
+    ppo.main([*TINY.split(), *more.split(), "--out", str(folder)])
+
+
+def steps_of(folder):
+    return [int(path.stem[5:]) for path in sorted(folder.glob("checkpoints/step_*"))]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def start(folder, *flags):
+    command = [sys.executable, "train/ppo.py", "--out", folder, *flags]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path):
+    flags = "--preset quick --steps 65536 --checkpoint-every 8192 --tables 128 --batch-size 256"
+    folder, agent = tmp_path / "koşu 1", tmp_path / "koşu 1" / "agent.safetensors"
+    with start(folder, *flags.split(), "--eval-deals", "50") as first:
+        assert first.stdout.readline().startswith("step 8,192: wins against hard")
+        first.send_signal(signal.SIGINT)
+        assert first.wait() == 130
+        assert first.stderr.read().split()[:2] == ["Stopped.", "--resume"]
+    with start(folder, "--resume") as second:
+        assert not second.stdout.readline().startswith("step 8,192")
+        second.kill()
+    ppo.main(["--out", str(folder), "--resume"])
+
+    assert steps_of(folder) == list(range(8192, 65537, 8192))
+    assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
+    assert list(folder.glob("tensorboard/events.*"))
+    untrained = benchmark(TrainedAgent(make_actor("tile").weights()), "hard", deals=250)
+    assert untrained.win_rate_ci[1] < 0.15 < benchmark(agent, "hard", deals=250).win_rate_ci[0]
+    env = gym.make("okey_env:Okey-v0", opponents=agent, seat=3)
+    assert env.reset(seed=0)[1]["action_mask"].sum() == 2
+
+
+def test_the_best_checkpoint_is_kept(tmp_path, monkeypatch):
+    rates, judge = iter([0.1, 0.3, 0.2]), ppo.win_rate
+    monkeypatch.setattr(ppo, "win_rate", lambda *args: judge(*args)._replace(value=next(rates)))
+    tiny(tmp_path, "--steps 96")
+    kept = (tmp_path / "agent.safetensors").read_bytes()
+    same = [path.read_bytes() == kept for path in sorted(tmp_path.glob("checkpoints/step_*"))]
+    assert same == [False, True, False]
+
+
+def test_one_seed_gives_one_agent(tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        tiny(tmp_path / name, f"--seed {seed}")
+    a, b, c = (sorted(tmp_path.glob(f"{name}/*/step_*"))[-1].read_bytes() for name in "abc")
+    assert a == b != c
+
+
+def test_self_play_seats_frozen_earlier_selves(tmp_path, monkeypatch):
+    seated = []
+    monkeypatch.setattr(ppo.OkeyVecEnv, "set_opponents", lambda _, agents: seated.extend(agents))
+    tiny(tmp_path, "--self-play 1 --pool 2 --steps 192")
+    assert all(isinstance(agent, TrainedAgent) for agent in seated)
+    assert len(set(seated)) > 2
+
+
+def test_the_stages_feed_each_other(tmp_path):
+    common = ["--steps", "2000", "--checkpoint-every", "2000", "--out"]
+    forecast.main(["--width", "8", *common, str(tmp_path / "forecast")])
+    first, second = (tmp_path / name / "agent.safetensors" for name in ("forecast", "copy"))
+    imitate.main(["--start", str(first), "--eval-deals", "2", *common, str(second.parent)])
+    tiny(tmp_path / "ppo", f"--start {second} --self-play 0.5 --reward points --critic own")
+    before, after = (read_weights(p).tensors for p in (first, tmp_path / "ppo/agent.safetensors"))
+    unchanged = {name for name in before if (before[name] == after[name]).all()}
+    assert unchanged == {name for name in before if name.startswith("forecaster.")} != set()
+
+
+@pytest.mark.parametrize("source", ["agent", "records"])
+def test_imitation_learns(tmp_path, source):
+    flags = ["--teacher", "normal"]
+    if source == "records":
+        benchmark("normal", "random", deals=50, split="training", records=tmp_path / "hands.jsonl")
+        flags = ["--records", str(tmp_path / "hands.jsonl"), "--player", "normal"]
+    imitate.main([*flags, "--steps", "40000", "--eval-deals", "2", "--out", str(tmp_path)])
+    assert benchmark(tmp_path / "agent.safetensors", "hard", deals=250).win_rate_ci[0] > 0.15
+
+
+def test_a_run_is_replaced_only_when_asked(tmp_path):
+    tiny(tmp_path, "--network mlp --width 4")
+    (tmp_path / "notes.txt").write_text("mine")
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match="pass --resume to continue"):
+        tiny(tmp_path)
+    with pytest.raises(ValueError, match="unknown agent 'hrad'"):
+        tiny(tmp_path, "--overwrite --opponents hrad")
+    with pytest.raises(ValueError, match="the run has --seed 0, which cannot change"):
+        tiny(tmp_path, "--resume --seed 1")
+    with pytest.raises(FormatError, match=r"not made by train\.imitate"):
+        imitate.main(["--out", str(tmp_path), "--resume"])
+    assert contents(tmp_path) == before
+    tiny(tmp_path, "--overwrite --steps 32")
+    assert (steps_of(tmp_path), (tmp_path / "notes.txt").read_text()) == ([32], "mine")
+
+
+def test_another_programs_files_are_never_replaced(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    with pytest.raises(ValueError, match="not part of a run"):
+        tiny(tmp_path, "--overwrite")
+    assert contents(tmp_path) == {tmp_path / "config.json": b"{}"}
+
+
+@pytest.fixture
+def old_run(tmp_path):
+    return shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
+
+
+def test_a_version_1_run_resumes(old_run):
+    ppo.main(["--out", str(old_run), "--resume", "--steps", "96"])
+    assert steps_of(old_run) == [32, 64, 96]
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ({"opponents": ["os:abort"]}, "the run uses code, os:abort: give --opponents again"),
+        ({"tables": "8"}, "--tables must be a whole number"),
+        ({"colour": 1}, "unknown setting 'colour'"),
+        ({"width": 5}, "cannot resume from .*trainer.safetensors"),
+    ],
+)
+def test_an_edited_configuration_is_checked(old_run, setting, cause):
+    config = json.loads((old_run / "config.json").read_text())
+    config["args"] |= setting
+    (old_run / "config.json").write_text(json.dumps(config))
+    with pytest.raises(ValueError, match=cause):
+        ppo.main(["--out", str(old_run), "--resume"])
+
+
+def test_a_cut_checkpoint_is_named(old_run):
+    trainer = old_run / "checkpoints" / "trainer.safetensors"
+    trainer.write_bytes(trainer.read_bytes()[:-9])
+    with pytest.raises(FormatError, match=r"trainer\.safetensors, which is damaged"):
+        ppo.main(["--out", str(old_run), "--resume"])
+
+
+@pytest.mark.parametrize(
+    "flags", ["--steps 0", "--self-play 2", "--learning-rate nan", "--tables 1", "--seed -1"]
+)
+def test_a_bad_number_is_refused_before_anything_is_written(tmp_path, flags):
+    with pytest.raises(ValueError, match=f"{flags.split()[0]} must be a"):
+        tiny(tmp_path / "run", flags)
+    assert not (tmp_path / "run").exists()
