@@ -58,8 +58,9 @@ def measure(timed: int, many: int) -> list[tuple[str, str, str, bool]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.scaling",
         description=__doc__,
-        epilog="example: python benchmarks/scaling.py --timed 20000 --many 50000",
+        epilog="example: python -m benchmarks.scaling --timed 20000 --many 50000",
     )
     parser.add_argument("--timed", type=int, default=200_000, help="hands to time (200,000)")
     parser.add_argument("--many", type=int, default=10**6, help="hands for memory (1,000,000)")
@@ -67,7 +68,6 @@ def main() -> int:
     if not all(4 <= hands <= 10**9 for hands in (args.timed, args.many)):
         parser.error("give from 4 to 1,000,000,000 hands")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    sys.path.insert(0, str(_ROOT))
     rows = measure(args.timed, args.many)
     print("| Measure | Measured | Target |\n|---|---|---|")
     for name, figure, target, met in rows:

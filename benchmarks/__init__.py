@@ -1,0 +1,1 @@
+"""Measurements that take minutes. Run each from the checkout, as python -m benchmarks.NAME."""

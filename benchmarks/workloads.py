@@ -1,0 +1,91 @@
+"""Okey's side of the speed benchmarks. Each function returns a job that says how much it did."""
+
+import random
+from collections.abc import Callable
+
+import gymnasium as gym
+import numpy as np
+
+from okey_env import Game, Views, make_agent
+from okey_env.core.jit import Array, kernel
+from okey_env.core.lookup import lookups
+from okey_env.core.solver import distances
+from okey_env.core.table import ACTIONS
+from okey_env.seating import Room
+from okey_env.vector import OkeyVectorEnv
+
+Job = Callable[[], int]
+
+
+def single_steps(observation: str = "tiles") -> Job:
+    env = gym.make("okey_env:Okey-v0", opponents="normal", observation=observation)
+    env.reset(seed=0)
+    choose = random.Random(0).choice
+
+    def play_a_hand() -> int:
+        (_, info), steps, over = env.reset(), 0, False
+        while not over:
+            _, _, terminated, truncated, info = env.step(choose(info["action_mask"].nonzero()[0]))
+            steps, over = steps + 1, terminated or truncated
+        return steps
+
+    return play_a_hand
+
+
+def batched_steps(tables: int, opponents: str, observation: str = "tiles", threads: int = 1) -> Job:
+    env = OkeyVectorEnv(tables, opponents, observation=observation, threads=threads)
+    masks, rng = env.reset(seed=0)[1]["action_mask"], np.random.default_rng(0)
+    actions, dealing = np.zeros(tables, np.int64), 0
+
+    def step_once() -> int:
+        nonlocal masks, dealing
+        _pick_legal(masks, rng.random(tables), actions)
+        _, _, terminated, truncated, info = env.step(actions)
+        moved = tables - dealing  # A step that only deals again is no learner's step.
+        masks, dealing = info["action_mask"], int(np.count_nonzero(terminated | truncated))
+        return moved
+
+    return step_once
+
+
+@kernel
+def _pick_legal(masks: Array, luck: Array, actions: Array) -> None:
+    for row in range(len(masks)):
+        legal = 0
+        for action in range(ACTIONS):
+            legal += masks[row, action]
+        skipped, passed, chosen = int(luck[row] * legal), 0, 0
+        for action in range(ACTIONS):
+            passed += masks[row, action]
+            chosen += passed <= skipped
+        actions[row] = chosen
+
+
+def exact_distances() -> Job:
+    racks = Room.dealt(range(25_000), 0).tables["racks"].reshape(-1, 2).copy()
+    found = np.zeros(len(racks), np.int64)
+
+    def solve() -> int:
+        distances(lookups(), racks, found)
+        return len(racks)
+
+    return solve
+
+
+def hard_turns() -> Job:
+    """Both decisions of a turn, on the positions of whole hands among four `hard` bots."""
+    hard, rng, views = make_agent("hard"), np.random.default_rng(0), []
+    for seed in range(100):
+        game = Game(seed)
+        while game.outcome is None:
+            views.append(game.view())
+            game.play(hard.choose(views[-1], rng))
+    batch = Views.of(views)
+    return lambda: len(hard.act(batch, rng)) // 2
+
+
+def clones() -> Job:
+    game = Game(seed=0)
+    for _ in range(20):
+        game.play(game.legal_actions[0])
+    return lambda: sum(game.clone() is not game for _ in range(100))
