@@ -1,0 +1,27 @@
+"""What every command owes its user."""
+
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+TRAINING = ["train.ppo", "train.imitate", "train.forecast"] if find_spec("torch") else []
+BENCHMARKS = [f"benchmarks.{name}" for name in ("speed", "growth", "scaling", "soak", "frame")]
+COMMANDS = ["play", "agents.benchmark", "agents.advise", "train.export", *TRAINING, *BENCHMARKS]
+
+
+def run(command, *flags):
+    env = os.environ | {"LC_ALL": "C", "SDL_VIDEODRIVER": "dummy"}
+    line = [sys.executable, "-m", command, *flags]
+    return subprocess.run(line, capture_output=True, encoding="utf-8", env=env)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_an_example_and_a_bad_flag_gets_no_traceback(command):
+    helped, refused = run(command, "--help"), run(command, "--no-such-flag")
+    assert (helped.returncode, refused.returncode) == (0, 2)
+    assert "example" in helped.stdout.lower()
+    assert "error:" in refused.stderr
+    assert "Traceback" not in refused.stderr
