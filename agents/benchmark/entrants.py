@@ -10,10 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from agents.trained import EXPERT_WEIGHTS
 from okey_env import Agent, make_agent
 from okey_env.agent import BUILT_IN, AgentSpec, FunctionAgent
-
-_EXPERT_WEIGHTS = Path(__file__).parent.parent / "expert.safetensors"
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +67,7 @@ def enter(spec: AgentSpec) -> Entrant:
         return Entrant(agent.name, agent)
     name = os.fspath(spec)
     if spec == "expert":
-        return Entrant(name, _EXPERT_WEIGHTS.read_bytes())
+        return Entrant(name, EXPERT_WEIGHTS.read_bytes())
     if spec not in BUILT_IN and os.path.exists(name):  # noqa: PTH110 (as in `make_agent`)
         return Entrant(name, Path(name).read_bytes())
     return Entrant(name, name)
