@@ -1,5 +1,6 @@
 """What the player has chosen, and its stored form."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -42,16 +43,25 @@ class Settings:
                 valid = isinstance(value, list) and len(value) == 3
                 valid = valid and all(level in LEVELS for level in value)
             else:
-                choices = _CHOICES.get(name, (False, True))
+                choices = _CHOICES.get(name, _SWITCH)
                 valid = any(type(value) is type(choice) and value == choice for choice in choices)
             if not valid:
-                raise FormatError(f'"{name}" cannot be {brief(value)}')
+                raise FormatError(f'"{name}" must be {_wanted(name)}, not {brief(value)}')
         chosen["opponents"] = tuple(chosen.get("opponents", cls.opponents))
         return cls(**chosen)
 
 
+_SWITCH = (True, False)
 _CHOICES: dict[str, Sequence[object]] = {
     "speed": tuple(SECONDS_PER_MOVE),
     "language": (None, *LANGUAGES),
     "starting_score": STARTING_SCORES,
 }
+
+
+def _wanted(name: str) -> str:
+    if name == "opponents":
+        return f"a list of three from {', '.join(LEVELS)}"
+    if name == "starting_score":
+        return f"a whole number from {STARTING_SCORES[0]} to {STARTING_SCORES[-1]}"
+    return " or ".join(map(json.dumps, _CHOICES.get(name, _SWITCH)))

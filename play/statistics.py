@@ -20,7 +20,7 @@ class Statistics:
     finishes: Counter[str] = field(default_factory=Counter)  # The player's own, and drawn hands.
     streak: int = 0
     best_streak: int = 0
-    unreadable: int = 0
+    unreadable: list[str] = field(default_factory=list)  # Why, for each such record.
 
     def add(self, record: Record) -> None:
         outcome = record.game.outcome
@@ -42,6 +42,8 @@ def gather(folder: Folder) -> Statistics:
     for name in folder.names(f"{RECORDS}/*.json"):  # Their names begin with the time.
         try:
             statistics.add(read_record(f"{folder.path}/{name}"))
-        except (FormatError, OSError):
-            statistics.unreadable += 1
+        except FormatError as error:
+            statistics.unreadable.append(str(error).removeprefix(f"{folder.path}/"))
+        except OSError as error:
+            statistics.unreadable.append(f"{name}: {error.strerror}")
     return statistics

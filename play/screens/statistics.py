@@ -56,10 +56,10 @@ class StatisticsPage(Page):
             canvas.text(
                 str(statistics.finishes[kind]), row._replace(x=1110, w=74), 22, align="right"
             )
-        canvas.text(words("statistics_note"), Box(80, 700, 1120, 30), 17, theme.MUTED, "left")
-        if statistics.unreadable:
-            note = words("unreadable_records", count=statistics.unreadable)
-            canvas.text(note, Box(80, 732, 1120, 28), 17, theme.CORAL, "left")
+        canvas.text(words("statistics_note"), Box(80, 688, 1120, 28), 17, theme.MUTED, "left")
+        if causes := statistics.unreadable:
+            note = words("unreadable_records", count=len(causes), first=causes[0])
+            canvas.text(note, Box(80, 718, 1120, 48), 16, theme.CORAL, "left")
 
     def _paint_levels(self, canvas: Canvas, statistics: Statistics) -> None:
         words = self.app.words

@@ -145,5 +145,6 @@ def test_statistics_count_levels_finishes_and_streaks(sit, tmp_path):
     assert found.hands == {"easy": 2, "hard": 1, "other": 1}
     assert +found.wins == {"easy": 2, "other": 1}
     assert found.finishes == {"melds": 1, "okey": 1, "pairs": 1}
-    assert (found.streak, found.best_streak, found.unreadable) == (1, 2, 1)
+    assert (found.streak, found.best_streak, len(found.unreadable)) == (1, 2, 1)
+    assert "records/torn.json, line 1: the file ends in the middle" in player.text()
     assert "2 of 2 · 100%" in player.text()

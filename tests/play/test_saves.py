@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -17,6 +18,7 @@ from okey_env.records import read_record
 from play import launch
 from play.settings import Settings
 from play.sitting import Sitting
+from play.storage import Folder
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SAVE, MATCH_SAVE = SAMPLES / "save-v1.json", SAMPLES / "save-match-v1.json"
@@ -172,6 +174,20 @@ def test_nothing_that_a_save_names_is_imported(sit, home, monkeypatch):
     assert "never loaded from a save" in player.text()
 
 
+@pytest.mark.parametrize(
+    ("name", "value", "wanted"),
+    [
+        ("speed", "FAST", '"slow" or "normal" or "fast"'),
+        ("sound", 1, "true or false"),
+        ("starting_score", "20", "a whole number from 1 to 99"),
+        ("opponents", ["hard"], "a list of three from random, easy"),
+    ],
+)
+def test_a_mistyped_setting_is_told_what_it_may_be(name, value, wanted):
+    with pytest.raises(FormatError, match=f'"{name}" must be {wanted}'):
+        Settings.from_data(Settings().to_data() | {name: value})
+
+
 _VALUES = st.recursive(
     st.none()
     | st.booleans()
@@ -214,6 +230,27 @@ def test_any_save_is_a_true_game_or_a_format_error(data):
     assert sitting.rack.tiles == data["rack"]
     assert Path(sitting.name).name == sitting.name
     assert Sitting.from_data(sitting.to_data()).to_data() == sitting.to_data()
+
+
+@pytest.mark.parametrize(
+    ("sample", "kind"), [(SAVE, Sitting), (MATCH_SAVE, Sitting), (SETTINGS, Settings)]
+)
+def test_a_file_with_damaged_bytes_is_read_or_set_aside_whole(tmp_path, sample, kind):
+    chance, outcomes = Random(0), set()
+    for number in range(150):
+        content = bytearray(sample.read_bytes())
+        at = chance.randrange(len(content))
+        content[at : at + chance.choice([0, 1, 1, 9])] = chance.choices(b' 17R",]\0\xff')
+        (tmp_path / f"{number}.json").write_bytes(content)
+        folder = Folder(tmp_path)
+        read = folder.read(f"{number}.json", kind.from_data)
+        outcomes.add(type(read))
+        if read is None:
+            [notice] = folder.notices
+            assert notice.values["kept"].read_bytes() == content
+        else:
+            assert kind.from_data(read.to_data()).to_data() == read.to_data()
+    assert outcomes == {kind, type(None)}
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -74,6 +74,7 @@ def tour(sit, home, **options):
     yield "drawn", player
     player.keys("escape", "v")
     yield "full_piles", player
+    (home / "records" / "20260101-120000-000000-0000.json").write_text('{"format": "okey-ha')
     player.keys("escape", "f3")
     player.wait()
     yield "statistics", player

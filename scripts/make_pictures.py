@@ -1,0 +1,217 @@
+"""Makes the pictures of the README and the player's guide, by playing in the real window.
+
+examples:
+  python -m scripts.make_pictures
+  python -m scripts.make_pictures --to /tmp/pictures
+
+Mouse events go through the window's own event loop, on a clock that the script turns. Only the
+pointer's arrow is drawn on afterwards. It needs no display, and leaves your saves alone.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+import pygame
+from PIL import Image, ImageDraw
+
+from agents.coach import hint
+from okey_env import DECLARE, DRAW, TAKE, Game, Match, View
+from play import launch, layout
+from play.app import App
+from play.bots import STAND_IN, Bots
+from play.geometry import SMALLEST_WINDOW, Point
+from play.jobs import running_jobs
+from play.loop import Loop
+from play.screens.table import TableScreen
+from play.sitting import Sitting
+from play.storage import Folder
+
+FRAME_SECONDS = 0.05
+ARROW = ((0, 0), (0, 21), (5, 16), (9, 25), (13, 23), (9, 15), (16, 15))
+FREE_SLOT = 26
+BARE_FELT = (880, 520)
+
+
+class Actor:
+    """Plays with the mouse. While `film` is a list, every frame is added to it."""
+
+    def __init__(self, seed: int, language: str, size: tuple[int, int] = SMALLEST_WINDOW) -> None:
+        self.now = 0.0
+        self.film: list[Image.Image] | None = None
+        self.app = App(Folder(None), language, clock=lambda: self.now)
+        self.app.change(sound=False, speed="fast")
+        table = launch.load(self.app, launch.Request(seed))()
+        assert isinstance(table, TableScreen)
+        self.table = table
+        self.app.show(table)
+        self._loop = Loop(self.app, pygame.Window("Okey", size))
+        self._at: Point = BARE_FELT
+        self.wait(1.5)
+
+    def picture(self) -> Image.Image:
+        surface = self._loop.window.get_surface()
+        return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+
+    def wait(self, seconds: float = FRAME_SECONDS) -> None:
+        frames = 2 if self.film is None else round(seconds / FRAME_SECONDS)
+        for _ in range(frames):
+            self.now += seconds / frames
+            for job in running_jobs():
+                job.join()
+            self._loop.step()
+            if self.film is not None:
+                self.film.append(self.picture())
+                x, y = self.app.canvas.viewport.to_pixels(self._at)
+                arrow = [(x + dx, y + dy) for dx, dy in ARROW]
+                ImageDraw.Draw(self.film[-1]).polygon(arrow, "white", "black", 2)
+
+    def _mouse(self, kind: int) -> None:
+        pixel = self.app.canvas.viewport.to_pixels(self._at)
+        pygame.event.post(pygame.Event(kind, pos=pixel, button=pygame.BUTTON_LEFT))
+        self.wait()
+
+    def reach(self, goal: Point) -> None:
+        (x, y), steps = self._at, 1 if self.film is None else 10
+        for step in range(1, steps + 1):
+            share = (step / steps) ** 2 * (3 - 2 * step / steps)
+            self._at = x + (goal[0] - x) * share, y + (goal[1] - y) * share
+            self._mouse(pygame.MOUSEMOTION)
+
+    def drag(self, start: Point, end: Point | None = None) -> None:
+        """With no end, it is a click."""
+        self.reach(start)
+        self._mouse(pygame.MOUSEBUTTONDOWN)
+        if end:
+            self.reach(end)
+        self._mouse(pygame.MOUSEBUTTONUP)
+        self.wait(0.5)
+
+    def push(self, *names: str) -> None:
+        for name in names:
+            self.drag(next(b.box.centre for b in self.app.screen.buttons() if b.name == name))
+
+    def play(self, action: int) -> None:
+        sitting = self.table.sitting
+        if action in (DRAW, DECLARE):
+            self.push("draw" if action == DRAW else "finish")
+        elif action == TAKE:
+            self.drag(layout.PILES[layout.SOURCE_PILE].centre, slot(FREE_SLOT))
+        else:
+            tile = sitting.rack.tiles.index(sitting.view.tile_of(action))
+            self.drag(slot(tile), layout.PILES[layout.OWN_PILE].centre)
+        if action in (DRAW, TAKE):
+            self.push("sort_melds")
+
+    def play_until(self, done: Callable[[Sitting], bool], player: Callable[[View], int]) -> None:
+        while not done(sitting := self.table.sitting):
+            if sitting.mover:
+                self.wait(0.4)
+            else:
+                self.play(player(sitting.view))
+        self.wait(1)
+
+
+def slot(number: int) -> Point:
+    return layout.slot_pose(number).box.centre
+
+
+def coached(view: View) -> int:
+    return hint(view).action
+
+
+def careless(view: View) -> int:
+    """Now and then the first legal move, so that the review has something to say."""
+    return coached(view) if view.stock_size % 3 else view.legal_actions[0]
+
+
+def short_win() -> int:
+    """The first deal that the hints win with melds and an okey, after a draw and then a take."""
+    bots = Bots(())
+    for seed in count():
+        game = Game(seed)
+        while game.outcome is None and len(game.moves) <= 16:
+            view = game.view()
+            game.play(bots.choose(STAND_IN, view) if view.seat else coached(view))
+        view = game.view(0)
+        own = [event.kind for event in view.history if event.seat == 0 and event.kind != "discard"]
+        won = game.outcome is not None and game.outcome.winner == 0 and not game.outcome.pairs
+        if won and own == ["draw", "take"] and view.okey in view.hand:
+            break
+    return seed
+
+
+def with_palette(frames: list[Image.Image]) -> list[Image.Image]:
+    """One palette and no dithering, so that what stands still costs nothing in the next frame."""
+    samples = frames[:: max(1, len(frames) // 8)]
+    width, height = frames[0].size
+    strip = Image.new("RGB", (width, height * len(samples)))
+    for i, frame in enumerate(samples):
+        strip.paste(frame, (0, height * i))
+    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+
+
+def film_a_win(seed: int, path: Path) -> None:
+    actor = Actor(seed, "en")
+    actor.film = []
+    actor.wait(0.5)
+    actor.push("sort_melds")
+    actor.play_until(lambda sitting: sitting.over, coached)
+    actor.wait(4)
+    first, *rest = with_palette(actor.film)
+    first.save(path, save_all=True, append_images=rest, duration=1000 * FRAME_SECONDS, loop=0)
+
+
+def take_stills(seed: int, folder: Path) -> None:
+    def save(name: str) -> None:
+        actor.reach(BARE_FELT)
+        actor.wait(3)
+        with_palette([actor.picture()])[0].save(folder / f"{name}.png", optimize=True)
+
+    for name, language in (("table", "en"), ("table-tr", "tr")):
+        actor = Actor(seed, language, (1280, 800))
+        actor.push("sort_melds")
+        actor.play_until(lambda sitting: len(sitting.game.moves) > 8 and sitting.may_draw, coached)
+        save(name)
+    actor = Actor(seed, "en")
+    host = actor.table.host
+    actor.table.start(lambda: host.seat(Sitting.begin(Match(seed=1), host.sitting.opponents)))
+    actor.push("sort_melds", "hint")
+    save("hint")
+    actor.play_until(lambda sitting: sitting.over, careless)
+    save("scoreboard")
+    for page in ("review", "all_tiles"):
+        actor.push(page)
+        save(page.replace("_", "-"))
+        actor.push("back")
+    actor.push("replay", *["next"] * 20)
+    save("replay")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    default = Path(__file__).parents[1] / "docs" / "images"
+    parser.add_argument("--to", type=Path, default=default, help="default: docs/images")
+    folder = parser.parse_args().to
+    folder.mkdir(parents=True, exist_ok=True)
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    pygame.display.init()
+    seed = short_win()
+    take_stills(seed, folder)
+    film_a_win(seed, folder / "play.gif")
+    print(f"Played deal no. {seed}. The pictures are in {folder}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except OSError as error:
+        sys.exit(f"make_pictures: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
