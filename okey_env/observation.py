@@ -21,7 +21,8 @@ WIDTHS: dict[str, int] = {"tiles": TILES_WIDTH, "analysis": ANALYSIS_WIDTH}
 
 def width_of(observation: str) -> int:
     if not isinstance(observation, str) or observation not in WIDTHS:
-        raise ValueError(f"observation must be 'tiles' or 'analysis', not {brief(observation)}")
+        known = " or ".join(map(repr, WIDTHS))
+        raise ValueError(f"observation must be {known}, not {brief(observation)}")
     return WIDTHS[observation]
 
 

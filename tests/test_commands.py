@@ -1,12 +1,16 @@
 """What every command owes its user."""
 
+import json
 import os
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
+FLAGS = json.loads((Path(__file__).parent / "samples" / "public_surface.json").read_text())["flags"]
 TRAINING = ["train.ppo", "train.imitate", "train.forecast"] if find_spec("torch") else []
 BENCHMARKS = [f"benchmarks.{name}" for name in ("speed", "growth", "scaling", "soak", "frame")]
 COMMANDS = ["play", "agents.benchmark", "agents.advise", "train.export", *TRAINING, *BENCHMARKS]
@@ -19,9 +23,10 @@ def run(command, *flags):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_help_has_an_example_and_a_bad_flag_gets_no_traceback(command):
+def test_help_has_an_example_and_every_pinned_flag_and_a_bad_flag_gets_no_traceback(command):
     helped, refused = run(command, "--help"), run(command, "--no-such-flag")
     assert (helped.returncode, refused.returncode) == (0, 2)
     assert "example" in helped.stdout.lower()
+    assert set(FLAGS.get(command, "").split()) <= set(re.findall(r"--[a-z-]+", helped.stdout))
     assert "error:" in refused.stderr
     assert "Traceback" not in refused.stderr

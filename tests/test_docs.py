@@ -21,7 +21,7 @@ def prose(page):
     return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.M | re.S)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run_in_order(page, tmp_path, monkeypatch):
     absent = [pattern for module, pattern in EXTRAS.items() if not find_spec(module)]
     runnable = [code for code in examples(page) if not any(re.search(p, code) for p in absent)]

@@ -82,7 +82,8 @@ def parse_flags(
         if kind is not bool:
             readers: dict[type, Callable[[str], Any]] = {int: whole_number, float: float}
             form = {"type": readers.get(kind, str), "choices": field.metadata["choices"]}
-            form["metavar"] = None if form["choices"] else field.name.split("_")[-1].upper()
+            placeholder = {int: "N", float: "X"}.get(kind, field.name.split("_")[-1].upper())
+            form["metavar"] = None if form["choices"] else placeholder
             form["nargs"] = "+" if isinstance(field.default, tuple) else None
             shown = " ".join(field.default) if isinstance(field.default, tuple) else field.default
             meaning += f" (default: {shown})" if shown != "" else ""

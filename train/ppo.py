@@ -2,7 +2,7 @@
 
 examples:
   python train/ppo.py --preset quick --out runs/quick
-  python train/ppo.py --start expert.safetensors --self-play 0.5 --out runs/self
+  python train/ppo.py --start runs/quick/agent.safetensors --self-play 0.5 --out runs/self
   python train/ppo.py --out runs/self --resume
 """
 
@@ -50,8 +50,8 @@ class Args(PlayerArgs):
 
 PRESETS = {
     "quick": {
-        "steps": 1_500_000,
-        "checkpoint_every": 300_000,
+        "steps": 1_000_000,
+        "checkpoint_every": 200_000,
         "shaping": 0.1,
         "rollout": 16,
         "learning_rate": 3e-3,
