@@ -1,7 +1,7 @@
 """Times the real window from outside: its start, its memory and its idle load. Linux only.
 
 examples:
-  xvfb-run -s "-screen 0 1920x1200x24" python -m scripts.measure_window
+  xvfb-run -s "-screen 0 1920x1200x24 -noreset" python -m scripts.measure_window
   python -m scripts.measure_window --runs 1 -- --opponents expert
 
 It needs an X display and xdotool. The first run gets an empty compile cache, and the later runs

@@ -158,7 +158,8 @@ class Canvas:
                 lines = _balanced(lines, font, room[0])
             rows = [font.render(line, True, colour) for line in lines]
             width = max(1, *(row.width for row in rows))
-            image = shapes.blank((width, pitch * (len(rows) - 1) + font.get_height()))
+            # Not the font's height: at some sizes a cedilla or an underscore hangs below that.
+            image = shapes.blank((width, pitch * (len(rows) - 1) + rows[-1].height))
             share = {"left": 0, "centre": 0.5, "right": 1}[align]
             for i, row in enumerate(rows):
                 image.blit(row, (round((width - row.width) * share), i * pitch))

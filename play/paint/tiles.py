@@ -23,7 +23,7 @@ _DIMPLE = (_MIDDLE, _MARGIN + 202)
 _SHAPES = {"R": (4, 0.0, 39), "Y": (3, 0.0, 40), "B": (4, pi / 4, 37), "K": (40, 0.0, 29)}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=160)
 def tile_image(face: str, width: int, shapes: bool) -> Surface:
     """`face` is a tile, BACK or BLANK. The tile is centred in the image, its shadow around it."""
     master = _master(face, shapes)
@@ -41,7 +41,7 @@ def _body(top: Colour, bottom: Colour, lip: Colour) -> Surface:
     return image
 
 
-@cache
+@lru_cache(maxsize=32)  # About as many as are ever in the air at once.
 def _master(face: str, shapes: bool) -> Surface:
     if face == BLANK:
         return _body((255, 255, 255), (250, 251, 253), (190, 195, 204))

@@ -46,8 +46,8 @@ def paint_button(
 
 def paint_panel(canvas: Canvas, box: Box) -> None:
     canvas.halo(box.moved(0, 6), 20, (0, 0, 0, 150), 24)
-    canvas.slab(box, 20, theme.PANEL, theme.PANEL_FOOT)
-    canvas.ring(box, 20, theme.PANEL_EDGE)
+    canvas.slab(box, 20, theme.PANEL_EDGE)
+    canvas.slab(box.inset(1.5), 18.5, theme.PANEL, theme.PANEL_FOOT)
 
 
 def paint_mark(canvas: Canvas, first: Pose, last: Pose) -> None:

@@ -16,7 +16,10 @@ from agents.coach import hint
 from agents.wording import say_hint
 from okey_env.records import positions, write_records
 from play import layout
-from play.geometry import SMALLEST_WINDOW, STAGE
+from play.geometry import SMALLEST_WINDOW, STAGE, Box
+from play.paint import theme
+from play.paint.canvas import Canvas
+from play.paint.shapes import load_font
 from play.paint.widgets import paint_pill
 from play.screens.base import Screen
 from play.screens.loading import LoadingScreen
@@ -168,3 +171,11 @@ def test_the_pictures_kept_stay_within_a_few_windows(sit):
     canvas = player.app.canvas
     kept = [*canvas._kept.values(), *(image for _, image in canvas._layers.values())]
     assert sum(image.width * image.height for image in kept) <= 3 * 1920 * 1080
+
+
+def test_what_hangs_below_a_line_is_painted_at_every_size():
+    for size in range(8, 40):
+        canvas = Canvas(pygame.Surface((1280, 800), depth=32))
+        canvas.text("_ğşç", Box(0, 0, 300, 100), size, theme.WHITE)
+        glyphs = load_font(size).render("_ğşç", True, theme.WHITE)
+        assert canvas.labels[0].rect.height >= glyphs.height, size
