@@ -110,7 +110,6 @@ class BetweenUpdates(BaseCallback):
         self.rng = np.random.default_rng(run.deal_seed)
         earlier = list(run.scores)[-args.pool :] if args.self_play else []
         self.pool = [load(run.checkpoint_path(step)) for step in earlier]
-        self.pool = self.pool or [TrainedAgent(actor.weights())]
 
     def _on_rollout_start(self) -> None:
         self._save_if_due()

@@ -172,11 +172,11 @@ class Run:
         self._console.print(f"The best agent is {self.folder / AGENT}")
 
     def reach(self, step: int) -> bool:
-        """Note the progress, and say whether a checkpoint is due."""
+        """Note the progress, and say whether a checkpoint is due. The first shows the start."""
         self.step, interval = step, self.args.checkpoint_every
         self._progress.update(self._bar, completed=step)
         finished = not self.remaining and step > self._saved_step
-        return finished or step // interval > self._saved_step // interval
+        return not self.scores or finished or step // interval > self._saved_step // interval
 
     def checkpoint(self, weights: Weights, score: Score) -> None:
         is_best = all(score.value > earlier.value for earlier in self.scores.values())

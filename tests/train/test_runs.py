@@ -44,16 +44,17 @@ def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path):
     flags = "--preset quick --steps 65536 --checkpoint-every 8192 --tables 128 --batch-size 256"
     folder, agent = tmp_path / "koşu 1", tmp_path / "koşu 1" / "agent.safetensors"
     with start(folder, *flags.split(), "--eval-deals", "50") as first:
+        assert first.stdout.readline().startswith("step 0: wins against hard")
         assert first.stdout.readline().startswith("step 8,192: wins against hard")
         first.send_signal(signal.SIGINT)
         assert first.wait() == 130
         assert first.stderr.read().split()[:2] == ["Stopped.", "--resume"]
     with start(folder, "--resume") as second:
-        assert not second.stdout.readline().startswith("step 8,192")
+        assert not second.stdout.readline().startswith(("step 0", "step 8,192"))
         second.kill()
     ppo.main(["--out", str(folder), "--resume"])
 
-    assert steps_of(folder) == list(range(8192, 65537, 8192))
+    assert steps_of(folder) == list(range(0, 65537, 8192))
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
     assert list(folder.glob("tensorboard/events.*"))
     untrained = benchmark(TrainedAgent(make_actor("tile").weights()), "hard", deals=250)
@@ -65,7 +66,7 @@ def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path):
 def test_the_best_checkpoint_is_kept(tmp_path, monkeypatch):
     rates, judge = iter([0.1, 0.3, 0.2]), ppo.win_rate
     monkeypatch.setattr(ppo, "win_rate", lambda *args: judge(*args)._replace(value=next(rates)))
-    tiny(tmp_path, "--steps 96")
+    tiny(tmp_path)
     kept = (tmp_path / "agent.safetensors").read_bytes()
     same = [path.read_bytes() == kept for path in sorted(tmp_path.glob("checkpoints/step_*"))]
     assert same == [False, True, False]
@@ -121,7 +122,7 @@ def test_a_run_is_replaced_only_when_asked(tmp_path):
         imitate.main(["--out", str(tmp_path), "--resume"])
     assert contents(tmp_path) == before
     tiny(tmp_path, "--overwrite --steps 32")
-    assert (steps_of(tmp_path), (tmp_path / "notes.txt").read_text()) == ([32], "mine")
+    assert (steps_of(tmp_path), (tmp_path / "notes.txt").read_text()) == ([0, 32], "mine")
 
 
 def test_another_programs_files_are_never_replaced(tmp_path):
