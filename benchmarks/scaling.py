@@ -62,7 +62,7 @@ def main() -> int:
         description=__doc__,
         epilog="example: python -m benchmarks.scaling --timed 20000 --many 50000",
     )
-    parser.add_argument("--timed", type=int, default=200_000, help="hands to time (200,000)")
+    parser.add_argument("--timed", type=int, default=10**6, help="hands to time (1,000,000)")
     parser.add_argument("--many", type=int, default=10**6, help="hands for memory (1,000,000)")
     args = parser.parse_args()
     if not all(4 <= hands <= 10**9 for hands in (args.timed, args.many)):

@@ -29,10 +29,12 @@ SINGLE, RANDOM, NORMAL, TWO_THREADS = (
     "1,024 tables, normal opponents, two threads",
 )
 DISTANCES, TURNS, CLONE = "Exact distances, batched", "hard turns, batched", "Game.clone()"
+BOTH_CORES = "hard turns, two separate batches at once"
 # What a measure is compared with, if not OpenSpiel's steps, and the least ratio that will do.
-BASELINES = {TWO_THREADS: NORMAL, CLONE: SPIEL_CLONE, SPIEL_CLONE: SPIEL_CLONE}
+BASELINES = {TWO_THREADS: NORMAL, BOTH_CORES: TURNS, CLONE: SPIEL_CLONE, SPIEL_CLONE: SPIEL_CLONE}
 FLOORS = {SINGLE: 0.4, RANDOM: 12, NORMAL: 1, TWO_THREADS: 1.5, DISTANCES: 6, TURNS: 0.5, CLONE: 3}
-NOT_STEPS = (DISTANCES, TURNS, CLONE, SPIEL_CLONE)
+ON_TWO_CORES = (TWO_THREADS, BOTH_CORES)
+NOT_STEPS = (DISTANCES, TURNS, BOTH_CORES, CLONE, SPIEL_CLONE)
 
 
 def our_jobs() -> dict[str, Job]:
@@ -49,6 +51,7 @@ def our_jobs() -> dict[str, Job]:
         ),
         DISTANCES: workloads.exact_distances(),
         TURNS: workloads.hard_turns(),
+        BOTH_CORES: workloads.twice_at_once(workloads.hard_turns),
         CLONE: workloads.clones(),
     }
 
@@ -83,7 +86,7 @@ def measure(rounds: int, seconds: float) -> dict[str, list[float]]:
     for round_number in range(1 + rounds):
         print(f"round {round_number}" if round_number else "warming up", file=sys.stderr)
         for name, job in jobs.items():
-            use_cores(2 if name == TWO_THREADS else 1)
+            use_cores(2 if name in ON_TWO_CORES else 1)
             rates[name].append(rate(job, seconds))
     return {name: measured[1:] for name, measured in rates.items()}
 
@@ -96,7 +99,7 @@ def report(rates: Mapping[str, list[float]]) -> bool:
         ratios = [ours / theirs for ours, theirs in zip(measured, rates[baseline], strict=True)]
         met = median(ratios) >= FLOORS.get(name, 0)
         all_met &= met
-        against = "one thread" if name == TWO_THREADS else baseline
+        against = "one thread" if name in ON_TWO_CORES else baseline
         floor = f"{FLOORS[name]}×{'' if met else ' (missed)'}" if name in FLOORS else ""
         compared = f"{median(ratios):.3g}× | {min(ratios):.3g}–{max(ratios):.3g} | {against}"
         compared = " | | " if name == baseline else compared
@@ -130,8 +133,8 @@ def main() -> int:
         description=__doc__,
         epilog="example: python -m benchmarks.speed --chart docs/images/speed.png",
     )
-    parser.add_argument("--rounds", type=int, default=9, help="times to run each job (9)")
-    parser.add_argument("--seconds", type=float, default=0.5, help="for each job and round (0.5)")
+    parser.add_argument("--rounds", type=int, default=25, help="times to run each job (25)")
+    parser.add_argument("--seconds", type=float, default=0.3, help="for each job and round (0.3)")
     parser.add_argument("--chart", type=Path, help="a PNG file to draw the steps in")
     args = parser.parse_args()
     if args.rounds < 1 or not 0.01 <= args.seconds <= 600:

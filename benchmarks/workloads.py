@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
 import numpy as np
@@ -82,6 +83,17 @@ def hard_turns() -> Job:
             game.play(hard.choose(views[-1], rng))
     batch = Views.of(views)
     return lambda: len(hard.act(batch, rng)) // 2
+
+
+def twice_at_once(make_job: Callable[[], Job]) -> Job:
+    """Two jobs that share nothing show what a second core is worth on this machine."""
+    here, there, pool = make_job(), make_job(), ThreadPoolExecutor(1)
+
+    def run_both() -> int:
+        other = pool.submit(there)
+        return here() + other.result()
+
+    return run_both
 
 
 def clones() -> Job:

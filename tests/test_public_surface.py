@@ -8,7 +8,9 @@ from pkgutil import resolve_name
 import pytest
 
 EXTRAS = {"okey_env.sb3": "stable_baselines3", "okey_env.aec": "pettingzoo"}
-PINNED = json.loads((Path(__file__).parent / "samples" / "public_surface.json").read_text())["names"]
+PINNED = json.loads((Path(__file__).parent / "samples" / "public_surface.json").read_text())[
+    "names"
+]
 
 
 def parameters(thing):
