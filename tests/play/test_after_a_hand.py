@@ -6,9 +6,10 @@ from collections import Counter
 import pytest
 from window_driver import FINISHES, MELDS, coached, dealt, draw_and_throw
 
+from agents.advice import advise
 from agents.review import review
 from agents.wording import say_mistake
-from okey_env import Game
+from okey_env import DRAW, Game
 from okey_env.records import Record, record_line, write_records
 from play.motion import BLANK
 from play.paint.canvas import Canvas
@@ -55,7 +56,16 @@ def test_the_same_deal_plays_out_the_same_again(loser):
     assert loser.game.moves == moves
 
 
-def test_the_review_lists_the_coachs_findings_and_plays_on_from_one(loser):
+def throw_what_is_needed_most(view):
+    """No expert would excuse this player."""
+    if view.offered:
+        return DRAW
+    return view.discard_action(advise(view.hand, view.indicator).discards[-1].discard)
+
+
+def test_the_review_lists_the_coachs_findings_and_plays_on_from_one(sit):
+    loser = sit(seed=5)
+    loser.play_out(throw_what_is_needed_most)
     moves, mistakes = loser.game.moves, review(loser.game).mistakes
     loser.push("review")
     assert len(mistakes) == 3
