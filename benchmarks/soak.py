@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from agents.commands import interruptible
 from okey_env import DECLARE, DRAW, TAKE, Agent, AgentError, Game, Views, make_agent
 from okey_env.core.jit import Array
 from okey_env.core.table import SEATS, TAKEN
@@ -178,7 +179,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not 0 <= args.referee <= 1:
         parser.error("--referee must be a share from 0 to 1")
     try:
-        print(soak(args.hands, args.agents, args.seed, args.referee, args.memory))
+        with interruptible():
+            print(soak(args.hands, args.agents, args.seed, args.referee, args.memory))
     except (ValueError, OSError) as error:
         parser.error(str(error))
     except SoakError as error:

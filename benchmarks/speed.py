@@ -1,7 +1,7 @@
 """Times Okey beside OpenSpiel, RLCard and Pgx in one run, and prints the tables of docs/speed.md.
 
-It needs the peers (pip install '.[peers]') and an idle machine with two cores. It exits with 1 if a
-floor is missed.
+It needs the peers (pip install -e '.[peers]') and an idle machine with two cores. It exits with 1
+if a floor is missed.
 """
 
 import argparse
@@ -142,7 +142,7 @@ def main() -> int:
     if args.chart and not (args.chart.suffix == ".png" and args.chart.parent.is_dir()):
         parser.error(f"--chart must name a .png file in a folder that exists, not {args.chart}")
     if missing := [n for n in ("pyspiel", "rlcard", "pgx") if not importlib.util.find_spec(n)]:
-        parser.error(f"cannot find {', '.join(missing)}: run pip install '.[peers]'")
+        parser.error(f"cannot find {', '.join(missing)}: run pip install -e '.[peers]'")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     rates = measure(args.rounds, args.seconds)
     all_met = report(rates)

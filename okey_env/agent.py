@@ -26,6 +26,7 @@ BUILT_IN = {
 }
 _WEIGHTS_LOADER = "agents.trained:load"
 _IMPORT_SPEC = re.compile(r"[\w.]+:[\w.]+")
+_SOURCE_FILE = re.compile(r"(?:.*[/\\])?(\w{1,200})\.py(?::\w+)?")
 
 
 class Agent(ABC):
@@ -104,6 +105,10 @@ def make_agent(spec: AgentSpec) -> Agent:
     text = os.fspath(spec)
     if isinstance(spec, str) and spec in BUILT_IN:
         agent: Agent = _from_agents_package(BUILT_IN[spec])()
+    elif source := _SOURCE_FILE.fullmatch(text):
+        raise ValueError(
+            f"name a bot in {source[1]}.py as {source[1]}:FUNCTION, from that file's folder"
+        )
     elif os.path.exists(text):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         agent = _from_agents_package(_WEIGHTS_LOADER)(Path(text))
     elif _IMPORT_SPEC.fullmatch(text):

@@ -1,11 +1,12 @@
 """Questions about tiles alone: do they form a meld, and how near is a hand to finishing?"""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from okey_env.arrangement import as_melds, as_pairs, without
+from okey_env.arrangement import Arrangement, Kinds, as_melds, as_pairs, without
 from okey_env.core.lookup import lookups
 from okey_env.core.melds import HAND_SIZE, shape_of
 from okey_env.core.solver import SURVEY, survey_of
@@ -22,27 +23,52 @@ from okey_env.notation import (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Analysis:
-    """One best arrangement of a hand.
+    """A solved hand. Its arrangement costs far more than its distance, so it is found on demand.
 
     Attributes:
         distance: The fewest tiles that would have to turn into okeys to finish.
         pairs: Whether the hand is arranged as pairs.
-        melds: The whole melds or pairs, each in rack order.
-        stands_for: `melds` by face: what each okey stands for, and what each false joker is.
-        partial: Loose tiles that are on their way to a meld.
-        loose: Every tile outside `melds`. For 15 finished tiles, the one left out.
         useful: The tiles that lower the distance; for 15 tiles, after a discard that keeps it.
     """
 
     distance: int
     pairs: bool
-    melds: tuple[tuple[str, ...], ...]
-    stands_for: tuple[tuple[str, ...], ...]
-    partial: tuple[tuple[str, ...], ...]
-    loose: tuple[str, ...]
     useful: tuple[str, ...]
+    _hand: Kinds
+    _indicator: int
+    _okey_left_out: bool
+
+    @cached_property
+    def _arrangement(self) -> Arrangement:
+        hand = without(self._hand, (OKEY,)) if self._okey_left_out else self._hand
+        return as_pairs(hand, okey_face(self._indicator)) if self.pairs else as_melds(hand)
+
+    @property
+    def melds(self) -> tuple[tuple[str, ...], ...]:
+        """The whole melds or pairs of one best arrangement, each in rack order."""
+        return tuple(to_names(meld.kinds, self._indicator) for meld in self._arrangement.melds)
+
+    @property
+    def stands_for(self) -> tuple[tuple[str, ...], ...]:
+        """`melds` by face: what each okey stands for, and what each false joker is."""
+        return tuple(tuple(FACE_NAMES[f] for f in meld.faces) for meld in self._arrangement.melds)
+
+    @property
+    def partial(self) -> tuple[tuple[str, ...], ...]:
+        """Loose tiles that are on their way to a meld."""
+        return tuple(to_names(part, self._indicator) for part in self._arrangement.partial)
+
+    @property
+    def loose(self) -> tuple[str, ...]:
+        """Every tile outside `melds`. For 15 finished tiles, the one left out."""
+        melded = tuple(kind for meld in self._arrangement.melds for kind in meld.kinds)
+        return to_names(without(self._hand, melded), self._indicator)
+
+    def __repr__(self) -> str:
+        shown = ("distance", "pairs", "melds", "loose", "useful")
+        return f"Analysis({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 
 def is_meld(tiles: Tiles, indicator: str) -> bool:
@@ -66,16 +92,6 @@ def analyse(tiles: Tiles, indicator: str, by: Literal["melds", "pairs"] | None =
         pairs, okey_finish = bool(survey.by_pairs < survey.by_melds), False
     if by is not None and pairs != (by == "pairs"):
         pairs, okey_finish = not pairs, False
-    laid_out = without(hand, (OKEY,)) if okey_finish else hand
-    melds, partial = as_pairs(laid_out, okey_face(face)) if pairs else as_melds(laid_out)
-
     no_copy_left = 1 << face if face in hand else 0
-    return Analysis(
-        distance=int(survey.distance),
-        pairs=pairs,
-        melds=tuple(to_names(meld.kinds, face) for meld in melds),
-        stands_for=tuple(tuple(FACE_NAMES[f] for f in meld.faces) for meld in melds),
-        partial=tuple(to_names(part, face) for part in partial),
-        loose=to_names(without(hand, tuple(k for meld in melds for k in meld.kinds)), face),
-        useful=to_names(members(int(survey.useful) & ~no_copy_left), face),
-    )
+    useful = to_names(members(int(survey.useful) & ~no_copy_left), face)
+    return Analysis(int(survey.distance), pairs, useful, hand, face, okey_finish)

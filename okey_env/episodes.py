@@ -113,5 +113,5 @@ class MaskAdvice:
             self._given = True
             logger.warning(
                 "A masked action ended the episode as a loss. Choose among the actions marked 1 in "
-                "info['action_mask'] or env.action_masks(), or pass strict=True to get an error."
+                "info['action_mask'], or pass strict=True to get an error."
             )

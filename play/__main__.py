@@ -72,6 +72,8 @@ def _run(options: argparse.Namespace) -> int:
         return _fail(f"{error}. To get a picture without one, use --screenshot FILE.png", 1)
     from play import launch
 
+    if any(":" in spec for spec in options.opponents or ()):
+        sys.path.append(str(Path.cwd()))  # `okey`, unlike `python -m play`, would not look here.
     request = launch.Request(
         options.seed, options.opponents, options.lang, options.watch, options.replay
     )

@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
+from agents.commands import explained, find_own_bots, interruptible
+
 EXTRA = ("torch", "stable_baselines3", "sb3_contrib", "tensorboard")
 
 
@@ -18,19 +20,20 @@ def launch(script: str, needs: Sequence[str] = EXTRA) -> NoReturn:
     if missing := [name for name in needs if not importlib.util.find_spec(name)]:
         sys.exit(
             f"Training needs {', '.join(missing)}. In the Okey folder, run:\n"
-            "  pip install -c constraints.txt '.[train]'"
+            "  pip install -c constraints.txt -e '.[train]'"
         )
     try:
-        from okey_env import AgentError
+        with interruptible():
+            from okey_env import AgentError
 
-        try:
-            importlib.import_module(script).main(sys.argv[1:])
-        except (ValueError, OSError, MemoryError, AgentError) as error:
-            print(f"error: {error}", file=sys.stderr)
-            sys.exit(2)
-    except KeyboardInterrupt:
-        advice = " --resume continues a run from its last checkpoint." if needs else ""
-        print(f"\nStopped.{advice}", file=sys.stderr)
+            try:
+                find_own_bots(word.rpartition("=")[2] for word in sys.argv[1:])
+                importlib.import_module(script).main(sys.argv[1:])
+            except (ValueError, OSError, MemoryError, AgentError) as error:
+                print(f"error: {explained(error)}", file=sys.stderr)
+                sys.exit(2)
+    except KeyboardInterrupt as stop:
+        print("\nStopped.", *stop.args, file=sys.stderr)
         sys.exit(130)
     sys.exit(0)
 

@@ -41,6 +41,8 @@ def export(model: Any, path: PathLike) -> None:
         except FormatError as error:
             raise FormatError(f"cannot export {model}: {error}") from None
         return
+    if getattr(model.get_vec_normalize_env(), "norm_obs", False):
+        raise FormatError("a model that saw observations through VecNormalize cannot be exported")
     policy = model.policy
     tensors = {name: tensor.cpu().numpy() for name, tensor in policy.state_dict().items()}
     activation, extractor = str(policy.activation_fn), str(policy.features_extractor_class)
@@ -78,6 +80,8 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument("weights", type=Path, help="the file to write")
     parser.add_argument("--overwrite", action="store_true", default=False, help="if it exists")
     args = parser.parse_args(argv)
+    if args.weights.is_dir():
+        raise ValueError(f"{args.weights} is a folder: name a file, such as agent.safetensors")
     if args.weights.exists() and not args.overwrite:
         raise ValueError(f"{args.weights} exists: pass --overwrite to replace it")
     export(args.model, args.weights)

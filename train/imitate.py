@@ -24,8 +24,8 @@ from okey_env import make_agent
 from okey_env.agent import make_opponents
 from train.command import option, parse_flags
 from train.lessons import Recorded, agent_lessons
-from train.networks import make_actor
 from train.run import PlayerArgs, Run, win_rate
+from train.teacher import PlayingOn
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,24 @@ class Args(PlayerArgs):
     teacher: str = option("hard", "the agent to copy")
     records: tuple[str, ...] = option((), "record files to copy instead")
     player: str = option("", "copy only this player's recorded moves")
+    play_on: bool = option(False, "have the teacher play on for an okey finish when it is likely")
     batch_size: int = option(256, "decisions in each gradient step", least=1, most=2**20)
     learning_rate: float = option(4e-3, "Adam's step size, which falls to 0", most=1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.player and not self.records:
+            raise ValueError("--player picks moves from --records; to copy an agent, use --teacher")
 
 
 def train(args: Args) -> None:
     torch.set_num_threads(args.threads)
     torch.manual_seed(args.seed)
     teacher, opponents = make_agent(args.teacher), make_opponents(args.opponents)
+    teacher = PlayingOn(teacher) if args.play_on else teacher
     make_agent(args.eval_against)  # A bad name should fail now, not at the first checkpoint.
     recorded = Recorded(args.records, args.player) if args.records else None
-    actor = make_actor(args.network, args.width, args.start)
+    actor = args.first_actor()
     optimizer = torch.optim.Adam(actor.parameters())
     run = Run(args, actor, optimizer)
     if recorded:

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from agents.trained import EXPERT_WEIGHTS
 from agents.trained.choices import (
     DECISION_WIDTH,
     HELD,
@@ -99,7 +100,7 @@ def make_actor(network: str, width: int = 0, start: str = "") -> Actor:
     """A random network, or the one in the `start` file, whose kind and width then count."""
     tensors: Mapping[str, Array] = {}
     if start:
-        weights = read_weights(start)
+        weights = read_weights(EXPERT_WEIGHTS if start == "expert" else start)
         network, tensors = weights.network, weights.tensors
         width = len(tensors["tile.0.bias" if network == "tile" else "layers.0.bias"])
     width = width or DEFAULT_WIDTHS[network]

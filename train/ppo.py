@@ -2,7 +2,7 @@
 
 examples:
   python train/ppo.py --preset quick --out runs/quick
-  python train/ppo.py --start runs/quick/agent.safetensors --self-play 0.5 --out runs/self
+  python train/ppo.py --start expert --self-play 0.5 --out runs/self
   python train/ppo.py --out runs/self --resume
 """
 
@@ -28,7 +28,7 @@ from okey_env import Agent, make_agent
 from okey_env.agent import make_opponents
 from okey_env.sb3 import OkeyVecEnv
 from train.command import option, parse_flags
-from train.networks import Actor, make_actor
+from train.networks import Actor
 from train.policy import OkeyPolicy, Prepared
 from train.run import PlayerArgs, Run, win_rate
 
@@ -47,6 +47,11 @@ class Args(PlayerArgs):
     entropy: float = option(0.01, "the entropy bonus, which falls to 0", most=10)
     gae_lambda: float = option(0.8, "how far an advantage looks past the critic", most=1)
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tables * self.rollout % self.batch_size == 1:  # Its advantage cannot be normalised.
+            raise ValueError("this --batch-size would leave one decision of a rollout by itself")
+
 
 PRESETS = {
     "quick": {
@@ -64,7 +69,7 @@ def train(args: Args) -> None:
     torch.manual_seed(args.seed)
     opponents = make_opponents(args.opponents)
     make_agent(args.eval_against)  # A bad name should fail now, not at the first checkpoint.
-    actor = make_actor(args.network, args.width, args.start)
+    actor = args.first_actor()
     tables = OkeyVecEnv(
         args.tables,
         opponents=opponents,
@@ -108,8 +113,8 @@ class BetweenUpdates(BaseCallback):
         self.args, self.run, self.actor = args, run, actor
         self.tables, self.opponents = tables, opponents
         self.rng = np.random.default_rng(run.deal_seed)
-        earlier = list(run.scores)[-args.pool :] if args.self_play else []
-        self.pool = [load(run.checkpoint_path(step)) for step in earlier]
+        earlier = [path for path in map(run.checkpoint_path, run.scores) if path.exists()]
+        self.pool = [load(path) for path in earlier[-args.pool :] if args.self_play]
 
     def _on_rollout_start(self) -> None:
         self._save_if_due()
@@ -125,6 +130,7 @@ class BetweenUpdates(BaseCallback):
     def _seat(self, opponent: Agent) -> Agent:
         if self.rng.random() >= self.args.self_play:
             return opponent
+        self.pool = self.pool or [TrainedAgent(self.actor.weights())]
         return self.pool[self.rng.integers(len(self.pool))]
 
     def _save_if_due(self) -> None:

@@ -8,6 +8,8 @@ from typing import Any
 import safetensors.torch
 import torch
 
+from agents.trained.weights import checksum
+from okey_env.errors import described
 from okey_env.files import FormatError, field, versioned, write_atomically
 from train.curve import Score
 
@@ -23,8 +25,8 @@ def save_trainer(
     tensors = {f"module/{name}": tensor for name, tensor in module.state_dict().items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in moments.items()}
-    header = json.dumps({"format": FORMAT, "version": VERSION, "scores": scores})
-    tensors["header"] = torch.tensor(list(header.encode()), dtype=torch.uint8)
+    header = {"format": FORMAT, "version": VERSION, "checksum": _crc(tensors), "scores": scores}
+    tensors["header"] = torch.tensor(list(json.dumps(header).encode()), dtype=torch.uint8)
     write_atomically(path, safetensors.torch.save(tensors))
 
 
@@ -35,6 +37,8 @@ def load_trainer(
     try:
         tensors = safetensors.torch.load(path.read_bytes())
         header = versioned(json.loads(bytes(tensors.pop("header").tolist())), FORMAT, VERSION)
+        if field(header, "checksum", int) != _crc(tensors):
+            raise FormatError("its numbers do not match their checksum")
         weights = {}
         moments: dict[int, dict[str, Any]] = {}
         for key, tensor in tensors.items():
@@ -43,9 +47,21 @@ def load_trainer(
                 weights[name] = tensor
             else:
                 moments.setdefault(int(index[0]), {})[name] = tensor.clone()
+        if _shapes(weights) != _shapes(module.state_dict()):
+            raise FormatError("it holds another network than this run's")
         module.load_state_dict(weights)
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
         return {int(step): Score(*row) for step, row in field(header, "scores", dict).items()}
     except (safetensors.SafetensorError, LookupError, RuntimeError, TypeError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise FormatError(f"cannot resume from {path}, which is damaged: {cause}") from None
+        cause = (
+            str(error) if isinstance(error, FormatError) else f"it is damaged ({described(error)})"
+        )
+        raise FormatError(f"cannot resume from {path}: {cause}") from None
+
+
+def _crc(tensors: Mapping[str, torch.Tensor]) -> int:
+    return checksum({name: tensor.numpy() for name, tensor in tensors.items()})
+
+
+def _shapes(tensors: Mapping[str, torch.Tensor]) -> dict[str, torch.Size]:
+    return {name: tensor.shape for name, tensor in tensors.items()}

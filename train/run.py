@@ -23,12 +23,14 @@ from okey_env.files import FormatError, field, read_json, versioned, write_atomi
 from okey_env.vector import MOST_TABLES
 from train.command import check_options, flag, option
 from train.curve import Score, draw_curve
+from train.networks import Actor, make_actor
 from train.resuming import load_trainer, save_trainer
 
 FORMAT, VERSION = "okey-run", 1
 CONFIG, AGENT, CURVE, LOGS = "config.json", "agent.safetensors", "curve.png", "tensorboard"
 CHECKPOINTS = "checkpoints"
 _MAY_CHANGE_ON_RESUME = ("out", "resume", "overwrite", "steps", "threads", "checkpoint_every")
+_OVERRULES = {"start": {"network", "width"}, "records": {"teacher", "play_on"}}
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class RunArgs:
         """The given options; when resuming, on top of the run's own."""
         given = _with_tuples(given)
         if not given.get("resume"):
+            for name, overruled in _OVERRULES.items():
+                if given.get(name) and (clash := given.keys() & overruled):
+                    raise ValueError(f"give {flag(name)} or {flag(min(clash))}, not both")
             return cls(**given)
         path = Path(given["out"], CONFIG)
         if not path.is_file():
@@ -70,7 +75,8 @@ class RunArgs:
             raise FormatError(f"{path}: {error}") from None
         for name, value in given.items():
             if name not in _MAY_CHANGE_ON_RESUME and value != before[name]:
-                raise ValueError(f"the run has {flag(name)} {before[name]}, which cannot change")
+                was = " ".join(before[name]) if isinstance(value, tuple) else before[name]
+                raise ValueError(f"the run has {flag(name)} {was}, which cannot change")
         for name in ("opponents", "teacher", "eval_against"):
             specs = before.get(name) if name not in given else None
             for spec in [specs] if isinstance(specs, str) else specs or ():
@@ -83,7 +89,7 @@ class RunArgs:
 class PlayerArgs(RunArgs):
     """The flags of the scripts that teach a network to play."""
 
-    start: str = option("", "a weights file to go on from, instead of random weights")
+    start: str = option("", "a weights file, or expert, to go on from instead of random weights")
     network: str = option("tile", "the network, unless --start gives one", choices=NETWORKS)
     width: int = option(0, "its hidden width; 0 is 48 for tile and 256 for mlp", most=2048)
     opponents: tuple[str, ...] = option(("hard",), "one agent or three")
@@ -92,6 +98,12 @@ class PlayerArgs(RunArgs):
     learning_rate: float = option(1e-3, "Adam's step size, which falls to 0", most=1)
     eval_against: str = option("hard", "the agent that checkpoints are judged against")
     eval_deals: int = option(2000, "validation deals, each played four times", least=2, most=10**7)
+
+    def first_actor(self) -> Actor:
+        """A run that resumes takes its network's shape from its own files, not from --start."""
+        folder = Path(self.out)
+        own = [*folder.glob(AGENT), *folder.glob(f"{CHECKPOINTS}/step_*")] if self.resume else []
+        return make_actor(self.network, self.width, str(own[0]) if own else self.start)
 
 
 def _with_tuples(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -122,7 +134,14 @@ class Run:
             self._clear()
         elif self._trainer_path.exists():
             self.scores = load_trainer(self._trainer_path, module, optimizer)
+        elif (self.folder / AGENT).exists():
+            raise ValueError(
+                f"cannot resume without {self._trainer_path}: "
+                f"begin a new run with --start {self.folder / AGENT}"
+            )
         self.step = self._saved_step = max(self.scores, default=0)
+        if not self.remaining:
+            raise ValueError(f"the run has done its {self.step:,} steps: raise --steps to go on")
         self.folder.mkdir(parents=True, exist_ok=True)
         settings = {
             k: v for k, v in asdict(args).items() if k not in ("out", "resume", "overwrite")
@@ -167,6 +186,8 @@ class Run:
         try:
             with self._progress:
                 yield
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt("--resume continues from the last checkpoint.") from None
         finally:
             self.logger.close()
         self._console.print(f"The best agent is {self.folder / AGENT}")
@@ -180,6 +201,7 @@ class Run:
 
     def checkpoint(self, weights: Weights, score: Score) -> None:
         is_best = all(score.value > earlier.value for earlier in self.scores.values())
+        is_best = is_best or not (self.folder / AGENT).exists()
         self.scores[self.step], self._saved_step = score, self.step
         weights.save(self.checkpoint_path(self.step))
         if is_best:

@@ -1,8 +1,9 @@
-"""A hand-written player that is stronger than `hard`, for `expert` to start from."""
+"""Hand-written rules that improve on a player, for a network to copy."""
 
 import numpy as np
 
 from okey_env import DECLARE, DRAW, TAKE, Agent, Views, make_agent
+from okey_env.agent import ask
 from okey_env.core.jit import Array
 from okey_env.core.observe import FARTHEST
 from okey_env.core.table import MOST_DISCARDS
@@ -14,25 +15,47 @@ WIDENING = np.array([np.inf, 1.3, 1.6, *[np.inf] * FARTHEST])
 DISCARDS_PER_WAIT = 2.0  # The later it is, the wider the wait must be to play on.
 
 
-class Teacher(Agent):
-    """Plays as `hard`, but takes tiles that widen its wait, and plays on for an okey finish."""
+def _analysis(views: Views, *names: str) -> list[Array]:
+    observations = observe(views, "analysis")
+    parts = (observations[:, SLICES[name]] for name in names)
+    return [part[:, 0] if part.shape[1] == 1 else part for part in parts]
+
+
+class Widening(Agent):
+    """Plays as `hard`, but also takes tiles that widen its wait."""
 
     def __init__(self) -> None:
         self._hard = make_agent("hard")
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
-        actions, observations = self._hard.act(views, rng), observe(views, "analysis")
-        seen = {
-            name: observations[:, part.start if part.stop == part.start + 1 else part]
-            for name, part in SLICES.items()
-        }
-        distance = np.rint(FARTHEST * seen["distance"]).astype(int)
-        wider = seen["take_useful_count"] / seen["useful_count"].clip(min=1e-3)
-        actions[(actions == DRAW) & (wider >= WIDENING[distance])] = TAKE
+        actions = self._hard.act(views, rng)
+        distance, now, after = _analysis(views, "distance", "useful_count", "take_useful_count")
+        enough = WIDENING[np.rint(FARTHEST * distance).astype(int)]
+        actions[(actions == DRAW) & (after / now.clip(min=1e-3) >= enough)] = TAKE
+        return actions
 
-        waits, frees_okey = TILES * seen["discard_useful_count"], seen["discard_keeps"][:, OKEY]
-        promising = waits.max(1) * DISCARDS_PER_WAIT > MOST_DISCARDS * seen["discards_made"]
+
+class PlayingOn(Agent):
+    """Plays as another agent, but passes up an early finish when many tiles would free its okey."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+
+    def act(self, views: Views, rng: np.random.Generator) -> Array:
+        actions = ask(self._agent, views, rng)
+        distance, waits, keeps, discards = _analysis(
+            views, "distance", "discard_useful_count", "discard_keeps", "discards_made"
+        )
+        promising = TILES * waits.max(1) * DISCARDS_PER_WAIT > MOST_DISCARDS * discards
         plays_on = (actions == DECLARE) & promising
         actions[plays_on] = waits.argmax(1)[plays_on]
-        actions[(actions == TAKE) & (distance == 0) & (frees_okey == 0)] = DRAW
+        finished = (distance == 0) & (views.offered >= 0)
+        actions[finished] = np.where(keeps[finished, OKEY], TAKE, DRAW)
         return actions
+
+
+class Teacher(PlayingOn):
+    """Both rules, on top of `hard`."""
+
+    def __init__(self) -> None:
+        super().__init__(Widening())

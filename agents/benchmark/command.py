@@ -6,7 +6,6 @@ import logging
 import os
 import secrets
 import shlex
-import signal
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -23,6 +22,7 @@ from agents.benchmark.report import printable, show
 from agents.benchmark.result import Result
 from agents.benchmark.run import Progress, benchmark, league
 from agents.benchmark.workers import WorkerError
+from agents.commands import explained, find_own_bots, interruptible
 from okey_env import AgentError
 from okey_env.files import write_atomically
 
@@ -36,7 +36,7 @@ def command(argv: Sequence[str]) -> int:
     args = parse(argv)
     spare = _spare_progress_file() if args.resume is None else None
     try:
-        with _interruptible():
+        with interruptible():
             _write(args, _play(args, args.resume if spare is None else spare))
         status = 0
     except KeyboardInterrupt:
@@ -46,13 +46,8 @@ def command(argv: Sequence[str]) -> int:
         _discard(spare)  # The mended agent will be another agent.
     except WorkerError as error:
         status = _say(f"error: {error}", FAILED)
-    except OSError as error:
-        cause = (
-            error if error.filename is None else f"cannot use {error.filename}: {error.strerror}"
-        )
-        status = _say(f"error: {cause}", REFUSED)
-    except ValueError as error:
-        status = _say(f"error: {error}", REFUSED)
+    except (OSError, ValueError) as error:
+        status = _say(f"error: {explained(error)}", REFUSED)
     if status == 0:
         _discard(spare)
     elif spare and spare.exists():
@@ -63,7 +58,7 @@ def command(argv: Sequence[str]) -> int:
 def _play(args: argparse.Namespace, resume: str | Path | None) -> list[Result]:
     files = [None if path == STANDARD_OUTPUT else path for path in (args.json, args.csv)]
     check_outputs([*files, args.chart, args.records, args.resume], args.agents)
-    _find_own_bots(args.agents)
+    find_own_bots(args.agents)
     if args.cluster is not None:  # Dask would log tracebacks of failures that we explain.
         logging.disable(logging.CRITICAL)
     names = ("deals", "seed", "split", "workers", "cluster", "records")
@@ -96,17 +91,6 @@ def _write(args: argparse.Namespace, results: Sequence[Result]) -> None:
         write_atomically(args.chart, chart(results, Path(args.chart).suffix[1:].lower()))
 
 
-def _find_own_bots(specs: Sequence[str]) -> None:
-    """Let `module:attribute` mean a file in this folder, however Python was started."""
-    modules = {spec.partition(":")[0] for spec in specs if ":" in spec}
-    if modules and str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    if "agents" in modules and Path("agents.py").exists():
-        raise ValueError(
-            f"{Path('agents.py').resolve()} has the name of Okey's own `agents` package: rename it"
-        )
-
-
 @contextmanager
 def _progress_bar() -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
@@ -124,28 +108,6 @@ def _progress_bar() -> Iterator[Progress | None]:
         yield lambda done, total: bar.update(
             task, completed=done, total=total, description=f"{done:,} of {total:,} hands"
         )
-
-
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """Ctrl-C, or a job scheduler's request to stop, ends the block with `KeyboardInterrupt`."""
-    heard = False
-
-    def interrupt(*_: object) -> None:
-        nonlocal heard
-        heard = True
-        raise KeyboardInterrupt
-
-    outer = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    except Exception:
-        if heard:  # Compiled code and imports turn an interrupt into errors of their own.
-            raise KeyboardInterrupt from None
-        raise
-    finally:
-        for number, handler in outer.items():
-            signal.signal(number, handler)
 
 
 def _spare_progress_file() -> Path | None:

@@ -42,13 +42,6 @@ class Weights:
             return FlatNetwork(self.tensors, self.observation, self.activation)
         return TileNetwork(self.tensors)
 
-    def checksum(self) -> int:
-        """The CRC-32 of each tensor's name and bytes, in the order of the names."""
-        crc = 0
-        for name in sorted(self.tensors):
-            crc = zlib.crc32(name.encode() + self.tensors[name].tobytes(), crc)
-        return crc
-
     def save(self, path: PathLike) -> None:
         self.build()
         header = {
@@ -58,12 +51,20 @@ class Weights:
             "activation": self.activation,
             "observation": self.observation,
             "observation_version": OBSERVATION_VERSION,
-            "checksum": self.checksum(),
+            "checksum": checksum(self.tensors),
         }
         # One entry, since safetensors orders several at random and the file's hash would vary.
         metadata = {"okey": json.dumps(header)}
         tensors = {name: np.ascontiguousarray(tensor) for name, tensor in self.tensors.items()}
         write_atomically(path, safetensors.numpy.save(tensors, metadata))
+
+
+def checksum(tensors: Mapping[str, Array]) -> int:
+    """The CRC-32 of each tensor's name and bytes, in the order of the names."""
+    crc = 0
+    for name in sorted(tensors):
+        crc = zlib.crc32(name.encode() + tensors[name].tobytes(), crc)
+    return crc
 
 
 def read_weights(path: PathLike) -> Weights:
@@ -103,7 +104,7 @@ def _read(path: Path) -> Weights:
     network, observation = field(header, "network", str), field(header, "observation", str)
     weights = Weights(network, tensors, observation, field(header, "activation", str))
     # Other programs may leave the checksum out.
-    if field(header, "checksum", int, optional=True) not in (None, weights.checksum()):
+    if field(header, "checksum", int, optional=True) not in (None, checksum(tensors)):
         raise FormatError("it is damaged: its numbers do not match their checksum")
     return weights
 

@@ -15,6 +15,7 @@ from plain_players import views_of_hands
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import PPO
 from stable_baselines3.common.torch_layers import FlattenExtractor
+from stable_baselines3.common.vec_env import VecNormalize
 
 from okey_env import make_agent
 from okey_env.files import FormatError
@@ -75,6 +76,13 @@ def test_a_model_that_would_play_differently_is_refused(tmp_path, options, cause
         with pytest.raises(FormatError, match=cause):
             export(source, tmp_path / "agent")
     assert not (tmp_path / "agent").exists()
+
+
+def test_a_model_that_saw_normalised_observations_is_refused(tmp_path):
+    with pytest.raises(FormatError, match="VecNormalize"):
+        export(
+            MaskablePPO("MlpPolicy", VecNormalize(OkeyVecEnv(2)), n_steps=32), tmp_path / "agent"
+        )
 
 
 class Trap:

@@ -21,7 +21,7 @@ def test_without_the_extra_a_script_says_what_to_install(script, tmp_path):
     done = without_torch(f"train/{script}.py", "--out", tmp_path)
     assert done.returncode == 1
     assert done.stderr.startswith("Training needs torch")
-    assert "pip install -c constraints.txt '.[train]'" in done.stderr
+    assert "pip install -c constraints.txt -e '.[train]'" in done.stderr
 
 
 def test_exporting_needs_no_extra():

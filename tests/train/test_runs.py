@@ -13,7 +13,7 @@ import pytest
 pytest.importorskip("torch")
 
 from agents.benchmark import benchmark
-from agents.trained import TrainedAgent
+from agents.trained import EXPERT_WEIGHTS, TrainedAgent
 from agents.trained.weights import read_weights
 from okey_env.files import FormatError
 from train import forecast, imitate, ppo
@@ -139,7 +139,7 @@ def old_run(tmp_path):
 
 def test_a_version_1_run_resumes(old_run):
     ppo.main(["--out", str(old_run), "--resume", "--steps", "96"])
-    assert steps_of(old_run) == [32, 64, 96]
+    assert steps_of(old_run) == [0, 32, 64, 96]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,6 @@ def test_a_version_1_run_resumes(old_run):
         ({"opponents": ["os:abort"]}, "the run uses code, os:abort: give --opponents again"),
         ({"tables": "8"}, "--tables must be a whole number"),
         ({"colour": 1}, "unknown setting 'colour'"),
-        ({"width": 5}, "cannot resume from .*trainer.safetensors"),
     ],
 )
 def test_an_edited_configuration_is_checked(old_run, setting, cause):
@@ -159,11 +158,66 @@ def test_an_edited_configuration_is_checked(old_run, setting, cause):
         ppo.main(["--out", str(old_run), "--resume"])
 
 
-def test_a_cut_checkpoint_is_named(old_run):
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda stored: stored[:-9], "it is damaged"),
+        (
+            lambda stored: stored[:50_000] + b"\xff" * 99 + stored[50_099:],
+            "its numbers do not match",
+        ),
+    ],
+)
+def test_a_damaged_checkpoint_is_named(old_run, damage, cause):
     trainer = old_run / "checkpoints" / "trainer.safetensors"
-    trainer.write_bytes(trainer.read_bytes()[:-9])
-    with pytest.raises(FormatError, match=r"trainer\.safetensors, which is damaged"):
+    trainer.write_bytes(damage(trainer.read_bytes()))
+    with pytest.raises(FormatError, match=f"trainer.safetensors: {cause}"):
         ppo.main(["--out", str(old_run), "--resume"])
+
+
+def test_another_runs_checkpoint_is_refused(old_run):
+    shutil.copy(SAMPLES / "weights-tile-v1.safetensors", old_run / "agent.safetensors")
+    with pytest.raises(FormatError, match="another network than this run's"):
+        ppo.main(["--out", str(old_run), "--resume"])
+
+
+def test_a_run_that_cannot_go_on_says_why_and_keeps_its_agent(old_run):
+    before = contents(old_run)
+    with pytest.raises(ValueError, match="has done its 64 steps: raise --steps"):
+        ppo.main(["--out", str(old_run), "--resume"])
+    assert contents(old_run) == before
+    shutil.rmtree(old_run / "checkpoints")
+    with pytest.raises(ValueError, match=r"cannot resume without .*trainer\.safetensors"):
+        ppo.main(["--out", str(old_run), "--resume", "--steps", "96"])
+    assert (old_run / "agent.safetensors").read_bytes() == before[old_run / "agent.safetensors"]
+
+
+def test_resuming_needs_neither_the_start_file_nor_old_checkpoints(tmp_path):
+    first = shutil.copy(SAMPLES / "weights-tile-v1.safetensors", tmp_path / "first")
+    tiny(tmp_path, f"--start {first} --self-play 1")
+    for path in (first, *tmp_path.glob("checkpoints/step_*")):
+        path.unlink()
+    ppo.main(["--out", str(tmp_path), "--resume", "--steps", "96"])
+    assert steps_of(tmp_path) == [96]
+
+
+def test_expert_can_be_trained_on(tmp_path):
+    tiny(tmp_path, "--start expert")
+    assert min(tmp_path.glob("checkpoints/step_*")).read_bytes() == EXPERT_WEIGHTS.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("script", "flags", "cause"),
+    [
+        (ppo, "--start expert --width 9", "give --start or --width, not both"),
+        (ppo, "--tables 100 --rollout 10 --batch-size 333", "one decision of a rollout"),
+        (imitate, "--player expert", "--player picks moves from --records"),
+        (imitate, "--teacher hard --records hands", "give --records or --teacher, not both"),
+    ],
+)
+def test_flags_that_cannot_work_together_are_refused(tmp_path, script, flags, cause):
+    with pytest.raises(ValueError, match=cause):
+        script.main([*flags.split(), "--out", str(tmp_path)])
 
 
 @pytest.mark.parametrize(

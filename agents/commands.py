@@ -1,0 +1,61 @@
+"""What the commands share. It imports nothing heavy, so it can run before the engine loads."""
+
+import _thread
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+def find_own_bots(specs: Iterable[str]) -> None:
+    """Let `module:attribute` mean a file in this folder, however Python was started."""
+    modules = {spec.partition(":")[0] for spec in specs if ":" in spec}
+    if modules and str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    if "agents" in modules and Path("agents.py").exists():
+        raise ValueError(
+            f"{Path('agents.py').resolve()} has the name of Okey's own `agents` package: rename it"
+        )
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Ctrl-C, or a job scheduler's request to stop, ends the block with `KeyboardInterrupt`."""
+    heard, outer_hook = False, sys.unraisablehook
+
+    def interrupt(*_: object) -> None:
+        nonlocal heard
+        heard = True
+        raise KeyboardInterrupt
+
+    def repeat_lost_interrupt(lost: Any) -> None:
+        """The compiler's callbacks cannot raise, so try again once this one has returned."""
+        if isinstance(lost.exc_value, KeyboardInterrupt):
+            again = threading.Timer(0.05, _thread.interrupt_main)
+            again.daemon = True
+            again.start()
+        else:
+            outer_hook(lost)
+
+    outer = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    sys.unraisablehook = repeat_lost_interrupt
+    try:
+        yield
+    except Exception:
+        if heard:  # Compiled code and imports turn an interrupt into errors of their own.
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        sys.unraisablehook = outer_hook
+        for number, handler in outer.items():
+            signal.signal(number, handler)
+
+
+def explained(error: Exception) -> str:
+    """An error's message, without the number and quotes that `OSError` adds."""
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"cannot use {error.filename}: {error.strerror}"
+    return str(error)

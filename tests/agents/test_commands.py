@@ -1,0 +1,53 @@
+import ctypes
+import signal
+import subprocess
+import sys
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from agents.commands import interruptible
+from okey_env import make_agent
+
+ROOT = Path(__file__).parents[2]
+# As the `okey` script does: the working folder is not on the path.
+OKEY = f"import sys; sys.path[0] = {str(ROOT)!r}; from play.__main__ import main; sys.exit(main())"
+TINY = "--out run --tables 2 --rollout 2 --steps 4 --eval-deals 2"
+
+
+def test_an_interrupt_that_lands_in_a_c_callback_is_not_lost(capfd):
+    def compile_for_long():
+        with interruptible():
+            ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))()
+            for _ in range(1000):
+                time.sleep(0.01)
+
+    with pytest.raises(KeyboardInterrupt):
+        compile_for_long()
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["-c", OKEY, "--screenshot", "table.png"],
+        pytest.param(
+            [ROOT / "train" / "ppo.py", *TINY.split()],
+            marks=pytest.mark.skipif(not find_spec("torch"), reason="needs the train extra"),
+        ),
+    ],
+    ids=["okey", "train/ppo.py"],
+)
+def test_a_bot_in_the_working_folder_is_found(tmp_path, command):
+    (tmp_path / "mybot.py").write_text("def bot(view):\n    return view.legal_actions[0]\n")
+    line = [sys.executable, *command, "--opponents", "mybot:bot"]
+    done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("spec", ["mybot.py", "mybot.py:bot", "bots/mybot.py"])
+def test_a_source_file_as_a_spec_is_told_the_right_form(spec):
+    with pytest.raises(ValueError, match="as mybot:FUNCTION"):
+        make_agent(spec)
