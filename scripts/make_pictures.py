@@ -2,7 +2,7 @@
 
 examples:
   python -m scripts.make_pictures
-  python -m scripts.make_pictures --to /tmp/pictures
+  python -m scripts.make_pictures --to pictures
 
 Mouse events go through the window's own event loop, on a clock that the script turns. Only the
 pointer's arrow is drawn on afterwards. It needs no display, and leaves your saves alone.
