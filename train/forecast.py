@@ -35,7 +35,7 @@ from okey_env.core.observe import FARTHEST
 from okey_env.observation import SLICES, STATE_SLICES
 from train.command import option, parse_flags
 from train.curve import Score
-from train.lessons import play_on
+from train.lessons import turns_of
 from train.networks import arrays_of, make_actor, stack
 from train.policy import by_seat
 from train.run import Run, RunArgs
@@ -55,7 +55,7 @@ class Args(RunArgs):
 
 def positions(opponents: Sequence[Agent], seed: int) -> Iterator[tuple[Array, Array]]:
     """Batches of observations before a discard, with the truth about every tile."""
-    for turn in play_on(make_agent("hard"), opponents, 1024, seed, "analysis", with_states=True):
+    for turn in turns_of(make_agent("hard"), opponents, 1024, seed, "analysis", with_states=True):
         rows = np.flatnonzero(turn.observations[:, SLICES["must_discard"].start])
         states = turn.states[rows]
         helps = by_seat(states, "useful")[:, NEXT_SEAT]

@@ -32,7 +32,7 @@ class Turn(NamedTuple):
     ended: Array
 
 
-def play_on(
+def turns_of(
     agent: Agent,
     opponents: Sequence[Agent],
     tables: int,
@@ -57,7 +57,7 @@ def play_on(
 def agent_lessons(
     agent: Agent, opponents: Sequence[Agent], tables: int, seed: int, observation: str
 ) -> Iterator[Lesson]:
-    return (Lesson(*turn[:3]) for turn in play_on(agent, opponents, tables, seed, observation))
+    return (Lesson(*turn[:3]) for turn in turns_of(agent, opponents, tables, seed, observation))
 
 
 class Recorded:

@@ -19,6 +19,7 @@ from agents.benchmark import benchmark
 from agents.trained import TrainedAgent
 from agents.trained.weights import NETWORKS, Weights
 from okey_env.core.episode import TRAINING_SEEDS
+from okey_env.errors import brief
 from okey_env.files import FormatError, field, read_json, versioned, write_atomically
 from okey_env.vector import MOST_TABLES
 from train.command import check_options, flag, option
@@ -69,7 +70,7 @@ class RunArgs:
                 raise FormatError(f"the run was not made by {cls.__module__}")
             stored = _with_tuples(field(config, "args", dict))
             if unknown := stored.keys() - {known.name for known in fields(cls)}:
-                raise FormatError(f"unknown setting {min(unknown)[:40]!r}")
+                raise FormatError(f"unknown setting {brief(min(unknown))}")
             before = asdict(cls(**stored | {"out": given["out"]}))
         except ValueError as error:
             raise FormatError(f"{path}: {error}") from None
@@ -139,7 +140,7 @@ class Run:
                 f"cannot resume without {self._trainer_path}: "
                 f"begin a new run with --start {self.folder / AGENT}"
             )
-        self.step = self._saved_step = max(self.scores, default=0)
+        self.step = max(self.scores, default=0)
         if not self.remaining:
             raise ValueError(f"the run has done its {self.step:,} steps: raise --steps to go on")
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -196,13 +197,16 @@ class Run:
         """Note the progress, and say whether a checkpoint is due. The first shows the start."""
         self.step, interval = step, self.args.checkpoint_every
         self._progress.update(self._bar, completed=step)
-        finished = not self.remaining and step > self._saved_step
-        return not self.scores or finished or step // interval > self._saved_step // interval
+        if not self.scores:
+            return True
+        saved = max(self.scores)
+        finished = not self.remaining and step > saved
+        return finished or step // interval > saved // interval
 
     def checkpoint(self, weights: Weights, score: Score) -> None:
         is_best = all(score.value > earlier.value for earlier in self.scores.values())
         is_best = is_best or not (self.folder / AGENT).exists()
-        self.scores[self.step], self._saved_step = score, self.step
+        self.scores[self.step] = score
         weights.save(self.checkpoint_path(self.step))
         if is_best:
             weights.save(self.folder / AGENT)
