@@ -9,8 +9,8 @@ from agents.coach import Hint, hint_for
 from agents.prospects import Position, Prospect
 from agents.wording import Words, say_hint
 from okey_env import TAKE, Analysis, TileError, analyse
-from okey_env.core.melds import HAND_SIZE
-from okey_env.notation import (
+from okey_env.rules.classic.view import MOVE_NAMES
+from okey_env.rules.notation import (
     FACE_NAMES,
     Tiles,
     indicator_face,
@@ -19,7 +19,7 @@ from okey_env.notation import (
     to_kinds,
     to_names,
 )
-from okey_env.view import MOVE_NAMES
+from okey_env.terms import HAND_SIZE
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ import numpy as np
 
 from agents.prospects import Position, Prospect
 from okey_env import DECLARE, DRAW, TAKE, Agent, View, make_agent
-from okey_env.agent import AgentSpec
-from okey_env.core.table import SEATS
-from okey_env.view import checked_view
+from okey_env.rules.classic.view import checked_view
+from okey_env.running.agent import AgentSpec
+from okey_env.terms import SEATS
 
 Reason = Literal[
     "declare",

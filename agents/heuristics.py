@@ -9,13 +9,13 @@ from typing import ClassVar
 import numpy as np
 
 from okey_env import Agent, Views
+from okey_env.core.classic.table import DECLARE, DRAW, TAKE, bag_at
+from okey_env.core.classic.view import HAND, UNSEEN, PackedView
 from okey_env.core.jit import Array, helper, inline, kernel, lowest, popcount, scratch
-from okey_env.core.lookup import Lookup, lookups
-from okey_env.core.neighbours import HIGHEST_SCORE, neighbour_score
-from okey_env.core.solver import SURVEY, distance, survey
-from okey_env.core.table import DECLARE, DRAW, TAKE, bag_at
+from okey_env.core.solver.lookup import Lookup, lookups
+from okey_env.core.solver.neighbours import HIGHEST_SCORE, neighbour_score
+from okey_env.core.solver.survey import SURVEY, distance, survey
 from okey_env.core.tiles import ALL_FACES, NO_TILE, OKEY, add, count_among, pop
-from okey_env.core.view import HAND, UNSEEN, Sight
 
 EASY, NORMAL, HARD = range(3)
 EASY_OVERLOOKS = 0.2  # How often `easy` fails to notice a discard that it could use.
@@ -26,7 +26,7 @@ class RandomAgent(Agent):
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         actions = np.empty(len(views), np.int64)
-        _random_moves(views._sights, rng.random(len(views)), actions)
+        _random_moves(views.packed, rng.random(len(views)), actions)
         return actions
 
 
@@ -34,9 +34,9 @@ class _RuleAgent(Agent):
     level: ClassVar[int]
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
-        count = len(views._sights)
+        count = len(views.packed)
         actions = np.empty(count, np.int64)
-        _rule_moves(lookups(), views._sights, self.level, rng.random(count), actions)
+        _rule_moves(lookups(), views.packed, self.level, rng.random(count), actions)
         return actions
 
 
@@ -59,23 +59,23 @@ class HardAgent(_RuleAgent):
 
 
 @kernel
-def _random_moves(sights: Array, luck: Array, actions: Array) -> None:
-    for index in range(len(sights)):
-        actions[index] = _pick(sights[index].legal, luck[index])
+def _random_moves(packed: Array, luck: Array, actions: Array) -> None:
+    for index in range(len(packed)):
+        actions[index] = _pick(packed[index].legal, luck[index])
 
 
 @kernel
-def _rule_moves(lookups: Array, sights: Array, level: int, luck: Array, actions: Array) -> None:
-    for index in range(len(sights)):
-        sight = sights[index]
-        if sight.legal >> DECLARE & 1:
+def _rule_moves(lookups: Array, packed: Array, level: int, luck: Array, actions: Array) -> None:
+    for index in range(len(packed)):
+        view = packed[index]
+        if view.legal >> DECLARE & 1:
             actions[index] = DECLARE
-        elif sight.offered == NO_TILE:
-            actions[index] = _pick(_best_discards(lookups[0], sight, level), luck[index])
-        elif level == EASY and luck[index] < EASY_OVERLOOKS and sight.offered != OKEY:
+        elif view.offered == NO_TILE:
+            actions[index] = _pick(_best_discards(lookups[0], view, level), luck[index])
+        elif level == EASY and luck[index] < EASY_OVERLOOKS and view.offered != OKEY:
             actions[index] = DRAW
         else:
-            actions[index] = TAKE if _offer_helps(lookups[0], sight) else DRAW
+            actions[index] = TAKE if _offer_helps(lookups[0], view) else DRAW
 
 
 @inline
@@ -87,14 +87,14 @@ def _pick(options: int, luck: float) -> int:
 
 
 @inline
-def _offer_helps(lookup: Lookup, sight: Sight) -> bool:
-    hand = bag_at(sight.bags, HAND)
-    return distance(lookup, add(hand, int(sight.offered))) < max(1, distance(lookup, hand))
+def _offer_helps(lookup: Lookup, view: PackedView) -> bool:
+    hand = bag_at(view.bags, HAND)
+    return distance(lookup, add(hand, int(view.offered))) < max(1, distance(lookup, hand))
 
 
 @helper
-def _best_discards(lookup: Lookup, sight: Sight, level: int) -> int:
-    hand, unseen = bag_at(sight.bags, HAND), bag_at(sight.bags, UNSEEN)
+def _best_discards(lookup: Lookup, view: PackedView, level: int) -> int:
+    hand, unseen = bag_at(view.bags, HAND), bag_at(view.bags, UNSEEN)
     found = scratch(SURVEY)
     survey(lookup, hand, level == HARD, found)
     candidates: int = found.spare & ALL_FACES

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from okey_env import View
+from okey_env.core.classic.table import MOST_DISCARDS, STOCK_SIZE
 from okey_env.core.jit import kernel
-from okey_env.core.lookup import lookups
-from okey_env.core.melds import HAND_SIZE
-from okey_env.core.neighbours import neighbour_score
-from okey_env.core.solver import SURVEY, survey_of
-from okey_env.core.table import MOST_DISCARDS, STOCK_SIZE
+from okey_env.core.solver.lookup import lookups
+from okey_env.core.solver.melds import HAND_SIZE
+from okey_env.core.solver.neighbours import neighbour_score
+from okey_env.core.solver.survey import SURVEY, survey_of
 from okey_env.core.tiles import OKEY, Bag
-from okey_env.notation import indicator_face, kind_names, members, to_bag
+from okey_env.rules.notation import indicator_face, kind_names, members, to_bag
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 from agents.coach import Hint, hint_for, opinion
 from agents.prospects import Position, Prospect
 from okey_env import DECLARE, DRAW, TAKE, Game, make_agent
-from okey_env.agent import AgentSpec
-from okey_env.core.table import SEATS
 from okey_env.deal import checked_seat
 from okey_env.errors import brief, checked_integer
 from okey_env.records import positions
+from okey_env.running.agent import AgentSpec
+from okey_env.terms import SEATS
 
 Kind = Literal["missed_finish", "step_back", "narrower", "missed_take", "needless_take"]
 

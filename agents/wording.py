@@ -7,7 +7,7 @@ from agents.prospects import Prospect
 from agents.review import Mistake
 from okey_env import DECLARE
 from okey_env.errors import brief
-from okey_env.notation import FALSE_JOKER
+from okey_env.rules.notation import FALSE_JOKER
 
 LANGUAGES = ("en", "tr")
 _MOST_LISTED = 5

@@ -20,11 +20,11 @@ import numpy as np
 
 from agents.commands import interruptible
 from okey_env import DECLARE, DRAW, TAKE, Agent, AgentError, Game, Views, make_agent
+from okey_env.core.classic.table import SEATS, TAKEN
 from okey_env.core.jit import Array
-from okey_env.core.table import SEATS, TAKEN
 from okey_env.core.tiles import KINDS, TILES
 from okey_env.observation import STATE_SLICES, full_states, observe
-from okey_env.seating import Room
+from okey_env.running.seating import Room
 
 EXAMPLES = """\
 examples:

@@ -8,11 +8,11 @@ import gymnasium as gym
 import numpy as np
 
 from okey_env import Game, Views, make_agent
+from okey_env.core.classic.table import ACTIONS
 from okey_env.core.jit import Array, kernel
-from okey_env.core.lookup import lookups
-from okey_env.core.solver import distances
-from okey_env.core.table import ACTIONS
-from okey_env.seating import Room
+from okey_env.core.solver.lookup import lookups
+from okey_env.core.solver.survey import distances
+from okey_env.running.seating import Room
 from okey_env.vector import OkeyVectorEnv
 
 Job = Callable[[], int]

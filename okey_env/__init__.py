@@ -2,15 +2,15 @@
 
 import gymnasium
 
-from okey_env.agent import Agent, make_agent
-from okey_env.analysis import Analysis, analyse, is_meld
-from okey_env.core.table import DECLARE, DRAW, TAKE
+from okey_env.core.classic.table import DECLARE, DRAW, TAKE
 from okey_env.deal import Deal
 from okey_env.errors import AgentError, IllegalMoveError, TileError
-from okey_env.game import Game, Outcome
-from okey_env.match import Match
-from okey_env.sampling import sample_game
-from okey_env.view import View, Views
+from okey_env.rules.classic.analysis import Analysis, analyse, is_meld
+from okey_env.rules.classic.game import Game, Outcome
+from okey_env.rules.classic.match import Match
+from okey_env.rules.classic.sampling import sample_game
+from okey_env.rules.classic.view import View, Views
+from okey_env.running.agent import Agent, make_agent
 
 __all__ = [
     "DECLARE",

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from okey_env.core.classic.state import STATE_WIDTH
+from okey_env.core.classic.table import ACTIONS, SEATS
 from okey_env.core.jit import Array
-from okey_env.core.state import STATE_WIDTH
-from okey_env.core.table import ACTIONS, SEATS
 from okey_env.env import as_actions
-from okey_env.episodes import Episodes, MaskAdvice
 from okey_env.errors import brief, checked_integer
 from okey_env.observation import full_states, observe, unit_box
-from okey_env.options import checked_options, deals_to_play
-from okey_env.rendering import METADATA, Display
-from okey_env.view import View, Views
+from okey_env.rules.classic.view import View, Views
+from okey_env.running.episodes import Episodes, MaskAdvice
+from okey_env.running.options import checked_options, deals_to_play
+from okey_env.running.rendering import METADATA, Display
 
 try:
     from pettingzoo import AECEnv

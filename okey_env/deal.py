@@ -8,13 +8,13 @@ from itertools import chain
 
 import numpy as np
 
+from okey_env.core.classic.table import SEATS, STOCK_SIZE, TABLE, deal_seeds
 from okey_env.core.episode import TRAINING_SEEDS
 from okey_env.core.jit import Array
-from okey_env.core.lookup import lookups
-from okey_env.core.melds import HAND_SIZE
-from okey_env.core.table import SEATS, STOCK_SIZE, TABLE, deal_seeds
+from okey_env.core.solver.lookup import lookups
+from okey_env.core.solver.melds import HAND_SIZE
 from okey_env.errors import TileError, brief, checked_integer
-from okey_env.notation import (
+from okey_env.rules.notation import (
     FACE_NAMES,
     Tiles,
     indicator_face,

@@ -7,15 +7,15 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
 
-from okey_env.agent import Opponents, make_opponents
+from okey_env.core.classic.table import ACTIONS
 from okey_env.core.jit import Array
-from okey_env.core.table import ACTIONS
-from okey_env.episodes import Episodes, MaskAdvice
 from okey_env.errors import IllegalMoveError, as_integer
 from okey_env.observation import full_states, unit_box
-from okey_env.options import checked_options, deals_to_play
-from okey_env.rendering import METADATA, Display
-from okey_env.view import View, not_an_action
+from okey_env.rules.classic.view import View, not_an_action
+from okey_env.running.agent import Opponents, make_opponents
+from okey_env.running.episodes import Episodes, MaskAdvice
+from okey_env.running.options import checked_options, deals_to_play
+from okey_env.running.rendering import METADATA, Display
 
 
 class OkeyEnv(gymnasium.Env[Array, Any]):

@@ -4,7 +4,7 @@ import operator
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from okey_env.game import Game
+    from okey_env.rules.classic.game import Game
 
 
 class TileError(ValueError):

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from gymnasium.spaces import Box
 
+from okey_env.core.classic.observe import ANALYSIS_SLICES, ANALYSIS_WIDTH, TILES_WIDTH, encode_all
+from okey_env.core.classic.state import STATE_SLICES, STATE_WIDTH, encode_states
 from okey_env.core.jit import Array
-from okey_env.core.lookup import lookups
-from okey_env.core.observe import ANALYSIS_SLICES, ANALYSIS_WIDTH, TILES_WIDTH, encode_all
-from okey_env.core.state import STATE_SLICES, STATE_WIDTH, encode_states
+from okey_env.core.solver.lookup import lookups
 from okey_env.errors import brief
-from okey_env.view import View, Views
+from okey_env.rules.classic.view import View, Views
 
 __all__ = ["OBSERVATION_VERSION", "SLICES", "STATE_SLICES", "observe"]
 
@@ -40,8 +40,8 @@ def observe(views: View | Views, observation: str = "tiles") -> Array:
     """The environment's observation of a view, or one row for each view of a batch."""
     if not isinstance(views, View | Views):
         raise TypeError(f"expected a View or Views, not {brief(views)}")
-    rows = np.empty((len(views._sights), width_of(observation)), np.float32)
-    encode_all(lookups(), views._sights, rows)
+    rows = np.empty((len(views.packed), width_of(observation)), np.float32)
+    encode_all(lookups(), views.packed, rows)
     return rows[0] if isinstance(views, View) else rows
 
 

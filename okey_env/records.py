@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from okey_env.core.table import SEATS
+from okey_env.core.classic.table import SEATS
 from okey_env.deal import HIGHEST_SEED, Deal, dealt_table, rack_size
 from okey_env.errors import IllegalMoveError, TileError, brief
 from okey_env.files import (
@@ -17,9 +17,9 @@ from okey_env.files import (
     replacing,
     versioned,
 )
-from okey_env.game import Game, game_at
-from okey_env.notation import kind_names
-from okey_env.view import MOVE_NAMES, why_illegal
+from okey_env.rules.classic.game import Game, game_at
+from okey_env.rules.classic.view import MOVE_NAMES, why_illegal
+from okey_env.rules.notation import kind_names
 
 __all__ = [
     "FormatError",

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from okey_env.agent import Opponents
 from okey_env.core.jit import Array
-from okey_env.options import deals_to_play
+from okey_env.running.agent import Opponents
+from okey_env.running.options import deals_to_play
 from okey_env.vector import OkeyVectorEnv
 
 try:

@@ -21,10 +21,10 @@ if __name__ == "__main__":
 
 from agents.trained.networks import ACTIVATIONS
 from agents.trained.weights import Weights
-from okey_env.core.jit import Array
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike
 from okey_env.observation import WIDTHS
+from okey_env.terms import Array
 from train.command import new_parser
 from train.model_zip import Policy, read_policy
 

@@ -29,10 +29,9 @@ from agents.trained.choices import FORECASTS, OFFERED_NEXT
 from agents.trained.faces import FACE_WIDTH, describe_faces
 from agents.trained.weights import Weights
 from okey_env import Agent, make_agent
-from okey_env.agent import make_opponents
-from okey_env.core.jit import Array
-from okey_env.core.observe import FARTHEST
 from okey_env.observation import SLICES, STATE_SLICES
+from okey_env.running.agent import make_opponents
+from okey_env.terms import FARTHEST, Array
 from train.command import option, parse_flags
 from train.curve import Score
 from train.lessons import turns_of

@@ -21,7 +21,7 @@ import torch
 
 from agents.trained.networks import NEVER
 from okey_env import make_agent
-from okey_env.agent import make_opponents
+from okey_env.running.agent import make_opponents
 from train.command import option, parse_flags
 from train.lessons import Recorded, agent_lessons
 from train.run import PlayerArgs, Run, win_rate

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from okey_env import DRAW, Agent, Views
-from okey_env.agent import ask
-from okey_env.core.jit import Array
 from okey_env.observation import observe
 from okey_env.records import positions, read_records
+from okey_env.running.agent import ask
+from okey_env.terms import Array
 from okey_env.vector import OkeyVectorEnv
 
 MOST_RECORDED_MOVES = 5_000_000  # About 1.7 GB.
@@ -48,7 +48,7 @@ def turns_of(
         masks, states = info["action_mask"], env.state() if with_states else np.zeros(0)
         # One move alone is on offer where an opponent finished before the agent's first turn.
         choosing, actions = masks.sum(1) > 1, np.full(tables, DRAW)
-        actions[choosing] = ask(agent, Views(env.views()._sights[choosing]), rng)
+        actions[choosing] = ask(agent, Views(env.views().packed[choosing]), rng)
         following, _, terminated, truncated, info = env.step(actions)
         yield Turn(observations, masks, actions, states, following, terminated | truncated)
         observations = following
@@ -72,16 +72,16 @@ class Recorded:
                     if not player or (players and players[position.seat] == player):
                         views.append(position.view())
                         actions.append(action)
-                hands.append(Views.of(views)._sights)
+                hands.append(Views.of(views).packed)
                 if len(actions) > MOST_RECORDED_MOVES:
                     raise ValueError(f"the records hold more than {MOST_RECORDED_MOVES:,} moves")
         if not actions:
             raise ValueError("the records hold no moves" + (f" by {player!r}" if player else ""))
-        self._sights, self._actions = np.concatenate(hands), np.array(actions)
+        self.packed, self._actions = np.concatenate(hands), np.array(actions)
 
     def lessons(self, size: int, seed: int, observation: str) -> Iterator[Lesson]:
         rng = np.random.default_rng(seed)
         while True:
             rows = rng.integers(len(self._actions), size=size)
-            views = Views(self._sights[rows])
+            views = Views(self.packed[rows])
             yield Lesson(observe(views, observation), views.action_mask, self._actions[rows])

@@ -19,11 +19,8 @@ from agents.trained.choices import (
 )
 from agents.trained.networks import NEVER, Forecaster
 from agents.trained.weights import Weights, read_weights
-from okey_env.core.jit import Array
-from okey_env.core.observe import MOST_HELD
-from okey_env.core.table import ACTIONS
-from okey_env.core.tiles import KINDS
 from okey_env.observation import WIDTHS
+from okey_env.terms import ACTIONS, KINDS, MOST_HELD, Array
 
 
 def stack(*widths: int) -> nn.Sequential:

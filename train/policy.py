@@ -11,12 +11,9 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 from torch import Tensor, nn
 
 from agents.trained.choices import IS_OFFERED, KEEPS, SITUATION_WIDTH, TILE_WIDTH
-from okey_env.core.jit import Array
-from okey_env.core.observe import FARTHEST
-from okey_env.core.table import SEATS
-from okey_env.core.tiles import KINDS, OKEY
 from okey_env.observation import STATE_SLICES
 from okey_env.sb3 import OkeyVecEnv
+from okey_env.terms import FARTHEST, KINDS, OKEY, SEATS, Array
 from train.networks import Actor, TileActor, split_decisions, stack
 
 _DISTANCES = 6

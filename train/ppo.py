@@ -25,7 +25,7 @@ from stable_baselines3.common.vec_env import VecMonitor
 
 from agents.trained import TrainedAgent, load
 from okey_env import Agent, make_agent
-from okey_env.agent import make_opponents
+from okey_env.running.agent import make_opponents
 from okey_env.sb3 import OkeyVecEnv
 from train.command import option, parse_flags
 from train.networks import Actor

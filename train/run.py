@@ -18,7 +18,7 @@ from stable_baselines3.common.logger import configure
 from agents.benchmark import benchmark
 from agents.trained import TrainedAgent
 from agents.trained.weights import NETWORKS, Weights
-from okey_env.core.episode import TRAINING_SEEDS
+from okey_env.deal import SEED_RANGES
 from okey_env.errors import brief
 from okey_env.files import FormatError, field, read_json, versioned, write_atomically
 from okey_env.vector import MOST_TABLES
@@ -175,7 +175,7 @@ class Run:
         rng = np.random.default_rng(
             [self.args.seed, self.step, *type(self.args).__module__.encode()]
         )
-        return int(rng.integers(TRAINING_SEEDS - MOST_TABLES))
+        return int(rng.integers(len(SEED_RANGES["training"]) - MOST_TABLES))
 
     @property
     def remaining(self) -> float:

@@ -3,12 +3,9 @@
 import numpy as np
 
 from okey_env import DECLARE, DRAW, TAKE, Agent, Views, make_agent
-from okey_env.agent import ask
-from okey_env.core.jit import Array
-from okey_env.core.observe import FARTHEST
-from okey_env.core.table import MOST_DISCARDS
-from okey_env.core.tiles import OKEY, TILES
 from okey_env.observation import SLICES, observe
+from okey_env.running.agent import ask
+from okey_env.terms import FARTHEST, MOST_DISCARDS, OKEY, TILES, Array
 
 # By distance: how many times more useful tiles make a take worth the draw that it gives up.
 WIDENING = np.array([np.inf, 1.3, 1.6, *[np.inf] * FARTHEST])

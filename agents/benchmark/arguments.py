@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from agents.benchmark.run import DEALS, LEAGUE_DEALS
-from okey_env.agent import BUILT_IN
 from okey_env.deal import SEED_RANGES
+from okey_env.running.agent import BUILT_IN
 
 PROGRAM = "python -m agents.benchmark"
 STANDARD_OUTPUT = "-"

@@ -17,12 +17,11 @@ import numpy as np
 from agents.benchmark.entrants import Entrant
 from agents.benchmark.tally import LOSERS, Tally, tally_hands
 from okey_env import Agent, AgentError, Views
-from okey_env.core.jit import Array
-from okey_env.core.table import SEATS
 from okey_env.deal import SEED_RANGES, checked_seed
 from okey_env.errors import brief, checked_integer
 from okey_env.records import LONGEST_NAME, record_line
-from okey_env.seating import Room
+from okey_env.running.seating import Room
+from okey_env.terms import SEATS, Array
 
 CHUNK_DEALS = 250  # Changing this changes every result.
 MOST_DEALS = 10**9

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from agents.trained import EXPERT_WEIGHTS
 from okey_env import Agent, make_agent
-from okey_env.agent import BUILT_IN, AgentSpec, FunctionAgent
+from okey_env.running.agent import BUILT_IN, AgentSpec, FunctionAgent
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ import numpy
 
 from agents.benchmark.entrants import Entrant
 from agents.benchmark.tally import FINISHES, HIGHEST_WORTH, LOSERS, Tally, sample, seat_sample
-from okey_env.core.table import SEATS
+from okey_env.terms import SEATS
 
 Interval = tuple[float, float]
 Verdict = Literal["stronger", "weaker", "not distinguishable"]

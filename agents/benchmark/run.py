@@ -16,12 +16,12 @@ from agents.benchmark.paths import check_outputs
 from agents.benchmark.result import Result, okey_version, summarise
 from agents.benchmark.workers import MOST_WORKERS, processes
 from okey_env import AgentError
-from okey_env.agent import BUILT_IN, AgentSpec
-from okey_env.core.table import SEATS
 from okey_env.deal import checked_seed
 from okey_env.errors import checked_integer
 from okey_env.files import PathLike
 from okey_env.records import record_line
+from okey_env.running.agent import BUILT_IN, AgentSpec
+from okey_env.terms import SEATS
 
 DEALS = 2500
 LEAGUE_DEALS = 250  # Few enough for the built-in league to take under a minute on one core.

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from agents.benchmark.statistics import Sample
-from okey_env.core.jit import Array
-from okey_env.core.table import NOBODY, SEATS
+from okey_env.terms import NOBODY, SEATS, Array
 
 Tally = Counter[str]  # Add with `update`: `+` drops negative sums.
 

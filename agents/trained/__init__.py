@@ -6,9 +6,9 @@ import numpy as np
 
 from agents.trained.weights import Weights, read_weights
 from okey_env import Agent, Views
-from okey_env.core.jit import Array
 from okey_env.files import PathLike
 from okey_env.observation import observe
+from okey_env.terms import Array
 
 EXPERT_WEIGHTS = Path(__file__).parent.parent / "expert.safetensors"
 

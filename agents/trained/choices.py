@@ -9,9 +9,9 @@ from math import exp, log
 import numpy as np
 
 from agents.trained.faces import GROUP_MATES, NOWHERE, RUN_MATES, STEPS
+from okey_env.core.classic.observe import FARTHEST, MOST_HELD
+from okey_env.core.classic.table import SEATS, STOCK_SIZE
 from okey_env.core.jit import Array, helper, inline, kernel
-from okey_env.core.observe import FARTHEST, MOST_HELD
-from okey_env.core.table import SEATS, STOCK_SIZE
 from okey_env.core.tiles import KINDS, OKEY, TILES
 from okey_env.observation import SLICES
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from okey_env.core.classic.table import SEATS
 from okey_env.core.jit import Array, kernel
-from okey_env.core.table import SEATS
 from okey_env.core.tiles import FACES, KINDS, NUMBERS, OKEY
 from okey_env.observation import SLICES
 

@@ -16,12 +16,9 @@ from agents.trained.choices import (
     describe_decisions,
 )
 from agents.trained.faces import FACE_WIDTH, describe_faces
-from okey_env.core.jit import Array
-from okey_env.core.observe import MOST_HELD
-from okey_env.core.table import ACTIONS
-from okey_env.core.tiles import KINDS
 from okey_env.files import FormatError
 from okey_env.observation import SLICES, WIDTHS
+from okey_env.terms import ACTIONS, KINDS, MOST_HELD, Array
 
 NEVER = -1e4  # A score that softmax turns into 0.
 _CACHE_SIZED_BATCH = 32

@@ -11,10 +11,10 @@ import safetensors
 import safetensors.numpy
 
 from agents.trained.networks import ACTIVATIONS, FlatNetwork, TileNetwork
-from okey_env.core.jit import Array
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike, field, versioned, write_atomically
 from okey_env.observation import OBSERVATION_VERSION, WIDTHS
+from okey_env.terms import Array
 
 FORMAT, VERSION = "okey-weights", 1
 LARGEST_FILE = 256 * 2**20

@@ -35,6 +35,6 @@ def cache_folder() -> Path | None:
 def _source_hash() -> str:
     # Numba notices a change in a function's own file only, and ignores the bounds-check switch.
     digest = hashlib.sha256(f"{numba.__version__} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
-    for source in sorted(Path(__file__).parent.glob("*.py")):
+    for source in sorted(Path(__file__).parent.rglob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]

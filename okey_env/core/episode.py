@@ -1,11 +1,7 @@
 """A learner's episodes at many tables: dealing, its moves, rewards, endings and masks."""
 
-from okey_env.core.jit import Array, helper, inline, kernel, scratch
-from okey_env.core.lookup import Lookup
-from okey_env.core.observe import encode
-from okey_env.core.seating import Chair
-from okey_env.core.solver import distance
-from okey_env.core.table import (
+from okey_env.core.classic.observe import encode
+from okey_env.core.classic.table import (
     ACTIONS,
     DRAW,
     NOBODY,
@@ -18,7 +14,11 @@ from okey_env.core.table import (
     scramble,
     shuffle,
 )
-from okey_env.core.view import SIGHT, look
+from okey_env.core.classic.view import VIEW, look
+from okey_env.core.jit import Array, helper, inline, kernel, scratch
+from okey_env.core.seating import Chair
+from okey_env.core.solver.lookup import Lookup
+from okey_env.core.solver.survey import distance
 
 TRAINING_SEEDS = 10**15
 ANY_SEAT = -1
@@ -117,7 +117,7 @@ def report(
     masks: Array,
 ) -> int:
     """Settle rewards and endings, and show each learner its table. Returns how many ended."""
-    sight, ended = scratch(SIGHT), 0
+    sight, ended = scratch(VIEW), 0
     for row in range(len(tables)):
         table, chair = tables[row], chairs[row]
         if only_fresh and not chair.fresh:

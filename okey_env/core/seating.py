@@ -7,9 +7,9 @@ from typing import Protocol
 
 import numpy as np
 
+from okey_env.core.classic.table import SEATS, Table, is_legal, move
+from okey_env.core.classic.view import look
 from okey_env.core.jit import Array, inline, kernel, record
-from okey_env.core.table import SEATS, Table, is_legal, move
-from okey_env.core.view import look
 
 CHAIR = record(
     ("seat", np.int64),

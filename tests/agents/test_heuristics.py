@@ -11,7 +11,7 @@ from hypothesis import given
 from plain_players import FINISHED, positions, winning_deal
 
 from okey_env import DECLARE, DRAW, TAKE, Deal, Game, Views, analyse, make_agent
-from okey_env.seating import Room
+from okey_env.running.seating import Room
 
 solved = cache(analyse)
 

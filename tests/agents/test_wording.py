@@ -10,7 +10,7 @@ from agents.prospects import Prospect
 from agents.review import Kind, review
 from agents.wording import LANGUAGES, Words, say_hint, say_mistake
 from okey_env import DRAW, Game
-from okey_env.notation import FACE_NAMES, parse_tiles
+from okey_env.rules.notation import FACE_NAMES, parse_tiles
 
 THROW = Hint(27, "discard", "B2", "R9", Prospect("B2", 2, ("K1",), 14))
 

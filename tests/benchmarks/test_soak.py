@@ -7,7 +7,7 @@ pytest.importorskip("resource")
 
 from benchmarks import soak
 from okey_env import Views
-from okey_env.seating import Room
+from okey_env.running.seating import Room
 
 SMALL = ["--hands", "3", "--agents", "normal", "--referee", "1", "--memory", "100000"]
 

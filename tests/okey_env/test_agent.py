@@ -5,8 +5,8 @@ import pytest
 from plain_players import drawer, taker
 
 from okey_env import DRAW, Agent, AgentError, Game, make_agent
-from okey_env.agent import make_opponents
-from okey_env.seating import Room
+from okey_env.running.agent import make_opponents
+from okey_env.running.seating import Room
 
 
 class Lowest(Agent):
@@ -36,7 +36,7 @@ def test_every_kind_of_spec_makes_an_agent():
 
 def test_an_existing_path_wins_over_an_import(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("okey_env.agent._WEIGHTS_LOADER", "agents.heuristics:stand_in")
+    monkeypatch.setattr("okey_env.running.agent._WEIGHTS_LOADER", "agents.heuristics:stand_in")
     monkeypatch.setattr("agents.heuristics.stand_in", lambda path: Lowest(), raising=False)
     (tmp_path / "plain_players:taker").touch()
     assert isinstance(make_agent("plain_players:taker"), Lowest)

@@ -8,7 +8,7 @@ from plain_players import FINISHED
 
 from okey_env import Deal, TileError
 from okey_env.deal import SEED_RANGES
-from okey_env.seating import Room
+from okey_env.running.seating import Room
 
 DEAL = Deal.around(f"{FINISHED} R2", "R8")
 

@@ -5,7 +5,7 @@ from referee import KINDS
 from staged_hands import fuzz
 
 from okey_env import TileError, analyse
-from okey_env.notation import LONGEST_TEXT, parse_tiles
+from okey_env.rules.notation import LONGEST_TEXT, parse_tiles
 
 COLOUR_WORDS = {
     "R": ["R", "r", "red", "RED", "kırmızı", "kirmizi", "KIRMIZI", "KİRMİZİ", "Kırmızı"],

@@ -8,7 +8,7 @@ from agents.benchmark.entrants import Entrant
 from agents.benchmark.result import summarise
 from agents.benchmark.statistics import Sample, student_quantile
 from agents.benchmark.tally import tally_hands
-from okey_env.core.table import NOBODY
+from okey_env.core.classic.table import NOBODY
 
 SEATS = np.arange(4)[:, None]
 DRAWS = 0.05

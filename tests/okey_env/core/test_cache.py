@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from okey_env.core import cache, lookup
+from okey_env.core import cache
+from okey_env.core.solver import lookup
 
 KERNEL = """
 import numpy as np

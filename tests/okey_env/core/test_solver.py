@@ -9,12 +9,12 @@ from hard_hands import build_hand, hands, seeded
 from hypothesis import given
 
 from okey_env import analyse
-from okey_env.core import groups
+from okey_env.core.classic.table import DECLARE, TABLE, deal_seeds
 from okey_env.core.jit import helper
-from okey_env.core.lookup import lookups
-from okey_env.core.solver import SURVEY, distances, survey_of
-from okey_env.core.table import DECLARE, TABLE, deal_seeds
-from okey_env.notation import (
+from okey_env.core.solver import groups
+from okey_env.core.solver.lookup import lookups
+from okey_env.core.solver.survey import SURVEY, distances, survey_of
+from okey_env.rules.notation import (
     indicator_face,
     kind_names,
     members,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from okey_env.agent import Agent
+from okey_env.core.classic.view import blank_sights
 from okey_env.core.episode import (
     deal_ended,
     first_masked,
@@ -15,13 +15,13 @@ from okey_env.core.episode import (
     standing_at,
 )
 from okey_env.core.jit import Array
-from okey_env.core.lookup import lookups
-from okey_env.core.view import blank_sights
+from okey_env.core.solver.lookup import lookups
 from okey_env.deal import HIGHEST_SEED, Deal, dealt_table
 from okey_env.errors import IllegalMoveError
-from okey_env.options import Options
-from okey_env.seating import Room
-from okey_env.view import View, why_illegal
+from okey_env.rules.classic.view import View, why_illegal
+from okey_env.running.agent import Agent
+from okey_env.running.options import Options
+from okey_env.running.seating import Room
 
 logger = logging.getLogger("okey_env")
 

@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from okey_env.core.jit import Array
-from okey_env.core.table import (
+from okey_env.core.classic.table import (
     ACTIONS,
     DECLARE,
     DRAW,
@@ -17,10 +16,11 @@ from okey_env.core.table import (
     TAKE,
     TAKEN,
 )
+from okey_env.core.classic.view import HAND, UNSEEN, VIEW
+from okey_env.core.jit import Array
 from okey_env.core.tiles import KINDS, NO_TILE, OKEY
-from okey_env.core.view import HAND, SIGHT, UNSEEN
 from okey_env.errors import TileError, as_integer, brief, checked_integer
-from okey_env.notation import FACE_NAMES, bag_kinds, kind_names, members, to_kinds, to_names
+from okey_env.rules.notation import FACE_NAMES, bag_kinds, kind_names, members, to_kinds, to_names
 
 MOVE_NAMES = {DRAW: "draw", TAKE: "take", DECLARE: "declare"}
 
@@ -36,19 +36,19 @@ class Event(NamedTuple):
 class View:
     """Everything that one seat knows at one moment, and nothing else."""
 
-    __slots__ = ("_sights",)
+    __slots__ = ("packed",)
 
     def __init__(self, sights: Array) -> None:
-        self._sights = sights  # An array of one record, which this view owns.
+        self.packed = sights  # An array of one record, which this view owns.
 
     def _number(self, field: str) -> int:
-        return int(self._sights[field].item())
+        return int(self.packed[field].item())
 
     def _names(self, kinds: Sequence[int]) -> tuple[str, ...]:
         return to_names(kinds, self._number("indicator"))
 
     def _discards(self) -> list[int]:
-        history: list[int] = self._sights["history"][0, : self._number("discards")].tolist()
+        history: list[int] = self.packed["history"][0, : self._number("discards")].tolist()
         return history
 
     @property
@@ -63,7 +63,7 @@ class View:
 
     @property
     def hand(self) -> tuple[str, ...]:
-        return self._names(bag_kinds(self._sights["bags"][0, HAND]))
+        return self._names(bag_kinds(self.packed["bags"][0, HAND]))
 
     @property
     def indicator(self) -> str:
@@ -114,7 +114,7 @@ class View:
     @property
     def unseen(self) -> dict[str, int]:
         """For every tile, how many copies could be in the stock or hidden on another rack."""
-        counts = _counts(self._sights["bags"][0, UNSEEN]).tolist()
+        counts = _counts(self.packed["bags"][0, UNSEEN]).tolist()
         return dict(zip(self._names(range(KINDS)), counts, strict=True))
 
     def discard_action(self, tile: str) -> int:
@@ -129,10 +129,10 @@ class View:
         return self._names([checked_integer("a discard action", action, 0, OKEY)])[0]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, View) and bool(self._sights[0] == other._sights[0])
+        return isinstance(other, View) and bool(self.packed[0] == other.packed[0])
 
     def __hash__(self) -> int:
-        return hash((self._sights["bags"].tobytes(), self._sights["history"].tobytes()))
+        return hash((self.packed["bags"].tobytes(), self.packed["history"].tobytes()))
 
     def __repr__(self) -> str:
         return f"<View of seat {self.seat}: {' '.join(self.hand)}, indicator {self.indicator}>"
@@ -145,22 +145,22 @@ class Views:
     Indexing or iterating gives single `View`s.
     """
 
-    __slots__ = ("_sights",)
+    __slots__ = ("packed",)
 
     def __init__(self, sights: Array) -> None:
-        self._sights = sights
+        self.packed = sights
 
     @classmethod
     def of(cls, views: Sequence[View]) -> "Views":
-        sights = (checked_view(view)._sights.tobytes() for view in views)
-        return cls(np.frombuffer(bytearray().join(sights), SIGHT))
+        sights = (checked_view(view).packed.tobytes() for view in views)
+        return cls(np.frombuffer(bytearray().join(sights), VIEW))
 
     def __len__(self) -> int:
-        return len(self._sights)
+        return len(self.packed)
 
     def __getitem__(self, index: int) -> View:
-        sight = self._sights[int(operator.index(index))]  # NumPy reads a bool as a mask.
-        return View(np.frombuffer(bytearray(sight.tobytes()), SIGHT))
+        sight = self.packed[int(operator.index(index))]  # NumPy reads a bool as a mask.
+        return View(np.frombuffer(bytearray(sight.tobytes()), VIEW))
 
     def __iter__(self) -> Iterator[View]:
         return (self[index] for index in range(len(self)))
@@ -168,46 +168,46 @@ class Views:
     @property
     def action_mask(self) -> Array:
         """(batch, 56) int8: 1 for a legal action."""
-        return _bits(self._sights["legal"], ACTIONS)
+        return _bits(self.packed["legal"], ACTIONS)
 
     @property
     def hand(self) -> Array:
         """(batch, 53): copies held."""
-        return _counts(self._sights["bags"][:, HAND])
+        return _counts(self.packed["bags"][:, HAND])
 
     @property
     def unseen(self) -> Array:
         """(batch, 53): copies that could be in the stock or hidden on another rack."""
-        return _counts(self._sights["bags"][:, UNSEEN])
+        return _counts(self.packed["bags"][:, UNSEEN])
 
     @property
     def discards(self) -> Array:
         """(batch, 200): the discards in order, then -1. Discard i is by seat i % 4."""
-        made = np.arange(MOST_DISCARDS) < self._sights["discards"][:, None]
-        return np.where(made, self._sights["history"] % TAKEN, NO_TILE)
+        made = np.arange(MOST_DISCARDS) < self.packed["discards"][:, None]
+        return np.where(made, self.packed["history"] % TAKEN, NO_TILE)
 
     @property
     def taken(self) -> Array:
         """(batch, 200): whether the next seat took each discard."""
-        taken: Array = self._sights["history"] >= TAKEN
+        taken: Array = self.packed["history"] >= TAKEN
         return taken
 
     @property
     def seat(self) -> Array:
-        return self._sights["seat"].astype(np.int64)
+        return self.packed["seat"].astype(np.int64)
 
     @property
     def indicator(self) -> Array:
-        return self._sights["indicator"].astype(np.int64)
+        return self.packed["indicator"].astype(np.int64)
 
     @property
     def offered(self) -> Array:
         """The tile that TAKE would take, or -1."""
-        return self._sights["offered"].astype(np.int64)
+        return self.packed["offered"].astype(np.int64)
 
     @property
     def stock_size(self) -> Array:
-        return self._sights["stock_size"].astype(np.int64)
+        return self.packed["stock_size"].astype(np.int64)
 
 
 def checked_view(view: object) -> View:

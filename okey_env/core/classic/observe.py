@@ -1,15 +1,16 @@
-"""Encodes a view as an observation. It is given a `Sight`, so it cannot leak a hidden tile."""
+"""Encodes a view as an observation. It is given a `PackedView`, so it cannot leak a hidden tile."""
 
 from math import sqrt
 
 import numpy as np
 
+from okey_env.core.classic.table import MOST_DISCARDS, SEATS, STOCK_SIZE, TAKEN, bag_at
+from okey_env.core.classic.view import HAND, UNSEEN, PackedView
 from okey_env.core.jit import Array, helper, inline, kernel, scratch
-from okey_env.core.lookup import Lookup
-from okey_env.core.melds import HAND_SIZE, PAIRS_TO_WIN
-from okey_env.core.neighbours import HIGHEST_SCORE, neighbour_score
-from okey_env.core.solver import SURVEY, Survey, best_finish, is_finished, survey
-from okey_env.core.table import MOST_DISCARDS, SEATS, STOCK_SIZE, TAKEN, bag_at
+from okey_env.core.solver.lookup import Lookup
+from okey_env.core.solver.melds import HAND_SIZE, PAIRS_TO_WIN
+from okey_env.core.solver.neighbours import HIGHEST_SCORE, neighbour_score
+from okey_env.core.solver.survey import SURVEY, Survey, best_finish, is_finished, survey
 from okey_env.core.tiles import (
     ALL_FACES,
     KINDS,
@@ -23,7 +24,6 @@ from okey_env.core.tiles import (
     pop,
     remove,
 )
-from okey_env.core.view import HAND, UNSEEN, Sight
 
 FARTHEST = PAIRS_TO_WIN + 1  # Distances are divided by this.
 MOST_HELD = HAND_SIZE + 1
@@ -91,36 +91,36 @@ def write_set(out: Array, start: int, kinds: int) -> None:
 
 
 @helper
-def encode(lookup: Lookup, sight: Sight, out: Array) -> None:
+def encode(lookup: Lookup, view: PackedView, out: Array) -> None:
     """Fill a row whose width says which observation it is."""
     for index in range(len(out)):
         out[index] = 0
-    write_bag(out, _HAND, bag_at(sight.bags, HAND))
-    write_bag(out, _UNSEEN, bag_at(sight.bags, UNSEEN))
-    if sight.offered != NO_TILE:
-        out[_OFFERED + int(sight.offered)] = 1
-    out[_INDICATOR + int(sight.indicator)] = 1
-    for turn in range(sight.discards):
-        entry = int(sight.history[turn])
+    write_bag(out, _HAND, bag_at(view.bags, HAND))
+    write_bag(out, _UNSEEN, bag_at(view.bags, UNSEEN))
+    if view.offered != NO_TILE:
+        out[_OFFERED + int(view.offered)] = 1
+    out[_INDICATOR + int(view.indicator)] = 1
+    for turn in range(view.discards):
+        entry = int(view.history[turn])
         if entry < TAKEN:
-            out[_PILES + (turn - int(sight.seat)) % SEATS * KINDS + entry] += 0.5
+            out[_PILES + (turn - int(view.seat)) % SEATS * KINDS + entry] += 0.5
     for place in range(1, SEATS):
-        shown = bag_at(sight.shown, (sight.seat + place) % SEATS)
+        shown = bag_at(view.shown, (view.seat + place) % SEATS)
         write_bag(out, _SHOWN + (place - 1) * KINDS, shown)
-    out[_SEAT + int(sight.seat)] = 1
-    out[_MUST_DISCARD] = sight.holding_extra if sight.legal else 0
-    out[_STOCK_SIZE] = sight.stock_size / STOCK_SIZE
-    out[_DISCARDS_MADE] = sight.discards / MOST_DISCARDS
+    out[_SEAT + int(view.seat)] = 1
+    out[_MUST_DISCARD] = view.holding_extra if view.legal else 0
+    out[_STOCK_SIZE] = view.stock_size / STOCK_SIZE
+    out[_DISCARDS_MADE] = view.discards / MOST_DISCARDS
     if len(out) == ANALYSIS_WIDTH:
-        _encode_analysis(lookup, sight, out)
+        _encode_analysis(lookup, view, out)
 
 
 @helper
-def _encode_analysis(lookup: Lookup, sight: Sight, out: Array) -> None:
-    hand, unseen = bag_at(sight.bags, HAND), bag_at(sight.bags, UNSEEN)
-    for turn in range(sight.discards):
-        place, later = (turn - int(sight.seat)) % SEATS, (sight.discards - 1 - turn) // SEATS
-        out[_RECENCY + place * KINDS + int(sight.history[turn]) % TAKEN] = 1 / (1 + later)
+def _encode_analysis(lookup: Lookup, view: PackedView, out: Array) -> None:
+    hand, unseen = bag_at(view.bags, HAND), bag_at(view.bags, UNSEEN)
+    for turn in range(view.discards):
+        place, later = (turn - int(view.seat)) % SEATS, (view.discards - 1 - turn) // SEATS
+        out[_RECENCY + place * KINDS + int(view.history[turn]) % TAKEN] = 1 / (1 + later)
     found = scratch(SURVEY)
     survey(lookup, hand, True, found)
     out[_DISTANCE] = found.distance / FARTHEST
@@ -128,10 +128,10 @@ def _encode_analysis(lookup: Lookup, sight: Sight, out: Array) -> None:
     out[_BY_PAIRS] = found.by_pairs / FARTHEST
     out[_USEFUL_COUNT] = count_among(unseen, found.useful) / TILES
     write_set(out, _USEFUL, found.useful)
-    if not sight.legal:
+    if not view.legal:
         return
-    if sight.offered != NO_TILE:
-        hand = add(hand, int(sight.offered))
+    if view.offered != NO_TILE:
+        hand = add(hand, int(view.offered))
         survey(lookup, hand, True, found)
     if found.distance == 0:
         _wait_for_okey_finish(lookup, hand, found)
@@ -148,7 +148,7 @@ def _encode_analysis(lookup: Lookup, sight: Sight, out: Array) -> None:
         out[_NEIGHBOURS + kind] = sqrt(score / HIGHEST_SCORE)
         write_set(out, row, found.useful_after[kind])
         row += KINDS
-    if sight.offered != NO_TILE:
+    if view.offered != NO_TILE:
         out[_TAKE_DISTANCE] = found.distance / FARTHEST
         out[_TAKE_COUNT] = most_useful / TILES
 
@@ -168,6 +168,6 @@ def _wait_for_okey_finish(lookup: Lookup, hand: Bag, found: Survey) -> None:
 
 
 @kernel
-def encode_all(lookups: Array, sights: Array, observations: Array) -> None:
-    for index in range(len(sights)):
-        encode(lookups[0], sights[index], observations[index])
+def encode_all(lookups: Array, packed: Array, observations: Array) -> None:
+    for index in range(len(packed)):
+        encode(lookups[0], packed[index], observations[index])

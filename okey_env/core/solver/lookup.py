@@ -15,7 +15,7 @@ import numpy as np
 
 from okey_env.core.cache import cache_folder
 from okey_env.core.jit import Array, kernel, popcount, record
-from okey_env.core.melds import HAND_SIZE, SHORTEST, SPLIT_AT, run_numbers
+from okey_env.core.solver.melds import HAND_SIZE, SHORTEST, SPLIT_AT, run_numbers
 from okey_env.core.tiles import NUMBERS
 
 PATTERNS = 3**NUMBERS

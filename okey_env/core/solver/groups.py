@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from okey_env.core.jit import Array, inline, lowest, popcount, record
-from okey_env.core.melds import SHORTEST
+from okey_env.core.solver.melds import SHORTEST
 from okey_env.core.tiles import ALL_FACES, COLUMN, NUMBERS, Bag, pop, row, subtract
 
 MOST_GROUPS = 44  # Sixteen tiles in four full columns, with eleven groups in each.

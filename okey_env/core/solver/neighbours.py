@@ -3,7 +3,7 @@
 import numpy as np
 
 from okey_env.core.jit import helper, inline
-from okey_env.core.melds import SHORTEST, shapes
+from okey_env.core.solver.melds import SHORTEST, shapes
 from okey_env.core.tiles import FACES, Bag, count
 
 HELD_WEIGHT = 12

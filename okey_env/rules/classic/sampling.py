@@ -4,11 +4,11 @@ from collections import Counter
 
 import numpy as np
 
-from okey_env.core.melds import HAND_SIZE
-from okey_env.core.table import SEATS
+from okey_env.core.classic.table import SEATS
+from okey_env.core.solver.melds import HAND_SIZE
 from okey_env.deal import Deal
-from okey_env.game import Game, public_moves
-from okey_env.view import View, checked_view
+from okey_env.rules.classic.game import Game, public_moves
+from okey_env.rules.classic.view import View, checked_view
 
 
 def sample_game(view: View, rng: np.random.Generator | int | None = None) -> Game:

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from okey_env.core.classic.table import SEATS
 from okey_env.core.episode import ANY_SEAT
-from okey_env.core.table import SEATS
 from okey_env.deal import Deal
 from okey_env.errors import as_integer, brief
 from okey_env.observation import width_of

@@ -9,11 +9,11 @@ from hashlib import sha256
 from typing import Any
 
 from okey_env import records
-from okey_env.core.table import SEATS
+from okey_env.core.classic.table import SEATS
 from okey_env.deal import checked_seat, checked_seed
 from okey_env.errors import brief, checked_integer
 from okey_env.files import FormatError, field, versioned
-from okey_env.game import Game, Outcome
+from okey_env.rules.classic.game import Game, Outcome
 
 FORMAT = "okey-match"
 VERSION = 1

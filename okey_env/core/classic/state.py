@@ -1,9 +1,9 @@
 """Encodes a whole table, hidden tiles and all. For critics only: never part of an observation."""
 
+from okey_env.core.classic.observe import FARTHEST, lay_out, write_bag, write_set
+from okey_env.core.classic.table import SEATS, STOCK_SIZE, bag_at
 from okey_env.core.jit import Array, kernel, scratch
-from okey_env.core.observe import FARTHEST, lay_out, write_bag, write_set
-from okey_env.core.solver import SURVEY, survey
-from okey_env.core.table import SEATS, STOCK_SIZE, bag_at
+from okey_env.core.solver.survey import SURVEY, survey
 from okey_env.core.tiles import KINDS, TILES
 
 STATE_SLICES = lay_out(

@@ -11,10 +11,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from okey_env.core.classic.table import SEATS
 from okey_env.core.jit import Array
-from okey_env.core.table import SEATS
 from okey_env.errors import AgentError, as_integer, brief, described
-from okey_env.view import View, Views, checked_view, why_illegal
+from okey_env.rules.classic.view import View, Views, checked_view, why_illegal
 
 # Named, not imported: `agents` is built on this package.
 BUILT_IN = {
@@ -79,7 +79,7 @@ class FunctionAgent(Agent):
 
 def ask(agent: Agent, views: Views, rng: np.random.Generator) -> Array:
     """An agent's answer in the form that compiled code takes. Legality is the caller's to check."""
-    count = len(views._sights)  # Before the agent runs: compiled code trusts this length.
+    count = len(views.packed)  # Before the agent runs: compiled code trusts this length.
     try:
         answer = agent.act(views, rng)
         actions = np.asarray(answer)
@@ -152,7 +152,7 @@ def _from_object(thing: Any) -> Agent:
 
 def _from_agents_package(name: str) -> Any:
     found = importlib.util.find_spec("agents")
-    ours = Path(__file__).resolve().parent.parent / "agents" / "__init__.py"
+    ours = Path(__file__).resolve().parents[2] / "agents" / "__init__.py"
     if found and Path(found.origin or "").resolve() != ours:
         culprit = found.origin or ", ".join(found.submodule_search_locations or ())
         raise ValueError(

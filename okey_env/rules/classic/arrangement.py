@@ -5,11 +5,19 @@ from functools import cache
 from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
-from okey_env.core.lookup import lookups
-from okey_env.core.melds import HAND_SIZE, PAIRS_TO_WIN, SHORTEST, SPLIT_AT, Faces, shape_of, shapes
-from okey_env.core.solver import cover_of
+from okey_env.core.solver.lookup import lookups
+from okey_env.core.solver.melds import (
+    HAND_SIZE,
+    PAIRS_TO_WIN,
+    SHORTEST,
+    SPLIT_AT,
+    Faces,
+    shape_of,
+    shapes,
+)
+from okey_env.core.solver.survey import cover_of
 from okey_env.core.tiles import NUMBERS, OKEY
-from okey_env.notation import to_bag
+from okey_env.rules.notation import to_bag
 
 Kinds = tuple[int, ...]
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from okey_env.agent import Agent, ask, illegal_choice
+from okey_env.core.classic.table import SEATS, TABLE, deal_seeds
+from okey_env.core.classic.view import blank_sights
 from okey_env.core.jit import Array
-from okey_env.core.lookup import lookups
 from okey_env.core.seating import CHAIR, relay
-from okey_env.core.table import SEATS, TABLE, deal_seeds
-from okey_env.core.view import blank_sights
+from okey_env.core.solver.lookup import lookups
 from okey_env.deal import checked_seat, checked_seed
 from okey_env.errors import AgentError
-from okey_env.game import Game, game_at
-from okey_env.view import Views
+from okey_env.rules.classic.game import Game, game_at
+from okey_env.rules.classic.view import Views
+from okey_env.running.agent import Agent, ask, illegal_choice
 
 _NO_ACTIONS = np.zeros(0, np.int64)
 

@@ -3,9 +3,9 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from okey_env.core.table import SEATS
+from okey_env.core.classic.table import SEATS
 from okey_env.errors import brief
-from okey_env.view import View
+from okey_env.rules.classic.view import View
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 4}
 _RENDERER = "play.render:Renderer"  # Named, not imported: `play` is built on this package.

@@ -8,11 +8,11 @@ from typing import Protocol
 
 import numpy as np
 
-from okey_env.core import groups
-from okey_env.core.groups import WALK, Choice
 from okey_env.core.jit import Array, helper, inline, kernel, popcount, record, scratch
-from okey_env.core.lookup import Lookup
-from okey_env.core.melds import HAND_SIZE, PAIRS_TO_WIN, SHORTEST
+from okey_env.core.solver import groups
+from okey_env.core.solver.groups import WALK, Choice
+from okey_env.core.solver.lookup import Lookup
+from okey_env.core.solver.melds import HAND_SIZE, PAIRS_TO_WIN, SHORTEST
 from okey_env.core.tiles import (
     ALL_FACES,
     COLOURS,

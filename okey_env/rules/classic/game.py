@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from okey_env.core.classic.table import ACTIONS, DECLARE, DRAW, NOBODY, TABLE, TAKE, try_move
+from okey_env.core.classic.view import blank_sights, look_at
 from okey_env.core.jit import Array
-from okey_env.core.lookup import lookups
-from okey_env.core.table import ACTIONS, DECLARE, DRAW, NOBODY, TABLE, TAKE, try_move
+from okey_env.core.solver.lookup import lookups
 from okey_env.core.tiles import TILES
-from okey_env.core.view import blank_sights, look_at
 from okey_env.deal import Deal, checked_seat, checked_seed, deal_from_kinds, dealt_table
 from okey_env.errors import IllegalMoveError, as_integer, brief
 from okey_env.files import PathLike, write_atomically
-from okey_env.notation import members, to_names
-from okey_env.view import View, why_illegal
+from okey_env.rules.classic.view import View, why_illegal
+from okey_env.rules.notation import members, to_names
 
 _UNGUESSABLE_SEEDS = 10**12  # Enough not to repeat, and short enough to type.
 

@@ -6,13 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from okey_env.arrangement import Arrangement, Kinds, as_melds, as_pairs, without
-from okey_env.core.lookup import lookups
-from okey_env.core.melds import HAND_SIZE, shape_of
-from okey_env.core.solver import SURVEY, survey_of
+from okey_env.core.solver.lookup import lookups
+from okey_env.core.solver.melds import HAND_SIZE, shape_of
+from okey_env.core.solver.survey import SURVEY, survey_of
 from okey_env.core.tiles import OKEY, okey_face
 from okey_env.errors import TileError, brief
-from okey_env.notation import (
+from okey_env.rules.classic.arrangement import Arrangement, Kinds, as_melds, as_pairs, without
+from okey_env.rules.notation import (
     FACE_NAMES,
     Tiles,
     indicator_face,

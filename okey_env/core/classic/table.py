@@ -5,9 +5,9 @@ from typing import Protocol
 import numpy as np
 
 from okey_env.core.jit import Array, helper, inline, kernel, record
-from okey_env.core.lookup import Lookup
-from okey_env.core.melds import HAND_SIZE
-from okey_env.core.solver import best_finish, is_finished
+from okey_env.core.solver.lookup import Lookup
+from okey_env.core.solver.melds import HAND_SIZE
+from okey_env.core.solver.survey import best_finish, is_finished
 from okey_env.core.tiles import FACES, KINDS, TILES, Bag, add, count, remove
 
 SEATS = 4

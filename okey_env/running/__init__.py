@@ -1,0 +1,1 @@
+"""Agents at work: the protocol, who sits where, and a learner's episodes."""
