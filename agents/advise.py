@@ -86,7 +86,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_intermixed_args(argv)
 
     # Loading the engine takes a second, which --help need not wait for.
-    from agents.advice import advise, as_data, as_text
+    from agents.coach.advice import advise, as_data, as_text
     from okey_env import TileError
 
     try:

@@ -1,27 +1,35 @@
 """The errors that bad input raises, and the checks that several modules share."""
 
 import operator
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from okey_env.rules.classic.game import Game
+from typing import Any
 
 
-class TileError(ValueError):
+class Refusal(ValueError):
+    """Input that a player may have given. Its message is English, and may come in Turkish too."""
+
+    def __init__(self, message: str = "", turkish: str | None = None) -> None:
+        super().__init__(message)
+        self._turkish = turkish
+
+    def worded(self, language: str) -> str:
+        return self._turkish if language == "tr" and self._turkish else str(self)
+
+
+class TileError(Refusal):
     """Text that names no tile, or tiles that cannot be where they are said to be."""
 
 
-class IllegalMoveError(ValueError):
+class IllegalMoveError(Refusal):
     """A move that the rules do not allow. The game is unchanged."""
 
 
 class AgentError(RuntimeError):
     """An agent raised, or returned something other than a legal move."""
 
-    def __init__(self, message: str, agent: str = "", game: "Game | None" = None) -> None:
+    def __init__(self, message: str, agent: str = "", game: Any = None) -> None:
         super().__init__(message)
         self.agent = agent
-        self.game = game  # The hand just before the failed move, where it is known.
+        self.game = game  # The `Game` just before the failed move, where it is known.
 
 
 def brief(value: object, limit: int = 60) -> str:

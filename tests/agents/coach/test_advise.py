@@ -22,7 +22,7 @@ TURKISH = (
 )
 GAP = f"{ELEVEN} K4 K6 Y12"
 COMMAND = [sys.executable, "-m", "agents.advise"]
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture

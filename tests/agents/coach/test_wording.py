@@ -5,10 +5,11 @@ from typing import get_args
 import pytest
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
-from agents.coach import Hint, Reason
+from agents.coach.hints import Hint, Reason
+from agents.coach.review import Kind, review
 from agents.prospects import Prospect
-from agents.review import Kind, review
-from agents.wording import LANGUAGES, Words, say_hint, say_mistake
+from agents.wording import say_hint, say_mistake
+from agents.words import LANGUAGES, Words
 from okey_env import DRAW, Game
 from okey_env.rules.notation import FACE_NAMES, parse_tiles
 
@@ -19,7 +20,7 @@ def test_a_hint_reads_as_a_player_would_say_it():
     assert (
         say_hint(THROW) == "Throw blue 2: you are 2 tiles from finishing and 14 unseen tiles help."
     )
-    turkish = "Mavi 2'yi at: bitmene 2 taş kaldı, görünmeyen 14 taş işine yarıyor."
+    turkish = "Mavi 2'yi at: bitmene 2 taş kaldı, işine yarayan 14 taş var."
     assert say_hint(THROW, "tr") == turkish
 
 
@@ -30,17 +31,17 @@ def test_english_counts_agree(helping, end):
 
 
 def test_a_turkish_object_takes_the_ending_of_its_number():
-    words = Words("tr", "R9")
+    words = Words("tr")
     assert " ".join(words.as_object(f"K{number}")[6:] for number in range(1, 14)) == (
         "1'i 2'yi 3'ü 4'ü 5'i 6'yı 7'yi 8'i 9'u 10'u 11'i 12'yi 13'ü"
     )
-    assert (words.as_object("R9"), words.as_object("J")) == ("okeyi", "sahte okeyi")
+    assert (words.as_object("R9", "R9"), words.as_object("J")) == ("okeyi", "sahte okeyi")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_tiles_name_can_be_typed_back(language):
     tiles = (*FACE_NAMES, "J")
-    assert parse_tiles(", ".join(map(Words(language, "R9").tile, tiles)), "R8") == tiles
+    assert parse_tiles(", ".join(Words(language).tile(tile, "R9") for tile in tiles), "R8") == tiles
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from agents.prospects import Position, Prospect
+from agents.coach.prospects import Position, Prospect
+from agents.coach.widening import worth_widening
 from okey_env import DECLARE, DRAW, TAKE, Agent, View, make_agent
 from okey_env.rules.classic.view import checked_view
 from okey_env.running.agent import AgentSpec
-from okey_env.terms import SEATS
 
 Reason = Literal[
     "declare",
@@ -24,9 +24,6 @@ Reason = Literal[
     "draw",
     "draw_finished",
 ]
-
-# By distance: how much wider, in percent, a take must make the wait to be worth a lost draw.
-_WIDER_BY = {1: 30, 2: 60}
 
 
 @dataclass(frozen=True)
@@ -86,10 +83,9 @@ def _is_worth_taking(position: Position, take: Hint) -> bool:
         return now.distance > 0 or take.okey_finish
     if position.last_turn:  # Only finishing counts now.
         return False
-    if take.reason == "take_wider" and now.distance in _WIDER_BY:
-        wider = 100 * (take.prospect.helping - now.helping)
-        another_turn = position.stock_size >= SEATS
-        return another_turn and wider >= _WIDER_BY[now.distance] * now.helping
+    if take.reason == "take_wider":
+        after = take.prospect.helping
+        return bool(worth_widening(now.distance, now.helping, after, position.stock_size))
     return take.reason == "take_closer"
 
 

@@ -1,7 +1,7 @@
 import pytest
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
-from agents.coach import hint, opinion
+from agents.coach.hints import hint, opinion
 from agents.review import review
 from okey_env import DRAW, TAKE, Game, analyse, make_agent, sample_game
 from okey_env.records import positions

@@ -4,8 +4,9 @@ import pytest
 import referee
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
-from agents.coach import hint, hint_for
-from agents.prospects import Position
+from agents.coach import hint
+from agents.coach.hints import hint_for
+from agents.coach.prospects import Position
 from okey_env import DECLARE, DRAW, TAKE, Game, sample_game
 from okey_env.records import positions
 
