@@ -17,9 +17,7 @@ from collections.abc import Callable, Iterator
 import pygame
 
 from okey_env import Game, Match
-from play import layout
 from play.app import App
-from play.bots import STAND_IN, Bots
 from play.host import Host
 from play.jobs import running_jobs
 from play.screens.replay import WatchScreen
@@ -27,8 +25,10 @@ from play.screens.result import ResultDialog
 from play.screens.review import ReviewPage
 from play.screens.settings import SettingsPage
 from play.screens.table import TableScreen
-from play.sitting import Sitting
-from play.storage import Folder
+from play.session.bots import STAND_IN, Bots
+from play.session.sitting import Sitting
+from play.storage.folder import Folder
+from play.table import layout
 
 BUDGET_MS = 8.0
 Step = Callable[[int], object]
@@ -38,13 +38,13 @@ def scenes(app: App) -> Iterator[tuple[str, Step]]:
     """Puts each scene on the screen, and yields what changes in it before each frame."""
     bots = Bots(())
     host = Host(app.folder, lambda: app.settings, bots, Game(0))
-    table = TableScreen(app, host)
+    app.show(TableScreen(app, host))
 
     def seat_after(moves: int) -> None:
         match = Match(seed=1)
         while not match.game.outcome and (len(match.game.moves) < moves or match.game.seat):
             match.game.play(bots.choose(STAND_IN, match.game.view()))
-        table.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
+        app.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
 
     def pixel(slot: float) -> tuple[int, int]:
         pose = layout.slot_pose(0)
@@ -57,7 +57,7 @@ def scenes(app: App) -> Iterator[tuple[str, Step]]:
     yield "table, dragging", lambda frame: app.move(pixel(frame / 8 % 14))
     seat_after(1000)
     for name, screen in (("scoreboard", ResultDialog), ("review", ReviewPage)):
-        app.open(screen(table))
+        app.open(screen(app, host))
         yield name, lambda _: None
     app.open(SettingsPage(app))
     yield "settings", lambda _: None

@@ -9,17 +9,62 @@ import pygame
 
 from play.buttons import Button
 from play.geometry import STAGE, Box, Point
-from play.gestures import Drop, Pointer, Tap
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.widgets import paint_button, paint_panel
-from play.screens.base import Screen
-from play.settings import SETTINGS_FILE, Settings
 from play.sound import Sounds
-from play.storage import Folder
+from play.storage.folder import Folder
+from play.storage.settings import SETTINGS_FILE, Settings
+from play.table.gestures import Drop, Pointer, Tap
 from play.wording import Message, Words, system_language
 
 NOTICE = Box(270, 58, 740, 150)
+
+
+class Screen:
+    """The app calls these methods on whichever screen is on top."""
+
+    shows_notices = True
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    def resume(self) -> None:
+        """`App.start` has come back to this screen."""
+
+    def paint(self, canvas: Canvas) -> None:
+        """Paint what lies under the buttons."""
+        raise NotImplementedError
+
+    def paint_over(self, canvas: Canvas) -> None:
+        """Paint what lies over the buttons."""
+
+    def buttons(self) -> list[Button]:
+        return []
+
+    def update(self) -> bool:
+        """Called on every pass of the loop. True asks for a new frame."""
+        return False
+
+    def key(self, key: str) -> None:
+        """A key that no button claims, such as "left" or "shift+left"."""
+
+    def target_at(self, point: Point) -> Hashable:
+        """What can be tapped or dragged here, other than a button."""
+        return None
+
+    def tap(self, target: Any, clicks: int) -> None:
+        """A click on something that `target_at` returned."""
+
+    def lift(self, target: Any) -> None:
+        """A drag begins. It ends with one `drop`."""
+
+    def drop(self, point: Point | None) -> None:
+        """A drag ends at this point, or is called off."""
+
+    def button(self, key: str, box: Box, action: Callable[[], object], **options: Any) -> Button:
+        """A button that is named and labelled by one key of the wording."""
+        return Button(key, box, self.app.words(key), action, **options)
 
 
 class App:
@@ -54,6 +99,12 @@ class App:
     def open(self, screen: Screen) -> None:
         self._leave()
         self.screens.append(screen)
+
+    def start(self, deal: Callable[[], None]) -> None:
+        """Have the host put another hand on the table, and go back there from any screen."""
+        self.show(self.screens[0])
+        deal()
+        self.screen.resume()
 
     def back(self) -> None:
         self._leave()

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from okey_env import Game, Match
-from play.bots import STAND_IN, Bots
-from play.saves import FIRST_SAVE, Saves
-from play.settings import LEVELS, Settings
-from play.sitting import Sitting
-from play.storage import Folder
+from play.session.bots import STAND_IN, Bots
+from play.session.sitting import Sitting
+from play.storage.folder import Folder
+from play.storage.saves import FIRST_SAVE, Saves
+from play.storage.settings import LEVELS, Settings
 from play.wording import Message
 
 
@@ -54,9 +54,11 @@ class Host:
                 self.keep()
 
     def new_hand(self) -> None:
+        self.adopt_levels()
         self.seat(Sitting.begin(Game(), self._opponents))
 
     def new_match(self) -> None:
+        self.adopt_levels()
         settings = self._settings()
         match = Match(
             start=settings.starting_score,
@@ -67,6 +69,7 @@ class Host:
 
     def go_on(self) -> None:
         """What naturally follows a finished hand."""
+        self.adopt_levels()
         match = self.sitting.match
         if self.parked:
             self.seat(self.parked)

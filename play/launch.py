@@ -11,15 +11,14 @@ import pygame
 from okey_env import Game, is_meld
 from okey_env.files import replacing
 from okey_env.records import read_records
-from play.app import App
-from play.arranging import arranged, finished_groups
-from play.bots import STAND_IN, Bots
+from play.app import App, Screen
 from play.host import Host
 from play.loop import Loop
-from play.screens.base import Screen
 from play.screens.loading import LoadingScreen
 from play.screens.replay import ReplayScreen, WatchScreen
-from play.storage import Folder, default_folder
+from play.session.bots import STAND_IN, Bots
+from play.storage.folder import Folder, default_folder
+from play.table.arranging import arranged, finished_groups
 
 
 @dataclass(frozen=True)

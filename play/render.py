@@ -5,13 +5,13 @@ import pygame
 from numpy.typing import NDArray
 
 from okey_env import View
-from play.arranging import arranged, finished_groups
 from play.display import open_window
 from play.geometry import STAGE
-from play.layout import CHAIRS
 from play.paint.canvas import Canvas
 from play.paint.table import paint_table
-from play.scene import Plate, Scene, chair_names, last_move_line, sprites_of
+from play.table.arranging import arranged, finished_groups
+from play.table.layout import CHAIRS
+from play.table.scene import Plate, Scene, chair_names, last_move_line, sprites_of
 from play.wording import Words
 
 

@@ -1,4 +1,4 @@
-"""The window's words. Each language is a file in assets/."""
+"""The window's words. Each language is a folder of files in assets/."""
 
 import os
 import tomllib
@@ -20,8 +20,10 @@ class Message:
 class Words:
     def __init__(self, language: str) -> None:
         self.language = language
-        source = (files("play") / "assets" / f"{language}.toml").read_text(encoding="utf-8")
-        self.lines: dict[str, str] = tomllib.loads(source)
+        self.lines: dict[str, str] = {}
+        for part in ("table", "pages"):
+            source = files("play") / "assets" / language / f"{part}.toml"
+            self.lines |= tomllib.loads(source.read_text(encoding="utf-8"))
 
     def __call__(self, key: str, **values: object) -> str:
         return self.lines[key].format(**values)

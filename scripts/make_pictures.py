@@ -20,15 +20,16 @@ from PIL import Image, ImageDraw
 
 from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE, Game, Match, View
-from play import launch, layout
+from play import launch
 from play.app import App
-from play.bots import STAND_IN, Bots
 from play.geometry import SMALLEST_WINDOW, Point
 from play.jobs import running_jobs
 from play.loop import Loop
 from play.screens.table import TableScreen
-from play.sitting import Sitting
-from play.storage import Folder
+from play.session.bots import STAND_IN, Bots
+from play.session.sitting import Sitting
+from play.storage.folder import Folder
+from play.table import layout
 
 FRAME_SECONDS = 0.05
 ARROW = ((0, 0), (0, 21), (5, 16), (9, 25), (13, 23), (9, 15), (16, 15))
@@ -179,7 +180,7 @@ def take_stills(seed: int, folder: Path) -> None:
         save(name)
     actor = Actor(seed, "en")
     host = actor.table.host
-    actor.table.start(lambda: host.seat(Sitting.begin(Match(seed=1), host.sitting.opponents)))
+    actor.app.start(lambda: host.seat(Sitting.begin(Match(seed=1), host.sitting.opponents)))
     actor.push("sort_melds", "hint")
     save("hint")
     actor.play_until(lambda sitting: sitting.over, careless)

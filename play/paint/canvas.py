@@ -10,10 +10,10 @@ import pygame
 from pygame import Rect, Surface
 
 from play.geometry import Box, Point, Viewport
-from play.layout import Pose
 from play.paint import shapes
 from play.paint.theme import CREAM, Colour
 from play.paint.tiles import tile_image
+from play.table.layout import Pose
 
 Align = Literal["left", "centre", "right"]
 Depth = Literal["table", "panel"]

@@ -3,9 +3,9 @@
 from math import sin
 
 from play.geometry import Box
-from play.layout import Pose
 from play.paint import theme
 from play.paint.canvas import Canvas
+from play.table.layout import Pose
 
 
 def paint_splash(canvas: Canvas, seconds: float = 0.0) -> None:

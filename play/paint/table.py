@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from pygame import Surface
 
-from play import layout
 from play.geometry import Box
-from play.layout import CHAIRS, OWN_PILE, SOURCE_PILE
-from play.motion import Sprite
 from play.paint import shapes, theme
 from play.paint.canvas import Canvas
 from play.paint.widgets import paint_mark, paint_pill
-from play.scene import Plate, Scene, chair_of, labelled_pile
+from play.table import layout
+from play.table.layout import CHAIRS, OWN_PILE, SOURCE_PILE
+from play.table.motion import Sprite
+from play.table.scene import Plate, Scene, chair_of, labelled_pile
 from play.wording import Words
 
 

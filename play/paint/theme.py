@@ -1,9 +1,24 @@
 """The window's colours."""
 
+from typing import NamedTuple
+
 Colour = tuple[int, ...]
 
-FELT = (30, 122, 86)
-WOOD = (176, 116, 62)
+
+class Look(NamedTuple):
+    """One of the tables to choose from."""
+
+    felt: Colour
+    wood: Colour
+
+
+TABLES = {
+    "coffeehouse": Look((30, 122, 86), (176, 116, 62)),
+    "seaside": Look((28, 104, 150), (204, 160, 104)),
+    "palace": Look((134, 36, 52), (132, 78, 48)),
+    "night": Look((58, 62, 88), (150, 104, 70)),
+}
+FELT, WOOD = TABLES["coffeehouse"]
 WHITE = (255, 255, 255)
 CREAM = (250, 243, 224)
 MUTED = (176, 202, 190)

@@ -7,10 +7,10 @@ import pygame
 from pygame import Surface
 from pygame.transform import smoothscale
 
-from play.layout import TILE_ASPECT
-from play.motion import BACK, BLANK
 from play.paint.shapes import blank, halo, load_font, ring, slab, star
 from play.paint.theme import INKS, STAR_INK, Colour
+from play.table.layout import TILE_ASPECT
+from play.table.motion import BACK, BLANK
 
 _WIDTH = 200
 _HEIGHT = round(_WIDTH * TILE_ASPECT)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from play.buttons import Button
 from play.geometry import Box
-from play.layout import Pose
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.theme import Colour
+from play.table.layout import Pose
 
 _LOOKS: dict[str, tuple[Colour, Colour, Colour]] = {
     "plain": ((46, 98, 82), (26, 66, 56), theme.CREAM),

@@ -1,58 +1,13 @@
-"""What a screen is. The app calls these methods on whichever screen is on top."""
+"""The two frames that most screens share: a page and a dialog."""
 
-from collections.abc import Callable, Hashable
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
+from play.app import App, Screen
 from play.buttons import Button
-from play.geometry import STAGE, Box, Point
+from play.geometry import STAGE, Box
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.widgets import paint_panel
-
-if TYPE_CHECKING:
-    from play.app import App
-
-
-class Screen:
-    shows_notices = True
-
-    def __init__(self, app: "App") -> None:
-        self.app = app
-
-    def paint(self, canvas: Canvas) -> None:
-        """Paint what lies under the buttons."""
-        raise NotImplementedError
-
-    def paint_over(self, canvas: Canvas) -> None:
-        """Paint what lies over the buttons."""
-
-    def buttons(self) -> list[Button]:
-        return []
-
-    def update(self) -> bool:
-        """Called on every pass of the loop. True asks for a new frame."""
-        return False
-
-    def key(self, key: str) -> None:
-        """A key that no button claims, such as "left" or "shift+left"."""
-
-    def target_at(self, point: Point) -> Hashable:
-        """What can be tapped or dragged here, other than a button."""
-        return None
-
-    def tap(self, target: Any, clicks: int) -> None:
-        """A click on something that `target_at` returned."""
-
-    def lift(self, target: Any) -> None:
-        """A drag begins. It ends with one `drop`."""
-
-    def drop(self, point: Point | None) -> None:
-        """A drag ends at this point, or is called off."""
-
-    def button(self, key: str, box: Box, action: Callable[[], object], **options: Any) -> Button:
-        """A button that is named and labelled by one key of the wording."""
-        return Button(key, box, self.app.words(key), action, **options)
 
 
 class Page(Screen):
@@ -94,7 +49,7 @@ class Dialog(Screen):
 
     panel = Box.around(STAGE.centre, 900, 560)
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
         self._beneath = app.screens[0]
         self._picture = object()

@@ -1,20 +1,17 @@
 """After a hand: every rack and the stock, so that the player can check the deal."""
 
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from okey_env import Game, records
-from play.arranging import analysed, grouped
+from play.app import App
 from play.geometry import Box
-from play.layout import Pose
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.widgets import paint_groups, paint_mark
-from play.scene import chair_names, rack_face
 from play.screens.base import Page
-
-if TYPE_CHECKING:
-    from play.app import App
+from play.table.arranging import analysed, grouped
+from play.table.layout import Pose
+from play.table.scene import chair_names, rack_face
 
 _STOCK_COLUMNS = 24
 
@@ -23,7 +20,7 @@ class DealPage(Page):
     title = "all_tiles"
     tabs = ("at_the_end", "as_dealt")
 
-    def __init__(self, app: "App", game: Game, seat: int) -> None:
+    def __init__(self, app: App, game: Game, seat: int) -> None:
         super().__init__(app)
         self._seat = seat
         self._positions = (game, next(records.positions(game)))

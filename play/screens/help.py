@@ -1,11 +1,11 @@
 """How to play: the rules with examples, the controls, and the points."""
 
 from play.geometry import Box
-from play.motion import BLANK
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.widgets import paint_groups
 from play.screens.base import Page
+from play.table.motion import BLANK
 
 _EXAMPLES = {
     "help_run": [["B4", "B5", "B6", "B7"], ["R12", "R13", "R1"]],

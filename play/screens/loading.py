@@ -2,17 +2,13 @@
 
 from collections.abc import Callable
 from math import exp
-from typing import TYPE_CHECKING
 
+from play.app import App, Screen
 from play.geometry import Box
 from play.jobs import Job
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.splash import paint_splash
-from play.screens.base import Screen
-
-if TYPE_CHECKING:
-    from play.app import App
 
 _BAR = Box(420, 500, 440, 12)
 _SLOW_AFTER_SECONDS = 3
@@ -23,7 +19,7 @@ _FRAMES_A_SECOND = 15
 class LoadingScreen(Screen):
     shows_notices = False
 
-    def __init__(self, app: "App", load: Callable[[], Callable[[], Screen]]) -> None:
+    def __init__(self, app: App, load: Callable[[], Callable[[], Screen]]) -> None:
         """`load` runs on a thread, and returns what makes the first real screen."""
         super().__init__(app)
         self._began = app.clock()

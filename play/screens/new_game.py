@@ -1,19 +1,17 @@
 """Choosing between a single hand and a match."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
+from play.app import App
 from play.buttons import Button
 from play.geometry import Box
+from play.host import Host
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.widgets import paint_groups
 from play.screens.base import Dialog
 from play.screens.options import choice
-from play.settings import STARTING_SCORES
-
-if TYPE_CHECKING:
-    from play.screens.table import TableScreen
+from play.storage.settings import STARTING_SCORES
 
 _SINGLE, _MATCH = Box(212, 196, 330, 384), Box(558, 196, 510, 384)
 _OPTIONS = {
@@ -25,13 +23,13 @@ _OPTIONS = {
 class NewGameDialog(Dialog):
     panel = Box(180, 112, 920, 560)
 
-    def __init__(self, table: "TableScreen") -> None:
-        super().__init__(table.app)
-        self._table = table
-        self._other_save = bool(table.host.saves.others())
+    def __init__(self, app: App, host: Host) -> None:
+        super().__init__(app)
+        self._host = host
+        self._other_save = bool(host.saves.others())
 
     def buttons(self) -> list[Button]:
-        app, host, start = self.app, self._table.host, self._table.start
+        app, host, start = self.app, self._host, self.app.start
         less, _, more = _OPTIONS["starting_score"].columns(3, 6)
         deal, play_match = partial(start, host.new_hand), partial(start, host.new_match)
         buttons = [
@@ -58,7 +56,7 @@ class NewGameDialog(Dialog):
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
-        words, host = self.app.words, self._table.host
+        words, host = self.app.words, self._host
         canvas.text(words("new_game"), Box(212, 132, 500, 48), 32, theme.GOLD, "left")
         for card, title, about in (
             (_SINGLE, "single_hand", "single_about"),

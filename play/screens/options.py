@@ -2,20 +2,15 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
+from play.app import App
 from play.buttons import Button
 from play.geometry import Box
-
-if TYPE_CHECKING:
-    from play.app import App
 
 SWITCH: Mapping[object, str] = {True: "on", False: "off"}
 
 
-def choice(
-    app: "App", setting: str, box: Box, labels: Mapping[object, str] = SWITCH
-) -> list[Button]:
+def choice(app: App, setting: str, box: Box, labels: Mapping[object, str] = SWITCH) -> list[Button]:
     """`labels` gives the wording's key for each value."""
     current = getattr(app.settings, setting)
     return [

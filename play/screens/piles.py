@@ -1,24 +1,20 @@
 """Browsing the four piles. All of it is public, and could have been remembered."""
 
-from typing import TYPE_CHECKING
-
 from okey_env import View
+from play.app import App
 from play.buttons import Button
 from play.geometry import Box
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.widgets import paint_groups
-from play.scene import by_chair, chair_names
 from play.screens.base import Dialog
-
-if TYPE_CHECKING:
-    from play.app import App
+from play.table.scene import by_chair, chair_names
 
 
 class PilesDialog(Dialog):
     panel = Box(160, 62, 960, 488)
 
-    def __init__(self, app: "App", view: View) -> None:
+    def __init__(self, app: App, view: View) -> None:
         super().__init__(app)
         self._piles = by_chair(view.piles, view.seat)
 

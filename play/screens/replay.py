@@ -2,28 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from okey_env import Game
 from okey_env.records import FormatError, Record, positions
-from play import layout
-from play.arranging import arranged, finished_groups
-from play.bots import STAND_IN, BotMove, Bots
+from play.app import App, Screen
 from play.buttons import Button
 from play.geometry import Box
-from play.layout import CHAIRS, SMALL_COLUMNS
-from play.motion import Motion
 from play.paint.canvas import Canvas
 from play.paint.table import paint_table
-from play.rack import COLUMNS
-from play.scene import Plate, Scene, by_chair, chair_names, ending_lines, last_move_line, sprites_of
-from play.screens.base import Screen
 from play.screens.settings import SettingsPage
-from play.settings import SECONDS_PER_MOVE
+from play.session.bots import STAND_IN, BotMove, Bots
+from play.storage.settings import SECONDS_PER_MOVE
+from play.table import layout
+from play.table.arranging import arranged, finished_groups
+from play.table.layout import CHAIRS, SMALL_COLUMNS
+from play.table.motion import Motion
+from play.table.rack import COLUMNS
+from play.table.scene import (
+    Plate,
+    Scene,
+    by_chair,
+    chair_names,
+    ending_lines,
+    last_move_line,
+    sprites_of,
+)
 from play.wording import Message
-
-if TYPE_CHECKING:
-    from play.app import App
 
 _BETWEEN_HANDS = 5.0
 
@@ -31,7 +35,7 @@ _BETWEEN_HANDS = 5.0
 class ReplayScreen(Screen):
     """Records are read only as they are reached, so a file of any length opens at once."""
 
-    def __init__(self, app: "App", records: Iterator[Record], seat: int = 0) -> None:
+    def __init__(self, app: App, records: Iterator[Record], seat: int = 0) -> None:
         super().__init__(app)
         self.playing = False
         self._source = records
@@ -161,7 +165,7 @@ class ReplayScreen(Screen):
 class WatchScreen(ReplayScreen):
     """A replay whose moves are made as it goes."""
 
-    def __init__(self, app: "App", bots: Bots, specs: Sequence[str], seed: int | None) -> None:
+    def __init__(self, app: App, bots: Bots, specs: Sequence[str], seed: int | None) -> None:
         super().__init__(app, _deals(tuple(specs), seed))
         self.playing = True
         self._bots = bots

@@ -3,40 +3,38 @@
 from collections.abc import Callable
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING
 
 from okey_env import Match, records
-from play.arranging import analysed
+from play.app import App
 from play.buttons import Button
 from play.geometry import Box
-from play.layout import CHAIRS
+from play.host import Host
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.confetti import CONFETTI_SECONDS, paint_confetti
 from play.paint.widgets import paint_groups
-from play.scene import chair_names, ending_lines, rack_face
 from play.screens.base import Dialog
 from play.screens.deal import DealPage
 from play.screens.replay import ReplayScreen
 from play.screens.review import ReviewPage
-
-if TYPE_CHECKING:
-    from play.screens.table import TableScreen
+from play.table.arranging import analysed
+from play.table.layout import CHAIRS
+from play.table.scene import chair_names, ending_lines, rack_face
 
 _ROWS_SHOWN = 4
 
 
 class ResultDialog(Dialog):
-    def __init__(self, table: "TableScreen") -> None:
-        super().__init__(table.app)
-        self._table = table
-        self._sitting = table.sitting
-        self.panel = Box(130, 62, 1020, 700 if table.sitting.match else 488)
+    def __init__(self, app: App, host: Host) -> None:
+        super().__init__(app)
+        self._host = host
+        self._sitting = host.sitting
+        self.panel = Box(130, 62, 1020, 700 if host.sitting.match else 488)
         outcome, match = self._sitting.game.outcome, self._sitting.match
         won = outcome is not None and outcome.winner == self._sitting.seat
         self._winners = match.winners if match else ()
         won = 0 in self._winners if self._winners else won
-        self._cheering_since = table.app.clock() if won else -inf
+        self._cheering_since = app.clock() if won else -inf
 
     def update(self) -> bool:
         return self.app.clock() - self._cheering_since < CONFETTI_SECONDS
@@ -45,21 +43,21 @@ class ResultDialog(Dialog):
         paint_confetti(canvas, self.app.clock() - self._cheering_since)
 
     def buttons(self) -> list[Button]:
-        app, table, sitting = self.app, self._table, self._sitting
+        app, host, sitting = self.app, self._host, self._sitting
         record = records.Record(sitting.game, tuple(sitting.players()))
         actions: dict[str, Callable[[], None]] = {
-            "review": lambda: app.open(ReviewPage(table)),
+            "review": lambda: app.open(ReviewPage(app, host)),
             "all_tiles": lambda: app.open(DealPage(app, sitting.game, sitting.seat)),
             "replay": lambda: app.open(ReplayScreen(app, iter([record]), sitting.seat)),
-            "same_deal": partial(table.start, self._deal_again),
+            "same_deal": partial(app.start, self._deal_again),
         }
         row = Box(162, self.panel.bottom - 138, 956, 46).columns(len(actions))
-        if table.host.parked or sitting.match is None:
-            onward = "back_to_match" if table.host.parked else "new_hand"
+        if host.parked or sitting.match is None:
+            onward = "back_to_match" if host.parked else "new_hand"
         else:
             onward = "new_match" if self._winners else "next_hand"
         box = Box(490, self.panel.bottom - 76, 300, 52)
-        go_on = partial(table.start, table.host.go_on)
+        go_on = partial(app.start, host.go_on)
         return [
             self.button(onward, box, go_on, style="primary", keys=("return", "n")),
             *map(self.button, actions, row, actions.values()),
@@ -67,7 +65,7 @@ class ResultDialog(Dialog):
         ]
 
     def _deal_again(self) -> None:
-        self._table.host.practise(next(records.positions(self._sitting.game)))
+        self._host.practise(next(records.positions(self._sitting.game)))
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)

@@ -2,24 +2,22 @@
 
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from agents.review import Mistake, Review, review
 from agents.wording import say_mistake
 from okey_env import DRAW
-from play.arranging import grouped
+from play.app import App
 from play.buttons import Button
 from play.geometry import Box
+from play.host import Host
 from play.jobs import Job
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.graph import paint_race
 from play.paint.widgets import paint_groups
-from play.scene import by_chair, chair_names, rack_face
 from play.screens.base import Page
-
-if TYPE_CHECKING:
-    from play.screens.table import TableScreen
+from play.table.arranging import grouped
+from play.table.scene import by_chair, chair_names, rack_face
 
 _GRAPH = Box(80, 156, 400, 604)
 _MOST_USEFUL = 9
@@ -29,12 +27,10 @@ _CARDS = [Box(496, 156 + 204 * i, 704, 196) for i in range(3)]
 class ReviewPage(Page):
     title = "review"
 
-    def __init__(self, table: "TableScreen") -> None:
-        super().__init__(table.app)
-        self._table = table
-        self._job = Job(
-            partial(review, table.sitting.game.clone(), table.sitting.seat, len(_CARDS))
-        )
+    def __init__(self, app: App, host: Host) -> None:
+        super().__init__(app)
+        self._host = host
+        self._job = Job(partial(review, host.sitting.game.clone(), host.sitting.seat, len(_CARDS)))
         self._waiting = True
         self.review: Review | None = None
 
@@ -52,7 +48,7 @@ class ReviewPage(Page):
                 f"from_here:{number}",
                 Box(card.right - 246, card.y + 10, 234, 36),
                 self.app.words("from_here"),
-                partial(self._table.start, partial(self._practise, mistake)),
+                partial(self.app.start, partial(self._practise, mistake)),
                 keys=(str(number),),
             )
             for number, (card, mistake) in enumerate(zip(_CARDS, mistakes, strict=False), start=1)
@@ -60,7 +56,7 @@ class ReviewPage(Page):
         return buttons + super().buttons()
 
     def _practise(self, mistake: Mistake) -> None:
-        self._table.host.practise(mistake.position())
+        self._host.practise(mistake.position())
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)

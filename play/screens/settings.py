@@ -9,7 +9,7 @@ from play.paint.canvas import Canvas
 from play.paint.widgets import paint_groups
 from play.screens.base import Page
 from play.screens.options import SWITCH, choice
-from play.settings import LEVELS, SECONDS_PER_MOVE
+from play.storage.settings import LEVELS, SECONDS_PER_MOVE
 from play.wording import LANGUAGES
 
 _SPEEDS: Mapping[object, str] = {speed: f"speed_{speed}" for speed in SECONDS_PER_MOVE}

@@ -1,17 +1,13 @@
 """The statistics page."""
 
-from typing import TYPE_CHECKING
-
+from play.app import App
 from play.geometry import Box
 from play.jobs import Job
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.screens.base import Page
-from play.settings import LEVELS
-from play.statistics import OTHER, Statistics, gather
-
-if TYPE_CHECKING:
-    from play.app import App
+from play.storage.settings import LEVELS
+from play.storage.statistics import OTHER, Statistics, gather
 
 _KINDS = ("melds", "pairs", "okey", "pairs_okey", "drawn")
 
@@ -19,7 +15,7 @@ _KINDS = ("melds", "pairs", "okey", "pairs_okey", "drawn")
 class StatisticsPage(Page):
     title = "statistics"
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
         self._job = Job(lambda: gather(app.folder))
         self.statistics: Statistics | None = None

@@ -2,35 +2,31 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from play import layout
-from play.arranging import finished_groups
-from play.bots import BotMove
+from play.app import App, Screen
 from play.buttons import Button
 from play.geometry import Box, Point
-from play.handling import SOURCE, STEPS, STOCK, Handling
-from play.hinting import Hinting
 from play.host import Host
-from play.layout import Place
-from play.motion import Motion
 from play.paint.canvas import Canvas
 from play.paint.table import paint_held, paint_table
-from play.rack import Piece
-from play.scene import Plate, Scene, chair_names, ending_lines, last_move_line
-from play.screens.base import Screen
 from play.screens.help import HelpPage
 from play.screens.new_game import NewGameDialog
 from play.screens.piles import PilesDialog
 from play.screens.result import ResultDialog
 from play.screens.settings import SettingsPage
 from play.screens.statistics import StatisticsPage
-from play.settings import SECONDS_PER_MOVE
-from play.sitting import RefusedError
+from play.session.bots import BotMove
+from play.session.handling import SOURCE, STEPS, STOCK, Handling
+from play.session.hinting import Hinting
+from play.session.sitting import RefusedError
+from play.storage.settings import SECONDS_PER_MOVE
+from play.table import layout
+from play.table.arranging import finished_groups
+from play.table.layout import Place
+from play.table.motion import Motion
+from play.table.rack import Piece
+from play.table.scene import Plate, Scene, chair_names, ending_lines, last_move_line
 from play.wording import Message
-
-if TYPE_CHECKING:
-    from play.app import App
 
 REMARK_SECONDS = 3.5
 RESULT_DELAY = 0.6
@@ -44,14 +40,14 @@ _MENU = {
 
 
 class TableScreen(Screen):
-    def __init__(self, app: "App", host: Host) -> None:
+    def __init__(self, app: App, host: Host) -> None:
         super().__init__(app)
         self.host = host
-        self._sit_down()
+        self.resume()
         if host.resumed:
             self._remark(Message("resumed"))
 
-    def _sit_down(self) -> None:
+    def resume(self) -> None:
         self.sitting = self.host.sitting
         self.handling = Handling(self.sitting)
         self.hinting = Hinting(self.sitting)
@@ -65,13 +61,6 @@ class TableScreen(Screen):
         self._follow()
         self._announce_showing()
         self.app.sound("shuffle")
-
-    def start(self, deal: Callable[[], None]) -> None:
-        """Have the host put another hand on the table, and come back to it from any screen."""
-        self.app.show(self)
-        self.host.adopt_levels()
-        deal()
-        self._sit_down()
 
     def buttons(self) -> list[Button]:
         app, sitting, side = self.app, self.sitting, layout.SIDE_BUTTONS
@@ -88,7 +77,7 @@ class TableScreen(Screen):
         hint = self._move("hint", side[2], self.hinting.ask, ("h",))
         finish = self._move("finish", layout.FINISH_BUTTON, sitting.finish, ("b",))
         menu: dict[str, Callable[[], None]] = {
-            "new_game": lambda: app.open(NewGameDialog(self)),
+            "new_game": lambda: app.open(NewGameDialog(self.app, self.host)),
             "how_to_play": lambda: app.open(HelpPage(app)),
             "statistics": lambda: app.open(StatisticsPage(app)),
             "settings": lambda: app.open(SettingsPage(app)),
@@ -224,7 +213,7 @@ class TableScreen(Screen):
 
     def _show_result(self) -> None:
         self._result_due = None
-        self.app.open(ResultDialog(self))
+        self.app.open(ResultDialog(self.app, self.host))
 
     def status(self) -> str:
         words, sitting = self.app.words, self.sitting

@@ -1,18 +1,17 @@
-"""The deal, the review, replays, watching, and statistics."""
+"""The deal, the review, and statistics."""
 
 import threading
 from collections import Counter
 
 import pytest
-from window_driver import FINISHES, MELDS, coached, dealt, draw_and_throw
+from window_driver import FINISHES, MELDS, dealt, draw_and_throw
 
 from agents.advice import advise
 from agents.review import review
 from agents.wording import say_mistake
 from okey_env import DRAW, Game
-from okey_env.records import Record, record_line, write_records
-from play.motion import BLANK
 from play.paint.canvas import Canvas
+from play.table.motion import BLANK
 
 
 @pytest.fixture
@@ -101,40 +100,6 @@ def test_the_window_works_while_the_review_thinks(loser, monkeypatch):
     loser.keys("escape")
     assert loser.screen == "ResultDialog"
     released.set()
-
-
-def test_a_replay_steps_through_every_hand_of_a_file(sit, tmp_path):
-    games = [coached(seed) for seed in range(2)]
-    write_records(tmp_path / "hands.jsonl", [games[0], Record(games[1], ("{x}", "hard", "", "\0"))])
-    player = sit(replay=tmp_path / "hands.jsonl")
-    player.keys("right", "right", "right", "left")
-    assert f"Hand 1  ·  Move 2 of {len(games[0].moves)}  ·  Deal no. 0" in player.text()
-    player.push("next_hand", "last")
-    assert player.table.positions[player.table.move].moves == games[1].moves
-    assert {"{x}", "Hard"} <= set(player.text().splitlines())
-    player.push("first", "play")
-    for _ in range(3):
-        player.wait(0.7)
-    assert player.table.move == 3
-    player.push("quit")
-    assert not player.app.running
-
-
-def test_a_replay_shows_the_sound_hands_before_a_damaged_one(sit, tmp_path):
-    (tmp_path / "hands.jsonl").write_text(record_line(coached(0)) + '{"format": 1}\n')
-    player = sit(replay=tmp_path / "hands.jsonl")
-    assert "line 2" in player.text()
-    assert player.table.positions[0].seed == 0
-
-
-def test_watching_plays_one_hand_after_another(sit):
-    player = sit(watch=True, seed=3, opponents=("hard", "easy", "normal", "random"))
-    assert {"Hard", "Easy", "Normal", "Random"} <= set(player.text().splitlines())
-    while not player.table.positions[player.table.move].outcome:
-        player.wait(1)
-    assert " wins · " in player.text()
-    player.wait(6)
-    assert "Hand 2" in player.text()
 
 
 def test_statistics_count_levels_finishes_and_streaks(sit, tmp_path):

@@ -14,8 +14,8 @@ from window_driver import (
 )
 
 from okey_env import DRAW, TAKE, Game
-from play import layout
 from play.geometry import SMALLEST_WINDOW
+from play.table import layout
 
 
 @pytest.fixture

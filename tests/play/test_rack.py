@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from okey_env import Game, analyse
-from play.arranging import arranged, by_colour
-from play.layout import SMALL_COLUMNS
-from play.rack import COLUMNS, SLOTS, Piece, Rack
+from play.table.arranging import arranged, by_colour
+from play.table.layout import SMALL_COLUMNS
+from play.table.rack import COLUMNS, SLOTS, Piece, Rack
 
 
 def rack_of(text):

@@ -16,10 +16,10 @@ from window_driver import OWN_PILE, SOURCE, short_win, slot
 from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE
 from okey_env.records import read_record
-from play import layout
 from play.geometry import Viewport
-from play.settings import Settings
-from play.sitting import Sitting
+from play.session.sitting import Sitting
+from play.storage.settings import Settings
+from play.table import layout
 
 PATIENCE = 120  # Seconds. A first run compiles.
 

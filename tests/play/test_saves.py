@@ -16,9 +16,9 @@ from window_driver import FINISHES, dealt, slot
 from okey_env.files import FormatError
 from okey_env.records import read_record
 from play import launch
-from play.settings import Settings
-from play.sitting import Sitting
-from play.storage import Folder
+from play.session.sitting import Sitting
+from play.storage.folder import Folder
+from play.storage.settings import Settings
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SAVE, MATCH_SAVE = SAMPLES / "save-v1.json", SAMPLES / "save-match-v1.json"

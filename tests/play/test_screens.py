@@ -3,27 +3,28 @@
 import pkgutil
 import threading
 from importlib import import_module
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 
 import pygame
 import pytest
+import window_tour
+import window_tour_pages
 from window_driver import FINISHES, OWN_PILE, SOURCE, STOCK, coached, dealt, slot
-from window_tour import tour
 
 import play.screens
 from agents.coach import hint
 from agents.wording import say_hint
 from okey_env.records import positions, write_records
-from play import layout
+from play.app import Screen
 from play.geometry import SMALLEST_WINDOW, STAGE, Box
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.shapes import load_font
 from play.paint.widgets import paint_pill
-from play.screens.base import Screen
 from play.screens.loading import LoadingScreen
 from play.screens.table import TableScreen
+from play.table import layout
 from play.wording import LANGUAGES
 
 KEYS = "left right up down shift+left shift+down tab shift+tab return space escape d t s p b h v n"
@@ -46,7 +47,11 @@ def all_screens():
 @pytest.mark.parametrize("size", [SMALLEST_WINDOW, (1920, 1080)])
 def test_no_text_is_cut_or_overlaps_on_any_screen(sit, tmp_path, language, size):
     visited = set()
-    for stop, player in tour(sit, tmp_path, language=language, size=size):
+    tours = (
+        walk.tour(sit, tmp_path / walk.__name__, language=language, size=size)
+        for walk in (window_tour, window_tour_pages)
+    )
+    for stop, player in chain.from_iterable(tours):
         visited.add(player.screen)
         labels = [label for label in player.labels() if label.text]
         window = player.window.get_surface().get_rect()

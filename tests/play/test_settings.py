@@ -10,8 +10,8 @@ from window_driver import OWN_PILE, SCATTERED, dealt
 
 from play.paint.shapes import load_font
 from play.paint.tiles import tile_image
-from play.settings import Settings
 from play.sound import Sounds, synthesize
+from play.storage.settings import Settings
 from play.wording import LANGUAGES, Words, system_language
 
 

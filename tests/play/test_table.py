@@ -21,9 +21,9 @@ from window_driver import (
 from agents.coach import hint
 from agents.wording import say_hint
 from okey_env import DECLARE, DRAW, TAKE, Deal, Game, analyse, is_meld
-from play import layout
-from play.motion import BLANK
 from play.paint import theme
+from play.table import layout
+from play.table.motion import BLANK
 from play.wording import Words
 
 

@@ -7,16 +7,17 @@ import pygame
 
 from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE, Deal, Game
-from play import launch, layout
+from play import launch
 from play.app import App
-from play.bots import Bots
 from play.geometry import SMALLEST_WINDOW
 from play.host import Host
 from play.jobs import running_jobs
 from play.loop import Loop
 from play.screens.table import TableScreen
-from play.sitting import Sitting
-from play.storage import Folder
+from play.session.bots import Bots
+from play.session.sitting import Sitting
+from play.storage.folder import Folder
+from play.table import layout
 
 STOCK = layout.STOCK.box.centre
 SOURCE = layout.PILES[layout.SOURCE_PILE].centre
@@ -174,7 +175,7 @@ class Driver:
 
     def sit_at(self, match):
         host = self.table.host
-        self.table.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
+        self.app.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
         self.wait(1)
 
     def let_bots_play(self):

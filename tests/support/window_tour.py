@@ -1,9 +1,8 @@
-"""A walk through every screen, in the states that put the most on it."""
+"""A walk through the table, its result and replays, in the states that put the most on it."""
 
-from window_driver import FINISHES, MELDS, OWN_PILE, SCATTERED, dealt, draw_and_throw, slot
+from window_driver import FINISHES, OWN_PILE, SCATTERED, dealt, draw_and_throw, slot
 
 from okey_env import Game, Match
-from play.screens.loading import LoadingScreen
 from play.wording import Message
 
 
@@ -20,23 +19,9 @@ def tour(sit, home, **options):
     player.push("sort_melds", "draw", "hint")
     player.wait(1)
     yield "hint", player
-    for page in ("new_game", "settings"):
-        player.push(page)
-        yield page, player
-        player.keys("escape")
-    player.push("how_to_play")
-    for tab in ("help_rules", "help_controls", "help_points"):
-        player.push(tab)
-        yield tab, player
-    player.keys("escape")
-    for _ in range(4):
-        player.to_second_turn()
-    player.keys("v")
-    yield "piles", player
-    player.keys("escape")
     player.play_out(draw_and_throw)
     yield "lost", player
-    for page in ("review", "all_tiles", "replay"):
+    for page in ("replay",):
         player.push(page)
         player.keys(*["right"] * 9 * (page == "replay"))
         player.wait(2)
@@ -44,7 +29,7 @@ def tour(sit, home, **options):
         player.keys("escape")
     player.keys("escape")
     yield "table_after", player
-    player.push("new_game", "start_match")
+    player.sit_at(Match(seed=1))
     player.wait(2)
     player.app.notify(Message("damaged", name="save.json", reason="line 1: " + "x" * 60, kept=home))
     player.wait()
@@ -52,14 +37,6 @@ def tour(sit, home, **options):
     player.keys("escape")
     player.play_out()
     yield "scoreboard", player
-    player.push("next_hand")
-    player.play_out()
-    player.push("all_tiles", "as_dealt")
-    yield "as_dealt", player
-    player.sit_at(Match(start=3, game=dealt(f"{MELDS} R8")))
-    player.play_out()
-    player.wait(1)
-    yield "match_won", player
     player.close()
     for kind, tiles in FINISHES.items():
         player = sit(home, game=dealt(tiles), **options)
@@ -72,16 +49,7 @@ def tour(sit, home, **options):
     player = sit(home, game=Game(1), opponents=("window_driver:draw_and_throw",) * 3, **options)
     player.play_out(draw_and_throw)
     yield "drawn", player
-    player.keys("escape", "v")
-    yield "full_piles", player
-    (home / "records" / "20260101-120000-000000-0000.json").write_text('{"format": "okey-ha')
-    player.keys("escape", "f3")
-    player.wait()
-    yield "statistics", player
     player = sit(home, watch=True, seed=2**63 - 1, **options)
     for _ in range(30):
         player.wait(1)
     yield "watch", player
-    player.app.show(LoadingScreen(player.app, lambda: None))
-    player.now += 8
-    yield "loading", player

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from play.layout import STOCK, Pose
+from play.table.layout import STOCK, Pose
 
 BACK = "back"
 BLANK = "blank"  # A real okey, turned over as players do.

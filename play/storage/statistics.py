@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from okey_env.records import FormatError, Record, read_record
-from play.saves import RECORDS
-from play.scene import finish_kind
-from play.settings import LEVELS
-from play.sitting import HUMAN
-from play.storage import Folder
+from play.session.sitting import HUMAN
+from play.storage.folder import Folder
+from play.storage.saves import RECORDS
+from play.storage.settings import LEVELS
+from play.table.scene import finish_kind
 
 OTHER = "other"
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from okey_env import Outcome, View
-from play import layout
 from play.geometry import Box
-from play.layout import CHAIRS, SMALL_COLUMNS, SOURCE_PILE, Pose
-from play.motion import BACK, BLANK, Sprite
-from play.rack import Rack
+from play.table import layout
+from play.table.layout import CHAIRS, SMALL_COLUMNS, SOURCE_PILE, Pose
+from play.table.motion import BACK, BLANK, Sprite
+from play.table.rack import Rack
 from play.wording import Words
 
 T = TypeVar("T")

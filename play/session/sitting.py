@@ -10,8 +10,8 @@ from typing import Any
 from okey_env import DECLARE, DRAW, TAKE, Game, Match, View, files, records
 from okey_env.files import FormatError
 from okey_env.rules.classic.match import HandScore
-from play.arranging import Way, analysed, arranged, by_colour
-from play.rack import SLOTS, Piece, Rack
+from play.table.arranging import Way, analysed, arranged, by_colour
+from play.table.rack import SLOTS, Piece, Rack
 from play.wording import Message
 
 FORMAT = "okey-save"

@@ -1,14 +1,14 @@
 """The player's hand at the table: what taps, drags and keys do to the tiles."""
 
 from okey_env import View
-from play import layout
-from play.arranging import arranged
 from play.geometry import Point
-from play.layout import OWN_PILE, SMALL_COLUMNS, SOURCE_PILE, Place, Pose
-from play.motion import Sprite
-from play.rack import COLUMNS, SLOTS, Piece, Rack
-from play.scene import sprites_of
-from play.sitting import RefusedError, Sitting
+from play.session.sitting import RefusedError, Sitting
+from play.table import layout
+from play.table.arranging import arranged
+from play.table.layout import OWN_PILE, SMALL_COLUMNS, SOURCE_PILE, Place, Pose
+from play.table.motion import Sprite
+from play.table.rack import COLUMNS, SLOTS, Piece, Rack
+from play.table.scene import sprites_of
 
 STOCK, SOURCE = Place("stock"), Place("pile", SOURCE_PILE)
 DISCARD_PILES = (OWN_PILE, SOURCE_PILE)

@@ -5,7 +5,7 @@ from itertools import chain, groupby
 from typing import Literal
 
 from okey_env import Analysis, View, analyse, is_meld
-from play.rack import COLUMNS, Groups, Rack
+from play.table.rack import COLUMNS, Groups, Rack
 
 Way = Literal["melds", "pairs"]
 _PAIRS_WORTH_MARKING = 4

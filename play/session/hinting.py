@@ -7,13 +7,13 @@ from itertools import chain
 from agents.coach import Hint, hint
 from agents.wording import say_hint
 from okey_env import DECLARE, DRAW, TAKE
-from play import layout
-from play.arranging import finished_groups
 from play.geometry import Box
 from play.jobs import Job
-from play.motion import Sprite
-from play.rack import Piece
-from play.sitting import Sitting
+from play.session.sitting import Sitting
+from play.table import layout
+from play.table.arranging import finished_groups
+from play.table.motion import Sprite
+from play.table.rack import Piece
 from play.wording import Words
 
 _CONTROLS = {

@@ -7,7 +7,7 @@ seat, which counts from whoever opened the hand.
 from typing import Literal, NamedTuple
 
 from play.geometry import Box, Point
-from play.rack import COLUMNS, SLOTS
+from play.table.rack import COLUMNS, SLOTS
 
 TILE_WIDTH = 66.0
 TILE_ASPECT = 1.39

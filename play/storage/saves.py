@@ -4,8 +4,8 @@ from itertools import count
 from typing import IO
 
 from okey_env import records
-from play.sitting import Sitting
-from play.storage import Folder
+from play.session.sitting import Sitting
+from play.storage.folder import Folder
 from play.wording import Message
 
 FIRST_SAVE = "save.json"

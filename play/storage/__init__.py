@@ -1,0 +1,1 @@
+"""The data folder: saves, settings and statistics. No pygame."""

@@ -1,0 +1,1 @@
+"""Racks, gestures, places and motion: the table as plain data. No pygame."""
