@@ -7,7 +7,7 @@ A *set* of kinds is an integer with one bit a kind. A *bag* is two sets: the kin
 least once, and those that it holds twice.
 """
 
-from okey_env.core.jit import inline, lowest, popcount
+from okey_env.core.jit import Array, inline, lowest, popcount
 
 COLOURS = 4
 NUMBERS = 13
@@ -65,3 +65,13 @@ def row(kinds: int, colour: int) -> int:
 def pop(kinds: int) -> tuple[int, int]:
     """A set's lowest kind, and the set without it."""
     return lowest(kinds), kinds & kinds - 1
+
+
+@inline
+def bag_at(bags: Array, index: int) -> Bag:
+    return int(bags[index, 0]), int(bags[index, 1])
+
+
+@inline
+def put_bag(bags: Array, index: int, bag: Bag) -> None:
+    bags[index, 0], bags[index, 1] = bag
