@@ -11,7 +11,7 @@ from pygame import Rect, Surface
 
 from play.geometry import Box, Point, Viewport
 from play.paint import shapes
-from play.paint.theme import CREAM, Colour
+from play.paint.theme import CREAM, TABLES, Colour
 from play.paint.tiles import tile_image
 from play.table.layout import Pose
 
@@ -35,6 +35,7 @@ class Canvas:
         self.surface = surface
         self.viewport = Viewport(surface.get_size())
         self.tile_shapes = False
+        self.look = TABLES["coffeehouse"]
         self.labels: list[Label] = []
         self._kept: OrderedDict[Hashable, Surface] = OrderedDict()
         self._kept_pixels = 0
@@ -66,6 +67,7 @@ class Canvas:
 
     def layer(self, depth: Depth, key: Hashable, paint: Callable[[], None]) -> None:
         """Fill the window with what `paint` paints. Each depth keeps its latest picture."""
+        key = key, self.look
         kept_key, image = self._layers.get(depth, (None, None))
         if image is not None and kept_key == key:
             self.surface.blit(image, (0, 0))
@@ -79,7 +81,7 @@ class Canvas:
         self.labels.clear()
 
     def felt(self) -> None:
-        shapes.lay_felt(self.surface)
+        shapes.lay_felt(self.surface, self.look)
 
     def dim(self) -> None:
         self.surface.fill((125, 132, 130), special_flags=pygame.BLEND_RGB_MULT)

@@ -13,7 +13,7 @@ from pygame import Surface
 from pygame.transform import smoothscale
 
 from play.geometry import Point
-from play.paint.theme import FELT, WOOD, Colour
+from play.paint.theme import Colour, Look
 
 Size = tuple[int, int]
 _CLEAR_WHITE = (255, 255, 255, 0)
@@ -105,32 +105,32 @@ def _noise(size: Size, darkest: int, seed: int) -> Surface:
     return surface
 
 
-def lay_felt(cloth: Surface) -> None:
+def lay_felt(cloth: Surface, look: Look) -> None:
     """Cloth under a lamp: bright in the middle, dark in the corners."""
     x, y = np.meshgrid(np.linspace(-1, 1, 96), np.linspace(-0.85, 1.15, 64), indexing="ij")
     light = 0.42 + 0.7 * np.exp(-0.8 * (x * x + y * y))
     lamp = Surface((96, 64), depth=32)
-    pygame.surfarray.blit_array(lamp, (light[..., None] * FELT).astype(np.uint8))
+    pygame.surfarray.blit_array(lamp, (light[..., None] * look.felt).astype(np.uint8))
     size = cloth.size
     cloth.blit(smoothscale(lamp, size), (0, 0))
-    for weave in (_noise((192, 192), 238, seed=1), _lattice(max(24, min(size) // 9))):
+    for weave in (_noise((192, 192), 238, seed=1), _lattice(max(24, min(size) // 9), *look.motif)):
         side = weave.width
         for left in range(size[0] // 2 % side - side, size[0], side):
             for top in range(0, size[1], side):
                 cloth.blit(weave, (left, top), special_flags=pygame.BLEND_RGB_MULT)
 
 
-def _lattice(side: int) -> Surface:
-    """One cell of a faint pattern of eight-pointed stars."""
+def _lattice(side: int, points: int, waist: float) -> Surface:
+    """One cell of a faint pattern of stars."""
     cell = blank((400, 400), (255, 255, 255, 255))
     for reach, shade in ((206, 236), (192, 255)):
-        pygame.draw.polygon(cell, (shade,) * 3, star((200, 200), [reach, reach * 0.765] * 8))
+        pygame.draw.polygon(cell, (shade,) * 3, star((200, 200), [reach, reach * waist] * points))
     return smoothscale(cell, (side, side))
 
 
-def wood(size: Size, top: float, bottom: float, seed: int) -> Surface:
+def wood(size: Size, colour: Colour, top: float, bottom: float, seed: int) -> Surface:
     """A plank whose brightness runs from `top` to `bottom`."""
-    shades = ([min(255, round(c * light)) for c in WOOD] for light in (top, bottom))
+    shades = ([min(255, round(c * light)) for c in colour] for light in (top, bottom))
     plank = gradient(size, *map(tuple, shades))
     for streaks, darkest in (((7, size[1] // 6 + 2), 216), ((24, size[1] // 2 + 2), 228)):
         grain = smoothscale(_noise(streaks, darkest, seed), size)

@@ -51,7 +51,7 @@ def paint_table(canvas: Canvas, words: Words, scene: Scene) -> None:
         if not sprite.held:
             canvas.tile(sprite.face, sprite.pose)
     count = Box.around((layout.STOCK.x + 28, layout.STOCK.y + 36), 42, 30)
-    canvas.slab(count, 15, theme.PANEL_FOOT)
+    canvas.slab(count, 15, canvas.look.shade(0.18))
     canvas.ring(count, 15, theme.PANEL_EDGE)
     canvas.text(str(view.stock_size), count, 18)
     for box in scene.pointers:
@@ -65,6 +65,20 @@ def paint_held(canvas: Canvas, sprites: Sequence[Sprite]) -> None:
             canvas.tile(sprite.face, sprite.pose)
 
 
+def paint_swatch(canvas: Canvas, box: Box, look: theme.Look) -> None:
+    """A table in miniature, to choose it by."""
+    rect, radius = canvas.rect(box), canvas.viewport.length(10)
+
+    def make() -> Surface:
+        cloth = shapes.blank(rect.size, (0, 0, 0, 255))
+        shapes.lay_felt(cloth, look)
+        rack = _rack((rect.w * 7 // 10 + 1, rect.h // 3 + 4), look.wood, radius // 3, 0)
+        cloth.blit(rack, rack.get_rect(midbottom=(rect.w // 2, rect.h - radius // 2)))
+        return shapes.round_off(cloth, radius)
+
+    canvas.surface.blit(canvas.kept((look, rect.size), make), rect)
+
+
 def _furniture(canvas: Canvas) -> None:
     canvas.felt()
     canvas.slab(layout.TRAY, 20, theme.SHADE)
@@ -76,21 +90,21 @@ def _furniture(canvas: Canvas) -> None:
         box = layout.RACKS[chair]
         canvas.halo(box.moved(0, 6), 10, (0, 0, 0, 160), 14)
         rect = canvas.rect(box)
-        rack = _rack(rect.size, canvas.viewport.length(7 if chair else 13), chair)
+        rack = _rack(rect.size, canvas.look.wood, canvas.viewport.length(7 if chair else 13), chair)
         canvas.surface.blit(rack, rect)
 
 
-def _rack(size: tuple[int, int], radius: int, seed: int) -> Surface:
+def _rack(size: tuple[int, int], wood: theme.Colour, radius: int, seed: int) -> Surface:
     """Two tiers, each a sloping back with a ledge in front, between two end pieces."""
     w, h = size
     rack = shapes.blank(size)
     for top, bottom in ((0, h // 2), (h // 2, h)):
         ledge = round(h * 0.445) if top == 0 else round(h * 0.928)
-        rack.blit(shapes.wood((w, ledge - top), 0.72, 1.02, seed + top), (0, top))
+        rack.blit(shapes.wood((w, ledge - top), wood, 0.72, 1.02, seed + top), (0, top))
         rack.blit(shapes.gradient((w, h // 14), (30, 12, 0, 130), (30, 12, 0, 0)), (0, top))
-        rack.blit(shapes.wood((w, bottom - ledge), 1.32, 0.86, seed + ledge), (0, ledge))
+        rack.blit(shapes.wood((w, bottom - ledge), wood, 1.32, 0.86, seed + ledge), (0, ledge))
         rack.blit(shapes.blank((w, max(1, h // 160)), (255, 232, 186, 150)), (0, ledge))
-    end = shapes.wood((max(2, round(w * 0.011)), h), 1.12, 0.72, seed)
+    end = shapes.wood((max(2, round(w * 0.011)), h), wood, 1.12, 0.72, seed)
     rack.blit(end, (0, 0))
     rack.blit(end, (w - end.width, 0))
     rack.blit(shapes.ring(size, radius, (60, 30, 8, 190), max(1, h // 140)), (0, 0))

@@ -9,19 +9,20 @@ from play.paint.canvas import Canvas
 from play.paint.theme import Colour
 from play.table.layout import Pose
 
-_LOOKS: dict[str, tuple[Colour, Colour, Colour]] = {
-    "plain": ((46, 98, 82), (26, 66, 56), theme.CREAM),
+_STYLES: dict[str, tuple[Colour, Colour, Colour]] = {
     "primary": ((255, 220, 112), (236, 164, 40), theme.DARK),
     "chosen": ((250, 243, 224), (226, 212, 176), theme.DARK),
     "quiet": (theme.SHADE, theme.SHADE, theme.CREAM),
-    "disabled": ((24, 62, 52), (20, 54, 46), theme.FAINT),
 }
 
 
 def paint_button(
     canvas: Canvas, button: Button, *, hovered: bool, pressed: bool, focused: bool
 ) -> None:
-    top, bottom, ink = _LOOKS[button.style if button.enabled else "disabled"]
+    shade = canvas.look.shade
+    top, bottom, ink = _STYLES.get(button.style, (shade(0.82), shade(0.52), theme.CREAM))
+    if not button.enabled:
+        top, bottom, ink = shade(0.42), shade(0.34), theme.FAINT
     box = button.box.moved(0, 1.5 if pressed else 0)
     if button.enabled and button.style != "quiet":
         canvas.slab(button.box.moved(0, 3), 11, (0, 12, 8, 110))
@@ -47,7 +48,7 @@ def paint_button(
 def paint_panel(canvas: Canvas, box: Box) -> None:
     canvas.halo(box.moved(0, 6), 20, (0, 0, 0, 150), 24)
     canvas.slab(box, 20, theme.PANEL_EDGE)
-    canvas.slab(box.inset(1.5), 18.5, theme.PANEL, theme.PANEL_FOOT)
+    canvas.slab(box.inset(1.5), 18.5, canvas.look.shade(0.36), canvas.look.shade(0.18))
 
 
 def paint_mark(canvas: Canvas, first: Pose, last: Pose) -> None:
