@@ -1,1 +1,1 @@
-"""Scripts that train agents: `forecast`, `imitate`, `ppo` and `export`."""
+"""The scripts that train agents. `networks` has what they teach, and `runs` what they share."""

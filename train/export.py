@@ -15,18 +15,18 @@ from typing import Any
 
 if __name__ == "__main__":
     sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
-    from train.command import launch
+    from train.runs.command import launch
 
     launch("train.export", needs=())
 
-from agents.trained.networks import ACTIVATIONS
+from agents.trained.network import ACTIVATIONS
 from agents.trained.weights import Weights
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike
 from okey_env.observation import WIDTHS
 from okey_env.terms import Array
-from train.command import new_parser
-from train.model_zip import Policy, read_policy
+from train.networks.model_zip import Policy, read_policy
+from train.runs.command import new_parser
 
 _STOCK_POLICY = "sb3_contrib.common.maskable.policies"
 _HIDDEN, _LAST = "mlp_extractor.policy_net.", "action_net."

@@ -16,7 +16,7 @@ from pathlib import Path
 
 if __name__ == "__main__":
     sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
-    from train.command import launch
+    from train.runs.command import launch
 
     launch("train.forecast")
 
@@ -32,12 +32,14 @@ from okey_env import Agent, make_agent
 from okey_env.observation import SLICES, STATE_SLICES
 from okey_env.running.agent import make_opponents
 from okey_env.terms import FARTHEST, Array
-from train.command import option, parse_flags
-from train.curve import Score
-from train.lessons import turns_of
-from train.networks import arrays_of, make_actor, stack
-from train.policy import by_seat
-from train.run import Run, RunArgs
+from train.networks.actor import arrays_of, stack
+from train.networks.choosing import make_actor
+from train.networks.policy import by_seat
+from train.runs.command import option, parse_flags
+from train.runs.curve import Score
+from train.runs.folder import Run
+from train.runs.lessons import turns_of
+from train.runs.settings import RunArgs
 
 NEXT_SEAT = 1
 HELD_OUT_SEED = 0  # A run draws its own seed from 10^15.
@@ -82,17 +84,15 @@ def skill(scores: Tensor, truth: Tensor) -> Score:
 
 
 def train(args: Args) -> None:
-    torch.set_num_threads(args.threads)
-    torch.manual_seed(args.seed)
+    device = args.set_up_torch()
     opponents, untrained = make_opponents(args.opponents), make_actor("tile").weights()
-    forecaster = stack(FACE_WIDTH, args.width, args.width // 2, len(FORECASTS))
+    forecaster = stack(FACE_WIDTH, args.width, args.width // 2, len(FORECASTS)).to(device)
     optimizer = torch.optim.Adam(forecaster.parameters())
-    run = Run(args, forecaster, optimizer)
-    emphasis = torch.ones(len(FORECASTS))
+    emphasis = torch.ones(len(FORECASTS), device=device)
     emphasis[OFFERED_NEXT] = 3  # It is rare, so its loss is small.
-    test_faces, test_truth = held_out(opponents)
+    test_faces, test_truth = (part.to(device) for part in held_out(opponents))
 
-    with run.showing_progress():
+    with Run(args, forecaster, optimizer).open() as run:
         lessons = positions(opponents, run.deal_seed)
         while run.remaining:
             observations, truth = next(lessons)
@@ -100,10 +100,10 @@ def train(args: Args) -> None:
             optimizer.param_groups[0]["lr"] = args.learning_rate * run.remaining
             for start in range(0, len(observations), args.batch_size):
                 rows = slice(start, start + args.batch_size)
-                scores = forecaster(torch.from_numpy(describe_faces(observations[rows])))
-                answers = torch.from_numpy(truth[rows])
+                batch = describe_faces(observations[rows]), truth[rows]
+                faces, answers = (torch.as_tensor(part, device=device) for part in batch)
                 optimizer.zero_grad()
-                binary_cross_entropy_with_logits(scores, answers, emphasis).backward()
+                binary_cross_entropy_with_logits(forecaster(faces), answers, emphasis).backward()
                 optimizer.step()
             if checkpoint_due:
                 with torch.no_grad():

@@ -13,18 +13,19 @@ from pathlib import Path
 
 if __name__ == "__main__":
     sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
-    from train.command import launch
+    from train.runs.command import launch
 
     launch("train.imitate")
 
 import torch
+from torch.nn.functional import cross_entropy
 
-from agents.trained.networks import NEVER
-from okey_env import make_agent
+from agents.trained.network import NEVER
 from okey_env.running.agent import make_opponents
-from train.command import option, parse_flags
-from train.lessons import Recorded, agent_lessons
-from train.run import PlayerArgs, Run, win_rate
+from train.runs.command import option, parse_flags
+from train.runs.folder import Run
+from train.runs.lessons import Recorded, agent_lessons
+from train.runs.settings import Judge, PlayerArgs
 from train.teacher import PlayingOn
 
 
@@ -44,37 +45,35 @@ class Args(PlayerArgs):
 
 
 def train(args: Args) -> None:
-    torch.set_num_threads(args.threads)
-    torch.manual_seed(args.seed)
-    teacher, opponents = make_agent(args.teacher), make_opponents(args.opponents)
+    device = args.set_up_torch()
+    teacher, opponents = args.agent(args.teacher), make_opponents(args.opponents)
     teacher = PlayingOn(teacher) if args.play_on else teacher
-    make_agent(args.eval_against)  # A bad name should fail now, not at the first checkpoint.
     recorded = Recorded(args.records, args.player) if args.records else None
-    actor = args.first_actor()
+    actor, judge = args.first_actor().to(device), Judge(args)
     optimizer = torch.optim.Adam(actor.parameters())
-    run = Run(args, actor, optimizer)
-    if recorded:
-        lessons = recorded.lessons(args.batch_size, run.deal_seed, actor.observation)
-    else:
-        tables = max(args.tables, args.batch_size)
-        lessons = agent_lessons(teacher, opponents, tables, run.deal_seed, actor.observation)
 
-    with run.showing_progress():
+    with Run(args, actor, optimizer).open() as run:
+        if recorded:
+            lessons = recorded.lessons(args.batch_size, run.deal_seed, actor.observation)
+        else:
+            tables = max(args.tables, args.batch_size)
+            lessons = agent_lessons(teacher, opponents, tables, run.deal_seed, actor.observation)
         while run.remaining:
             observations, masks, actions = next(lessons)
             optimizer.param_groups[0]["lr"] = args.learning_rate * run.remaining
             for start in range(0, len(actions), args.batch_size):
                 rows = slice(start, start + args.batch_size)
-                scores = actor(torch.from_numpy(actor.prepare(observations[rows])))
-                scores = scores.masked_fill(torch.from_numpy(masks[rows] == 0), NEVER)
-                loss = torch.nn.functional.cross_entropy(scores, torch.from_numpy(actions[rows]))
+                batch = actor.prepare(observations[rows]), masks[rows] == 0, actions[rows]
+                inputs, illegal, answers = (torch.as_tensor(part, device=device) for part in batch)
+                loss = cross_entropy(actor(inputs).masked_fill(illegal, NEVER), answers)
                 optimizer.zero_grad()
                 loss.backward()
                 optimizer.step()
-                run.logger.record_mean("train/loss", loss.item())
-            if run.reach(run.step + len(actions)):
-                weights = actor.weights()
-                run.checkpoint(weights, win_rate(weights, args.eval_against, args.eval_deals))
+            checkpoint_due = run.reach(run.step + len(actions))
+            run.log({"train/loss": loss.item()}, run.step)
+            if checkpoint_due:
+                stored = actor.stored()
+                run.checkpoint(stored, judge(stored))
 
 
 def main(argv: Sequence[str]) -> None:

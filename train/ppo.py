@@ -9,28 +9,31 @@ examples:
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
+from typing import Any
 
 if __name__ == "__main__":
     sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
-    from train.command import launch
+    from train.runs.command import launch
 
     launch("train.ppo")
 
 import numpy as np
-import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import KVWriter, Logger
 from stable_baselines3.common.vec_env import VecMonitor
 
 from agents.trained import TrainedAgent, load
-from okey_env import Agent, make_agent
+from okey_env import Agent
 from okey_env.running.agent import make_opponents
 from okey_env.sb3 import OkeyVecEnv
-from train.command import option, parse_flags
-from train.networks import Actor
-from train.policy import OkeyPolicy, Prepared
-from train.run import PlayerArgs, Run, win_rate
+from train.networks.actor import Actor
+from train.networks.policy import OkeyPolicy, Prepared
+from train.runs.command import option, parse_flags
+from train.runs.folder import Run
+from train.runs.settings import Judge, PlayerArgs
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Args(PlayerArgs):
     rollout: int = option(64, "steps at each table between updates", least=2, most=4096)
     epochs: int = option(1, "passes over each rollout", least=1, most=100)
     entropy: float = option(0.01, "the entropy bonus, which falls to 0", most=10)
+    gamma: float = option(1.0, "the discount; at 1 a late win is worth an early one", most=1)
     gae_lambda: float = option(0.8, "how far an advantage looks past the critic", most=1)
 
     def __post_init__(self) -> None:
@@ -65,10 +69,8 @@ PRESETS = {
 
 
 def train(args: Args) -> None:
-    torch.set_num_threads(args.threads)
-    torch.manual_seed(args.seed)
-    opponents = make_opponents(args.opponents)
-    make_agent(args.eval_against)  # A bad name should fail now, not at the first checkpoint.
+    device = args.set_up_torch()
+    opponents, judge = make_opponents(args.opponents), Judge(args)
     actor = args.first_actor()
     tables = OkeyVecEnv(
         args.tables,
@@ -86,19 +88,28 @@ def train(args: Args) -> None:
         n_steps=args.rollout,
         batch_size=args.batch_size,
         n_epochs=args.epochs,
-        gamma=1.0,  # A late win is worth as much as an early one.
+        gamma=args.gamma,
         gae_lambda=args.gae_lambda,
         stats_window_size=10_000,
         seed=args.seed,
-        device="cpu",
+        device=device,
     )
-    run = Run(args, model.policy, model.policy.optimizer)
-    tables.seed(run.deal_seed)
-    model.num_timesteps = run.step
-    model.set_logger(run.logger)
-    with run.showing_progress():
-        between_updates = BetweenUpdates(args, run, actor, tables, opponents)
+    with Run(args, model.policy, model.policy.optimizer).open() as run:
+        tables.seed(run.deal_seed)
+        model.num_timesteps = run.step
+        model.set_logger(Logger(None, [IntoRun(run)]))
+        between_updates = BetweenUpdates(args, run, judge, actor, tables, opponents)
         model.learn(args.steps - run.step, between_updates, reset_num_timesteps=False)
+
+
+class IntoRun(KVWriter):
+    """Passes Stable-Baselines3's figures on to the run's log."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    def write(self, key_values: dict[str, Any], key_excluded: object, step: int = 0) -> None:
+        self._run.log({k: float(v) for k, v in key_values.items() if isinstance(v, Real)}, step)
 
 
 class BetweenUpdates(BaseCallback):
@@ -107,14 +118,19 @@ class BetweenUpdates(BaseCallback):
     model: MaskablePPO
 
     def __init__(
-        self, args: Args, run: Run, actor: Actor, tables: OkeyVecEnv, opponents: Sequence[Agent]
+        self,
+        args: Args,
+        run: Run,
+        judge: Judge,
+        actor: Actor,
+        tables: OkeyVecEnv,
+        opponents: Sequence[Agent],
     ) -> None:
         super().__init__()
-        self.args, self.run, self.actor = args, run, actor
+        self.args, self.run, self.judge, self.actor = args, run, judge, actor
         self.tables, self.opponents = tables, opponents
         self.rng = np.random.default_rng(run.deal_seed)
-        earlier = [path for path in map(run.checkpoint_path, run.scores) if path.exists()]
-        self.pool = [load(path) for path in earlier[-args.pool :] if args.self_play]
+        self.pool = [load(p, args.game) for p in run.checkpoints()[-args.pool :] if args.self_play]
 
     def _on_rollout_start(self) -> None:
         self._save_if_due()
@@ -130,15 +146,14 @@ class BetweenUpdates(BaseCallback):
     def _seat(self, opponent: Agent) -> Agent:
         if self.rng.random() >= self.args.self_play:
             return opponent
-        self.pool = self.pool or [TrainedAgent(self.actor.weights())]
+        self.pool = self.pool or [TrainedAgent(self.actor.stored())]
         return self.pool[self.rng.integers(len(self.pool))]
 
     def _save_if_due(self) -> None:
         if self.run.reach(self.model.num_timesteps):
-            weights = self.actor.weights()
-            score = win_rate(weights, self.args.eval_against, self.args.eval_deals)
-            self.run.checkpoint(weights, score)
-            self.pool = [*self.pool, TrainedAgent(weights)][-self.args.pool :]
+            stored = self.actor.stored()
+            self.run.checkpoint(stored, self.judge(stored))
+            self.pool = [*self.pool, TrainedAgent(stored)][-self.args.pool :]
 
 
 def main(argv: Sequence[str]) -> None:

@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from agents.coach.widening import worth_widening
 from okey_env import DECLARE, DRAW, TAKE, Agent, Views, make_agent
 from okey_env.observation import SLICES, observe
 from okey_env.running.agent import ask
 from okey_env.terms import FARTHEST, MOST_DISCARDS, OKEY, TILES, Array
 
-# By distance: how many times more useful tiles make a take worth the draw that it gives up.
-WIDENING = np.array([np.inf, 1.3, 1.6, *[np.inf] * FARTHEST])
 DISCARDS_PER_WAIT = 2.0  # The later it is, the wider the wait must be to play on.
 
 
@@ -27,8 +26,8 @@ class Widening(Agent):
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         actions = self._hard.act(views, rng)
         distance, now, after = _analysis(views, "distance", "useful_count", "take_useful_count")
-        enough = WIDENING[np.rint(FARTHEST * distance).astype(int)]
-        actions[(actions == DRAW) & (after / now.clip(min=1e-3) >= enough)] = TAKE
+        distance, now, after = np.rint([FARTHEST * distance, TILES * now, TILES * after])
+        actions[(actions == DRAW) & worth_widening(distance, now, after, views.stock_size)] = TAKE
         return actions
 
 

@@ -3,44 +3,40 @@
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import safetensors
 import safetensors.numpy
 
-from agents.trained.networks import ACTIVATIONS, FlatNetwork, TileNetwork
+from agents.trained.flat import FlatNetwork
+from agents.trained.network import Blueprint, Network
+from agents.trained.tile import TileNetwork
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike, field, versioned, write_atomically
-from okey_env.observation import OBSERVATION_VERSION, WIDTHS
+from okey_env.observation import OBSERVATION_VERSION
 from okey_env.terms import Array
 
 FORMAT, VERSION = "okey-weights", 1
 LARGEST_FILE = 256 * 2**20
 LONGEST_HEADER = 2000
-NETWORKS = ("tile", "mlp")
+NETWORKS: dict[str, type[Network]] = {"tile": TileNetwork, "mlp": FlatNetwork}
 
 
-@dataclass(frozen=True, eq=False)
-class Weights:
-    network: str
-    tensors: Mapping[str, Array]
-    observation: str = "analysis"
-    activation: str = "relu"
+class Weights(Blueprint):
+    """What a weights file holds."""
 
-    def build(self) -> FlatNetwork | TileNetwork:
+    def build(self) -> Network:
         """The network, or a `FormatError` if the tensors do not make one."""
-        _require_among("network", self.network, NETWORKS)
-        flat = self.network == "mlp"
-        _require_among("observation", self.observation, tuple(WIDTHS) if flat else ("analysis",))
-        _require_among("activation", self.activation, tuple(ACTIVATIONS) if flat else ("relu",))
+        _require_among("network", self.network, tuple(NETWORKS))
+        kind = NETWORKS[self.network]
+        _require_among("game", self.game, kind.games)
+        _require_among("observation", self.observation, kind.observations)
+        _require_among("activation", self.activation, kind.activations)
         for name, tensor in self.tensors.items():
             if tensor.dtype != np.float32 or not tensor.size or not np.isfinite(tensor).all():
                 raise FormatError(f"tensor {brief(name)} must hold finite float32 numbers")
-        if flat:
-            return FlatNetwork(self.tensors, self.observation, self.activation)
-        return TileNetwork(self.tensors)
+        return kind(self)
 
     def save(self, path: PathLike) -> None:
         self.build()
@@ -53,6 +49,8 @@ class Weights:
             "observation_version": OBSERVATION_VERSION,
             "checksum": checksum(self.tensors),
         }
+        if self.game != Blueprint.game:  # Left out, so that a classic file keeps its hash.
+            header["game"] = self.game
         # One entry, since safetensors orders several at random and the file's hash would vary.
         metadata = {"okey": json.dumps(header)}
         tensors = {name: np.ascontiguousarray(tensor) for name, tensor in self.tensors.items()}
@@ -102,7 +100,8 @@ def _read(path: Path) -> Weights:
             raise FormatError(f"tensor {brief(name)} must be a float32 vector or matrix")
         tensors[name] = np.frombuffer(tensor["data"], "<f4").reshape(tensor["shape"])
     network, observation = field(header, "network", str), field(header, "observation", str)
-    weights = Weights(network, tensors, observation, field(header, "activation", str))
+    game = field(header, "game", str, optional=True) or Blueprint.game
+    weights = Weights(network, tensors, observation, field(header, "activation", str), game)
     # Other programs may leave the checksum out.
     if field(header, "checksum", int, optional=True) not in (None, checksum(tensors)):
         raise FormatError("it is damaged: its numbers do not match their checksum")

@@ -10,8 +10,8 @@ from agents.benchmark import benchmark
 from agents.trained import EXPERT_WEIGHTS, TrainedAgent
 from okey_env.observation import observe
 from okey_env.sb3 import OkeyVecEnv
-from train.networks import make_actor
-from train.policy import SECRETS_WIDTH, ActorAndCritic, Prepared
+from train.networks.choosing import make_actor
+from train.networks.policy import SECRETS_WIDTH, ActorAndCritic, Prepared
 from train.teacher import Teacher
 
 ACTORS = [("tile", ""), ("mlp", ""), ("tile", str(EXPERT_WEIGHTS))]

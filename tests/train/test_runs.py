@@ -17,7 +17,7 @@ from agents.trained import EXPERT_WEIGHTS, TrainedAgent
 from agents.trained.weights import read_weights
 from okey_env.files import FormatError
 from train import forecast, imitate, ppo
-from train.networks import make_actor
+from train.networks.choosing import make_actor
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 TINY = "--tables 8 --rollout 4 --batch-size 32 --steps 64 --checkpoint-every 32 --eval-deals 2"

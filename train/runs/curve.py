@@ -7,25 +7,40 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
+from agents.benchmark import Result
 from okey_env.files import replacing
 
 
 class Score(NamedTuple):
-    """A fraction, the higher the better, with its 95% interval."""
+    """A figure with its 95% interval. More is better."""
 
     name: str
     value: float
     low: float
     high: float
     points: float | None = None
+    is_share: bool = True
+
+    @classmethod
+    def of(cls, result: Result, against: str, game: str) -> "Score":
+        """Classic Okey is judged by wins, and 101 by points."""
+        if game == "classic":
+            wins = result.win_rate, *result.win_rate_ci
+            return cls(f"wins against {against}", *wins, result.points)
+        points = result.points, *result.points_ci
+        return cls(f"points a hand against {against}", *points, is_share=False)
+
+    def figure(self) -> str:
+        form = ".2%" if self.is_share else "+.1f"
+        return f"{self.value:{form}} ({self.low:{form}} to {self.high:{form}})"
 
     def __str__(self) -> str:
         points = "" if self.points is None else f", {self.points:+.3f} points a hand"
-        return f"{self.name} {self.value:.2%} ({self.low:.2%} to {self.high:.2%}){points}"
+        return f"{self.name} {self.figure()}{points}"
 
 
 def draw_curve(scores: Mapping[int, Score], path: Path) -> None:
-    names, values, lows, highs, _ = zip(*scores.values(), strict=True)
+    names, values, lows, highs, _, are_shares = zip(*scores.values(), strict=True)
     figure = Figure((7, 4), dpi=110, layout="constrained")
     axes = figure.subplots()
     axes.fill_between(list(scores), lows, highs, alpha=0.2, linewidth=0, label="95% interval")
@@ -33,7 +48,8 @@ def draw_curve(scores: Mapping[int, Score], path: Path) -> None:
     axes.set_title(f"Validation deals: {names[-1]}", parse_math=False)
     axes.set(xlabel="Training steps", xlim=0)
     axes.xaxis.set_major_formatter(EngFormatter())
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    if all(are_shares):
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
     with replacing(path) as file:

@@ -11,7 +11,7 @@ import torch
 from agents.trained.weights import checksum
 from okey_env.errors import described
 from okey_env.files import FormatError, field, versioned, write_atomically
-from train.curve import Score
+from train.runs.curve import Score
 
 FORMAT, VERSION = "okey-trainer", 1
 
@@ -25,6 +25,7 @@ def save_trainer(
     tensors = {f"module/{name}": tensor for name, tensor in module.state_dict().items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in moments.items()}
+    tensors = {key: tensor.detach().cpu().contiguous().clone() for key, tensor in tensors.items()}
     header = {"format": FORMAT, "version": VERSION, "checksum": _crc(tensors), "scores": scores}
     tensors["header"] = torch.tensor(list(json.dumps(header).encode()), dtype=torch.uint8)
     write_atomically(path, safetensors.torch.save(tensors))

@@ -1,6 +1,6 @@
-"""The two networks, in NumPy. `train.networks` has their torch twins, with the same layer names."""
+"""The `tile` network, for classic Okey: it scores the tiles on the rack one by one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -16,67 +16,11 @@ from agents.trained.choices import (
     describe_decisions,
 )
 from agents.trained.faces import FACE_WIDTH, describe_faces
-from okey_env.files import FormatError
-from okey_env.observation import SLICES, WIDTHS
+from agents.trained.network import NEVER, Blueprint, Network, Stack, relu
+from okey_env.observation import SLICES
 from okey_env.terms import ACTIONS, KINDS, MOST_HELD, Array
 
-NEVER = -1e4  # A score that softmax turns into 0.
 _CACHE_SIZED_BATCH = 32
-
-
-def relu(values: Array) -> Array:
-    np.maximum(values, 0, out=values)
-    return values
-
-
-ACTIVATIONS: dict[str, Callable[[Array], Array]] = {"relu": relu, "tanh": np.tanh}
-
-
-class Stack:
-    """Linear layers `name.0`, `name.2`... with an activation between each two."""
-
-    def __init__(
-        self,
-        tensors: Mapping[str, Array],
-        name: str,
-        inputs: int,
-        outputs: int | None = None,
-        activation: str = "relu",
-    ) -> None:
-        self._activation, self.width = ACTIVATIONS[activation], inputs
-        self._layers: list[tuple[Array, Array]] = []
-        while not self._layers or f"{name}.{2 * len(self._layers)}.weight" in tensors:
-            layer = f"{name}.{2 * len(self._layers)}"
-            weight, bias = tensors.get(f"{layer}.weight"), tensors.get(f"{layer}.bias")
-            if weight is None or bias is None:
-                raise FormatError(f"layer {layer} is missing")
-            if bias.ndim != 1 or weight.shape != (len(bias), self.width):
-                raise FormatError(
-                    f"layer {layer} must take {self.width} inputs, but its weights have shape "
-                    f"{weight.shape} and its biases {bias.shape}"
-                )
-            self._layers.append((np.ascontiguousarray(weight.T), bias))
-            self.width = len(bias)
-        if outputs not in (None, self.width):
-            raise FormatError(f"{name} must have {outputs} outputs, not {self.width}")
-
-    def __call__(self, inputs: Array) -> Array:
-        values = inputs.reshape(-1, inputs.shape[-1])
-        for index, (weight, bias) in enumerate(self._layers):
-            values = (self._activation(values) if index else values) @ weight
-            values += bias
-        return values.reshape(*inputs.shape[:-1], self.width)
-
-
-class FlatNetwork:
-    """A multi-layer perceptron on the whole observation: Stable-Baselines3's `MlpPolicy`."""
-
-    def __init__(self, tensors: Mapping[str, Array], observation: str, activation: str) -> None:
-        self.observation = observation
-        self._layers = Stack(tensors, "layers", WIDTHS[observation], ACTIONS, activation)
-
-    def scores(self, observations: Array) -> Array:
-        return self._layers(observations)
 
 
 class Forecaster:
@@ -104,12 +48,12 @@ class Forecaster:
         return describe_decisions(observations, forecasts)
 
 
-class TileNetwork:
+class TileNetwork(Network):
     """Scores every held tile with the same weights, then judges drawing, taking and declaring."""
 
-    observation = "analysis"
-
-    def __init__(self, tensors: Mapping[str, Array]) -> None:
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        tensors = blueprint.tensors
         self._forecaster = Forecaster(tensors)
         self._tile = Stack(tensors, "tile", TILE_WIDTH)
         self._situation = Stack(tensors, "situation", SITUATION_WIDTH, self._tile.width)

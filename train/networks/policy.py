@@ -14,7 +14,8 @@ from agents.trained.choices import IS_OFFERED, KEEPS, SITUATION_WIDTH, TILE_WIDT
 from okey_env.observation import STATE_SLICES
 from okey_env.sb3 import OkeyVecEnv
 from okey_env.terms import FARTHEST, KINDS, OKEY, SEATS, Array
-from train.networks import Actor, TileActor, split_decisions, stack
+from train.networks.actor import Actor, stack
+from train.networks.tile import TileActor, split_decisions
 
 _DISTANCES = 6
 SECRETS_WIDTH = SEATS * (_DISTANCES + 5)

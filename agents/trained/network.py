@@ -1,0 +1,96 @@
+"""What every kind of network has in common, in NumPy."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+from okey_env import Views
+from okey_env.files import FormatError, PathLike
+from okey_env.observation import observe
+from okey_env.terms import Array
+
+NEVER = -1e4  # A score that softmax turns into 0.
+
+
+def relu(values: Array) -> Array:
+    np.maximum(values, 0, out=values)
+    return values
+
+
+ACTIVATIONS: dict[str, Callable[[Array], Array]] = {"relu": relu, "tanh": np.tanh}
+
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    """A network's kind and numbers, and what it was trained on."""
+
+    network: str
+    tensors: Mapping[str, Array]
+    observation: str = "analysis"
+    activation: str = "relu"
+    game: str = "classic"
+
+
+class Network(ABC):
+    """Scores every action. A subclass raises `FormatError` if the tensors do not fit it."""
+
+    games: ClassVar[tuple[str, ...]] = ("classic",)
+    observations: ClassVar[tuple[str, ...]] = ("analysis",)
+    activations: ClassVar[tuple[str, ...]] = ("relu",)
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.game, self.observation = blueprint.game, blueprint.observation
+
+    @abstractmethod
+    def scores(self, inputs: Array) -> Array:
+        """(batch, actions) float32, whatever is legal."""
+
+    def inputs(self, views: Views) -> Array:
+        return observe(views, self.observation)
+
+
+class Stored(Protocol):
+    """A network as its file holds it."""
+
+    def build(self) -> Network: ...
+
+    def save(self, path: PathLike) -> None: ...
+
+
+class Stack:
+    """Linear layers `name.0`, `name.2`... with an activation between each two."""
+
+    def __init__(
+        self,
+        tensors: Mapping[str, Array],
+        name: str,
+        inputs: int,
+        outputs: int | None = None,
+        activation: str = "relu",
+    ) -> None:
+        self._activation, self.width = ACTIVATIONS[activation], inputs
+        self._layers: list[tuple[Array, Array]] = []
+        while not self._layers or f"{name}.{2 * len(self._layers)}.weight" in tensors:
+            layer = f"{name}.{2 * len(self._layers)}"
+            weight, bias = tensors.get(f"{layer}.weight"), tensors.get(f"{layer}.bias")
+            if weight is None or bias is None:
+                raise FormatError(f"layer {layer} is missing")
+            if bias.ndim != 1 or weight.shape != (len(bias), self.width):
+                raise FormatError(
+                    f"layer {layer} must take {self.width} inputs, but its weights have shape "
+                    f"{weight.shape} and its biases {bias.shape}"
+                )
+            self._layers.append((np.ascontiguousarray(weight.T), bias))
+            self.width = len(bias)
+        if outputs not in (None, self.width):
+            raise FormatError(f"{name} must have {outputs} outputs, not {self.width}")
+
+    def __call__(self, inputs: Array) -> Array:
+        values = inputs.reshape(-1, inputs.shape[-1])
+        for index, (weight, bias) in enumerate(self._layers):
+            values = (self._activation(values) if index else values) @ weight
+            values += bias
+        return values.reshape(*inputs.shape[:-1], self.width)

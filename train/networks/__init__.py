@@ -1,0 +1,1 @@
+"""The networks, in torch. `agents.trained` runs the same layers in NumPy."""

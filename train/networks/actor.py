@@ -1,0 +1,50 @@
+"""What the scripts need of a network that plays."""
+
+from itertools import pairwise
+from typing import ClassVar
+
+from torch import nn
+
+from agents.trained.network import Stored
+from agents.trained.weights import Weights
+from okey_env.terms import Array
+
+
+def stack(*widths: int) -> nn.Sequential:
+    layers = [m for sizes in pairwise(widths) for m in (nn.Linear(*sizes), nn.ReLU(inplace=True))]
+    return nn.Sequential(*layers[:-1])
+
+
+def arrays_of(module: nn.Module, prefix: str = "") -> dict[str, Array]:
+    state = module.state_dict()
+    return {prefix + name: tensor.cpu().numpy().copy() for name, tensor in state.items()}
+
+
+class Actor(nn.Module):
+    """`forward` turns `inputs` numbers from `prepare` into a logit for each action.
+
+    A built-in one is made as `Class(game, width, tensors)`, where the tensors are those of the file
+    that it will go on from, if any. Its layers have the same names as in its NumPy twin.
+    """
+
+    network: ClassVar[str]  # The twin's name in `agents.trained.weights.NETWORKS`.
+    usual_width: ClassVar[int]
+    first_bias: ClassVar[str]  # The tensor whose length is the width.
+
+    def __init__(self, game: str, observation: str, inputs: int) -> None:
+        super().__init__()
+        self.game, self.observation, self.inputs = game, observation, inputs
+
+    def prepare(self, observations: Array) -> Array:
+        """The part with nothing to learn: done once for each observation, outside torch."""
+        return observations
+
+    def tensors(self) -> dict[str, Array]:
+        return arrays_of(self)
+
+    def weights(self) -> Weights:
+        return Weights(self.network, self.tensors(), self.observation, game=self.game)
+
+    def stored(self) -> Stored:
+        """A frozen copy, to save or to seat."""
+        return self.weights()

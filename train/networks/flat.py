@@ -1,0 +1,23 @@
+"""The torch twin of `agents.trained.flat`."""
+
+from collections.abc import Mapping
+
+from torch import Tensor
+
+from okey_env.observation import WIDTHS
+from okey_env.terms import ACTIONS, Array
+from train.networks.actor import Actor, stack
+
+
+class FlatActor(Actor):
+    """The baseline: two hidden layers on the raw counts of the `tiles` observation."""
+
+    network, usual_width, first_bias = "mlp", 256, "layers.0.bias"
+
+    def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
+        super().__init__(game, "tiles", WIDTHS["tiles"])
+        self.layers = stack(self.inputs, width, width, ACTIONS)
+
+    def forward(self, observations: Tensor) -> Tensor:
+        scores: Tensor = self.layers(observations)
+        return scores

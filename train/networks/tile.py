@@ -1,0 +1,56 @@
+"""The torch twin of `agents.trained.tile`."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor
+
+from agents.trained.choices import (
+    DECISION_WIDTH,
+    HELD,
+    IS_OFFERED,
+    KINDS_START,
+    SITUATION_START,
+    SITUATION_WIDTH,
+    TILE_WIDTH,
+)
+from agents.trained.network import NEVER
+from agents.trained.tile import Forecaster
+from okey_env.terms import ACTIONS, KINDS, MOST_HELD, Array
+from train.networks.actor import Actor, stack
+
+
+def split_decisions(decisions: Tensor) -> tuple[Tensor, Tensor]:
+    """The tiles as (batch, 15, TILE_WIDTH), and the situation."""
+    tiles = decisions[:, :SITUATION_START].reshape(-1, MOST_HELD, TILE_WIDTH)
+    return tiles, decisions[:, SITUATION_START:KINDS_START]
+
+
+class TileActor(Actor):
+    """One small network scores every held tile, whatever its face. The forecaster stays frozen."""
+
+    network, usual_width, first_bias = "tile", 48, "tile.0.bias"
+
+    def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
+        super().__init__(game, "analysis", DECISION_WIDTH)
+        self.forecaster = Forecaster(tensors)
+        self.tile, self.situation = stack(TILE_WIDTH, width), stack(SITUATION_WIDTH, width)
+        self.mix, self.discard = stack(width, width), stack(width, 1)
+        self.move = stack(2 * width + SITUATION_WIDTH, 2 * width, ACTIONS - KINDS)
+
+    def prepare(self, observations: Array) -> Array:
+        return self.forecaster.describe(observations)
+
+    def forward(self, decisions: Tensor) -> Tensor:
+        tiles, situation = split_decisions(decisions)
+        codes = self.tile(tiles) + self.situation(situation)[:, None]
+        codes = self.mix(codes.relu_()).relu()
+        discards, offered = self.discard(codes)[..., 0], tiles[..., IS_OFFERED]
+        likely = (discards.detach() + NEVER * (1 - tiles[..., HELD] + offered)).softmax(1)
+        both = (torch.stack([likely, offered], 1) @ codes).flatten(1)
+        kinds = decisions[:, KINDS_START:DECISION_WIDTH].long()
+        by_kind = discards.new_zeros(len(codes), KINDS + 1).scatter(1, kinds, discards)
+        return torch.cat([by_kind[:, :KINDS], self.move(torch.cat([both, situation], 1))], 1)
+
+    def tensors(self) -> dict[str, Array]:
+        return super().tensors() | self.forecaster.tensors

@@ -1,0 +1,1 @@
+"""What the scripts share: flags, the run folder, resuming, scores and lessons."""
