@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from play.jobs import running_jobs
-from play.wording import LANGUAGES
 
 _HIGHEST_SEED = 2**63 - 1
 _EXAMPLES = """\
@@ -40,7 +39,12 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("--seed", type=_seed, metavar="N", help="play deal number N; your saved game is kept")
     add("--opponents", nargs="+", metavar="SPEC", help="one for all, or three (four with --watch)")
-    add("--lang", type=str.lower, choices=LANGUAGES, help="default: your setting, or the system's")
+    add(
+        "--lang",
+        type=str.lower,
+        choices=("en", "tr"),
+        help="default: your setting, or the system's",
+    )
     add("--screenshot", type=Path, metavar="FILE.png", help="save the opening position and exit")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--watch", action="store_true", help="watch four agents play")
@@ -70,6 +74,12 @@ def _run(options: argparse.Namespace) -> int:
         window = None if options.screenshot else open_window()
     except NoDisplayError as error:
         return _fail(f"{error}. To get a picture without one, use --screenshot FILE.png", 1)
+    from okey_env import make_agent
+
+    try:
+        make_agent("random")  # Names any file that hides `agents`, before an import would run it.
+    except ValueError as error:
+        return _fail(str(error), 2)
     from play import launch
 
     if any(":" in spec for spec in options.opponents or ()):

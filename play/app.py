@@ -25,6 +25,8 @@ class Screen:
     """The app calls these methods on whichever screen is on top."""
 
     shows_notices = True
+    first_focus: str | None = None  # The button that Enter presses when the screen opens.
+    typing = False  # While true, keys are letters and not commands.
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -48,6 +50,9 @@ class Screen:
 
     def key(self, key: str) -> None:
         """A key that no button claims, such as "left" or "shift+left"."""
+
+    def write(self, text: str) -> None:
+        """Characters that were typed while `typing`."""
 
     def target_at(self, point: Point) -> Hashable:
         """What can be tapped or dragged here, other than a button."""
@@ -99,6 +104,7 @@ class App:
     def open(self, screen: Screen) -> None:
         self._leave()
         self.screens.append(screen)
+        self.focus = screen.first_focus
 
     def start(self, deal: Callable[[], None]) -> None:
         """Have the host put another hand on the table, and go back there from any screen."""
@@ -121,6 +127,12 @@ class App:
 
     def switch_language(self) -> None:
         self.change(language="tr" if self.words.language == "en" else "en")
+
+    def names(self) -> list[str]:
+        """What the players are called, by chair."""
+        settings = self.settings
+        usual = [self.words("you"), *(self.words(f"name_{who}") for who in settings.portraits[1:])]
+        return [name.strip() or usual[chair] for chair, name in enumerate(settings.names)]
 
     def notify(self, message: Message) -> None:
         self.folder.notices.append(message)
@@ -167,7 +179,9 @@ class App:
     def key(self, key: str) -> None:
         busy = self.pointer.dragging or self.focus is not None
         self.let_go()
-        if key in ("tab", "shift+tab"):
+        if self.screen.typing:
+            self.screen.key(key)
+        elif key in ("tab", "shift+tab"):
             self._move_focus(1 if key == "tab" else -1)
         elif key == "f11":
             self.change(full_screen=not self.settings.full_screen)
@@ -191,6 +205,7 @@ class App:
     def paint(self, surface: pygame.Surface) -> None:
         canvas = self.canvas = Canvas.on(surface, self.canvas)
         canvas.tile_shapes = self.settings.shapes
+        canvas.look = theme.TABLES[self.settings.table]
         self.screen.paint(canvas)
         for button in self.screen.buttons():
             hovered = button.box.holds(self.pointer_at) and not self.pointer.dragging

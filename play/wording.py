@@ -6,41 +6,36 @@ from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import PureWindowsPath
 
-LANGUAGES = ("en", "tr")
+from agents import words
+from agents.words import LANGUAGES, Message
+from okey_env.errors import Refusal
+
+__all__ = ["LANGUAGES", "Message", "Words", "system_language"]
 
 
-class Message:
-    """Something to say later, in whichever language is chosen by then."""
+class Words(words.Words):
+    """The coach's lines, and the window's laid over them."""
 
-    def __init__(self, key: str, **values: object) -> None:
-        self.key = key
-        self.values = values
-
-
-class Words:
     def __init__(self, language: str) -> None:
-        self.language = language
-        self.lines: dict[str, str] = {}
+        super().__init__(language)
         for part in ("table", "pages"):
             source = files("play") / "assets" / language / f"{part}.toml"
             self.lines |= tomllib.loads(source.read_text(encoding="utf-8"))
 
-    def __call__(self, key: str, **values: object) -> str:
-        return self.lines[key].format(**values)
-
     def say(self, message: Message) -> str:
-        return self(message.key, **message.values)
-
-    def tile(self, tile: str, okey: str) -> str:
-        if tile in (okey, "J"):
-            return self("tile_okey" if tile == okey else "tile_joker")
-        return f"{self('colour_' + tile[0])} {tile[1:]}"
+        """A refusal among the values speaks this language too."""
+        values = {
+            name: value.worded(self.language) if isinstance(value, Refusal) else value
+            for name, value in message.values.items()
+        }
+        return self(message.key, **values)
 
     def agent(self, spec: str) -> str:
         """A level's name, or the telling end of a weights file's or a `module:attribute`."""
         if level := self.lines.get(f"level_{spec.removesuffix(' (practice)')}"):
             return level
-        name = PureWindowsPath(spec).name.removesuffix(".safetensors")  # It knows both slashes.
+        name = PureWindowsPath(spec).name  # It knows both slashes.
+        name = name.removesuffix(".safetensors").removesuffix(".onnx")
         return name if len(name) <= 14 else f"…{name[-13:]}"
 
 

@@ -60,7 +60,7 @@ class TableScreen(Screen):
         self._result_due = self.app.clock() + RESULT_DELAY if self.sitting.over else None
         self._follow()
         self._announce_showing()
-        self.app.sound("shuffle")
+        self.app.sound("deal")
 
     def buttons(self) -> list[Button]:
         app, sitting, side = self.app, self.sitting, layout.SIDE_BUTTONS

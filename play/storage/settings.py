@@ -1,23 +1,33 @@
 """What the player has chosen, and its stored form."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from okey_env.errors import brief
 from okey_env.files import FormatError, versioned
+from play.paint.theme import TABLES
 from play.wording import LANGUAGES
 
 SETTINGS_FILE = "settings.json"
+GAMES = ("classic", "101")
 LEVELS = ("random", "easy", "normal", "hard", "expert")
+MIXED = (
+    "normal",
+    "expert",
+    "hard",
+)  # Rule-based and trained players. A partner sits in the middle.
 SECONDS_PER_MOVE = {"slow": 1.1, "normal": 0.62, "fast": 0.3}
 STARTING_SCORES = range(1, 100)
+HANDS = range(1, 12)
+PORTRAITS = ("student", "uncle", "auntie", "captain", "singer", "teacher", "doctor", "cat", "robot")
+LONGEST_NAME = 12
 
 
 @dataclass(frozen=True)
 class Settings:
-    opponents: tuple[str, ...] = ("normal", "normal", "normal")
+    opponents: tuple[str, ...] = MIXED
     speed: str = "normal"
     language: str | None = None  # None follows the system.
     sound: bool = True
@@ -28,40 +38,66 @@ class Settings:
     starting_score: int = 20
     show_indicator: bool = True
     coloured_okey: bool = False
+    game: str = "classic"  # The one played last, to which the next start returns.
+    partners: bool = False
+    rising: bool = False
+    hands: int = 5
+    confirm: bool = True
+    table: str = "coffeehouse"
+    names: tuple[str, ...] = ("",) * 4  # By chair. An empty one follows the portrait.
+    portraits: tuple[str, ...] = PORTRAITS[:4]
 
     def to_data(self) -> dict[str, Any]:
-        stored = asdict(self) | {"opponents": list(self.opponents)}
+        stored = {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(self).items()}
         return {"format": "okey-settings", "version": 1, **stored}
 
     @classmethod
     def from_data(cls, data: object) -> "Settings":
         """A setting that is left out keeps its default."""
         stored = versioned(data, "okey-settings")
-        chosen = {name: stored[name] for name in asdict(cls()) if name in stored}
-        for name, value in chosen.items():
-            if name == "opponents":
-                valid = isinstance(value, list) and len(value) == 3
-                valid = valid and all(level in LEVELS for level in value)
-            else:
-                choices = _CHOICES.get(name, _SWITCH)
-                valid = any(type(value) is type(choice) and value == choice for choice in choices)
-            if not valid:
-                raise FormatError(f'"{name}" must be {_wanted(name)}, not {brief(value)}')
-        chosen["opponents"] = tuple(chosen.get("opponents", cls.opponents))
+        chosen: dict[str, Any] = {}
+        for name in filter(stored.__contains__, asdict(cls())):
+            value, allowed = stored[name], _ALLOWED.get(name, _SWITCH)
+            if not allowed.holds(value):
+                raise FormatError(f'"{name}" must be {allowed.wanted}, not {brief(value)}')
+            chosen[name] = tuple(value) if isinstance(value, list) else value
         return cls(**chosen)
 
 
-_SWITCH = (True, False)
-_CHOICES: dict[str, Sequence[object]] = {
-    "speed": tuple(SECONDS_PER_MOVE),
-    "language": (None, *LANGUAGES),
-    "starting_score": STARTING_SCORES,
+def is_name(text: object) -> bool:
+    return isinstance(text, str) and len(text) <= LONGEST_NAME and text.isprintable()
+
+
+class _Allowed(NamedTuple):
+    holds: Callable[[object], bool]
+    wanted: str
+
+
+def _one_of(choices: Sequence[object]) -> _Allowed:
+    def holds(value: object) -> bool:
+        return any(type(value) is type(choice) and value == choice for choice in choices)
+
+    if isinstance(choices, range):
+        return _Allowed(holds, f"a whole number from {choices[0]} to {choices[-1]}")
+    return _Allowed(holds, " or ".join(map(json.dumps, choices)))
+
+
+def _list_of(count: int, holds: Callable[[object], bool], wanted: str) -> _Allowed:
+    return _Allowed(
+        lambda value: isinstance(value, list) and len(value) == count and all(map(holds, value)),
+        f"a list of {wanted}",
+    )
+
+
+_SWITCH = _one_of((True, False))
+_ALLOWED = {
+    "opponents": _list_of(3, LEVELS.__contains__, f"three from {', '.join(LEVELS)}"),
+    "speed": _one_of(tuple(SECONDS_PER_MOVE)),
+    "language": _one_of((None, *LANGUAGES)),
+    "starting_score": _one_of(STARTING_SCORES),
+    "game": _one_of(GAMES),
+    "hands": _one_of(HANDS),
+    "table": _one_of(tuple(TABLES)),
+    "names": _list_of(4, is_name, f"four names of at most {LONGEST_NAME} characters"),
+    "portraits": _list_of(4, PORTRAITS.__contains__, f"four from {', '.join(PORTRAITS)}"),
 }
-
-
-def _wanted(name: str) -> str:
-    if name == "opponents":
-        return f"a list of three from {', '.join(LEVELS)}"
-    if name == "starting_score":
-        return f"a whole number from {STARTING_SCORES[0]} to {STARTING_SCORES[-1]}"
-    return " or ".join(map(json.dumps, _CHOICES.get(name, _SWITCH)))

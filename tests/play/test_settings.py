@@ -1,6 +1,8 @@
 """The settings page, languages and sound."""
 
+import tomllib
 from itertools import combinations
+from pathlib import Path
 from string import Formatter
 
 import numpy as np
@@ -8,6 +10,7 @@ import pygame
 import pytest
 from window_driver import OWN_PILE, SCATTERED, dealt
 
+import play
 from play.paint.shapes import load_font
 from play.paint.tiles import tile_image
 from play.sound import Sounds, synthesize
@@ -87,7 +90,9 @@ def test_the_default_language_is_the_systems(monkeypatch, variables, preferred, 
 
 def test_both_languages_have_the_same_lines_and_blanks():
     def blanks(language):
-        lines = Words(language).lines.items()
+        files = (Path(play.__file__).parent / "assets" / language).glob("*.toml")
+        lines = [line for file in files for line in tomllib.loads(file.read_text("utf-8")).items()]
+        assert len(dict(lines)) == len(lines) > 100  # No file takes another's key.
         return {key: {part[1] for part in Formatter().parse(line)} - {None} for key, line in lines}
 
     assert blanks("tr") == blanks("en")
@@ -109,7 +114,7 @@ def test_moves_make_quiet_sounds_unless_switched_off(sit, monkeypatch):
     monkeypatch.setattr(Sounds, "play", lambda _, name: heard.append(name))
     player = sit(seed=1)
     player.to_second_turn()
-    assert {"shuffle", "draw", "discard", "turn"} <= set(heard)
+    assert {"deal", "draw", "discard", "turn"} <= set(heard)
     for name in heard:
         assert 0.01 < np.abs(np.frombuffer(synthesize(name), np.int16)).max() / 2**15 < 0.3
     player.push("settings", "sound:off", "back")

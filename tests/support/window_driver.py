@@ -1,5 +1,6 @@
 """A player for tests: it posts SDL events to the real loop, on a clock that it turns itself."""
 
+from dataclasses import replace
 from functools import cache
 from unittest.mock import patch
 
@@ -75,6 +76,8 @@ class Driver:
         self.now = 0.0
         self.window = pygame.Window("Okey", size, resizable=True)
         self.app = App(Folder(home), language, clock=lambda: self.now)
+        if not self.app.folder.names("settings.json"):  # `coached` hands are against these.
+            self.app.settings = replace(self.app.settings, opponents=("normal",) * 3)
         self.loop = Loop(self.app, self.window)
         if game is None:
             self.app.show(launch.load(self.app, launch.Request(**request))())
