@@ -1,15 +1,13 @@
 """`python -m agents.benchmark`: runs what the arguments ask for, and explains what goes wrong."""
 
 import argparse
-import io
 import logging
 import os
 import secrets
-import shlex
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 
 import rich.progress
@@ -17,12 +15,19 @@ from rich.console import Console
 
 from agents.benchmark.arguments import PROGRAM, STANDARD_OUTPUT, parse
 from agents.benchmark.export import as_csv, as_json
-from agents.benchmark.paths import check_outputs
 from agents.benchmark.report import printable, show
 from agents.benchmark.result import Result
 from agents.benchmark.run import Progress, benchmark, league
 from agents.benchmark.workers import WorkerError
-from agents.commands import explained, find_own_bots, interruptible
+from agents.commands import (
+    check_outputs,
+    claim,
+    explained,
+    find_own_bots,
+    interruptible,
+    pasteable,
+    prepare_streams,
+)
 from okey_env import AgentError
 from okey_env.files import write_atomically
 
@@ -30,13 +35,11 @@ FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
 
 def command(argv: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # Not every locale has every letter.
+    prepare_streams()
     args = parse(argv)
     spare = _spare_progress_file() if args.resume is None else None
     try:
-        with interruptible():
+        with interruptible(), _claim(args):
             _write(args, _play(args, args.resume if spare is None else spare))
         status = 0
     except KeyboardInterrupt:
@@ -51,14 +54,20 @@ def command(argv: Sequence[str]) -> int:
     if status == 0:
         _discard(spare)
     elif spare and spare.exists():
-        _say(f"to go on from here, add --resume {shlex.quote(str(spare))}", status)
+        _say(f"to go on from here, add --resume {pasteable(spare)}", status)
     return status
 
 
-def _play(args: argparse.Namespace, resume: str | Path | None) -> list[Result]:
-    files = [None if path == STANDARD_OUTPUT else path for path in (args.json, args.csv)]
-    check_outputs([*files, args.chart, args.records, args.resume], args.agents)
+def _claim(args: argparse.Namespace) -> AbstractContextManager[None]:
+    """The run itself claims its records and its progress."""
     find_own_bots(args.agents)
+    reports = [path for path in (args.json, args.csv, args.chart) if path != STANDARD_OUTPUT]
+    with redirect_stdout(sys.stderr):
+        check_outputs([*reports, args.records, args.resume], args.agents)
+    return claim(reports)
+
+
+def _play(args: argparse.Namespace, resume: str | Path | None) -> list[Result]:
     if args.cluster is not None:  # Dask would log tracebacks of failures that we explain.
         logging.disable(logging.CRITICAL)
     names = ("deals", "seed", "split", "workers", "cluster", "records")

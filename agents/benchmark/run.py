@@ -12,9 +12,9 @@ from agents.benchmark.chunks import Chunk, FailedHandError, cut, deal_seeds
 from agents.benchmark.cluster import dask_cluster
 from agents.benchmark.entrants import Entrant, Pairing, enter
 from agents.benchmark.ledger import Ledger
-from agents.benchmark.paths import check_outputs
 from agents.benchmark.result import Result, okey_version, summarise
 from agents.benchmark.workers import MOST_WORKERS, processes
+from agents.commands import claim
 from okey_env import AgentError
 from okey_env.deal import checked_seed
 from okey_env.errors import checked_integer
@@ -101,7 +101,10 @@ class _Run:
             raise ValueError("give a number of workers or a cluster, not both")
 
     def play(self, specs: Sequence[AgentSpec], both_ways: bool) -> list[Result]:
-        check_outputs([self.resume, self.records], specs)
+        with claim([self.resume, self.records], specs):
+            return self._play(specs, both_ways)
+
+    def _play(self, specs: Sequence[AgentSpec], both_ways: bool) -> list[Result]:
         entrants = [enter(spec) for spec in specs]
         if both_ways:
             pairings = list(permutations(_told_apart(entrants), 2))

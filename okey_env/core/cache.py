@@ -2,8 +2,8 @@
 
 import hashlib
 import os
+import secrets
 import shutil
-import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -17,11 +17,15 @@ FOLDERS_KEPT = 6  # Several installs may share the cache, so more than one folde
 @cache
 def cache_folder() -> Path | None:
     """A writable folder for this version of the core, or None where there is none."""
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir()) / "okey"
+    root = _root()
     folder = root / f"core-{_source_hash()}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        # Not `tempfile`, which on Windows tries names for hours where it may not write.
+        probe = folder / secrets.token_hex(8)
+        probe.touch()
+        with suppress(OSError):
+            probe.unlink()
         folder.touch()
     except OSError:
         return None
@@ -30,6 +34,12 @@ def cache_folder() -> Path | None:
         for old in newest_first[FOLDERS_KEPT:]:
             shutil.rmtree(old, ignore_errors=True)
     return folder
+
+
+def _root() -> Path:
+    caches = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir())
+    # Windows has one place for caches and data, and there the folder "okey" holds the saves.
+    return caches / ("okey-cache" if caches == Path(platformdirs.user_data_dir()) else "okey")
 
 
 def _source_hash() -> str:

@@ -5,38 +5,20 @@ them run without reference counting, which would otherwise cost more than the ru
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import cgutils
-from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
-from okey_env.core.cache import cache_folder
+from okey_env.core.kernel_cache import keep_on_disk
 
 Array = NDArray[Any]
 _intrinsic: Callable[[Callable[..., Any]], Callable[[Any], Any]] = cast(Any, intrinsic)
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-class _ForgivingCache(FunctionCache):
-    """A damaged file or a full disk costs a compilation. In Numba's own cache it is an error."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return FunctionCache.load_overload(self, sig, target_context)
-        except Exception:
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(Exception):
-            FunctionCache.save_overload(self, sig, data)
 
 
 def _compile(function: Function, **options: bool) -> Function:
@@ -46,20 +28,10 @@ def _compile(function: Function, **options: bool) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It is cached on disk and releases the GIL.
-
-    Outside the core, keep a kernel in one file with its helpers: only changes to the core and to
-    that file refresh its cache.
-    """
-    compiled: Any = _compile(function, nogil=True)
-    config: Any = numba.config
-    if cache_folder() and not config.DISABLE_JIT:
-        outer_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
-        try:
-            compiled._cache = _ForgivingCache(function)
-        finally:
-            config.CACHE_DIR = outer_folder
-    return cast(Function, compiled)
+    """Compile a function that Python calls. It is cached on disk and releases the GIL."""
+    compiled = _compile(function, nogil=True)
+    keep_on_disk(compiled)
+    return compiled
 
 
 def helper(function: Function) -> Function:

@@ -1,7 +1,9 @@
 import json
 import os
 import stat
+import time
 from contextlib import suppress
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -39,6 +41,30 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(path, failure):
     with pytest.raises(type(failure)):
         write_half()
     assert path.read_bytes() == "şimdi".encode()
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_full_disk_is_reported_with_the_file_and_the_cause(path, monkeypatch):
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=OSError(28, "No space left on device")))
+    with pytest.raises(OSError, match="No space left") as failure:
+        write_atomically(path, "")
+    assert failure.value.filename == str(path)
+
+
+def test_a_virus_scanner_is_waited_for_but_not_for_ever(path, monkeypatch):
+    def scanned(draft, target):
+        if sum(pauses) < busy_for:
+            raise PermissionError(13, "Access is denied", str(draft), 5, str(target))
+        replace(draft, target)
+
+    replace, pauses, busy_for = os.replace, [], 0.5
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    monkeypatch.setattr(os, "replace", scanned)
+    write_atomically(path, "first")
+    busy_for = 5
+    with pytest.raises(PermissionError) as failure:
+        write_atomically(path, "second")
+    assert (failure.value.filename, path.read_text()) == (str(path), "first")
     assert list(path.parent.iterdir()) == [path]
 
 

@@ -3,10 +3,13 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
+from unittest.mock import Mock
 
 import pytest
+from numba.core import caching
 
-from okey_env.core import cache
+from okey_env.core import cache, kernel_cache
 from okey_env.core.solver import lookup
 
 KERNEL = """
@@ -80,10 +83,89 @@ def test_a_change_to_any_core_file_moves_the_cache(fresh_folder, tmp_path, monke
     monkeypatch.setattr(cache, "__file__", str(core / "cache.py"))
     folders = [fresh_folder()]
     assert fresh_folder() == folders[0]
-    for source in core.glob("*.py"):
+    for source in core.rglob("*.py"):
         source.write_bytes(source.read_bytes() + b"\n")
         folders.append(fresh_folder())
     assert len(set(folders)) == len(folders) > 1
+
+
+def test_on_windows_the_cache_is_not_in_the_saves_folder(fresh_folder, tmp_path, monkeypatch):
+    monkeypatch.delenv("NUMBA_CACHE_DIR")
+    for name in ("user_cache_dir", "user_data_dir"):  # Both are %LOCALAPPDATA% there.
+        monkeypatch.setattr(cache.platformdirs, name, lambda: str(tmp_path))
+    assert fresh_folder().parent == tmp_path / "okey-cache"
+
+
+def test_a_folder_that_refuses_files_is_given_up_at_once(fresh_folder, monkeypatch):
+    refuse = Mock(side_effect=PermissionError(13, "Access is denied"))
+    monkeypatch.setattr(os, "open", refuse)
+    assert (fresh_folder(), refuse.call_count) == (None, 1)
+
+
+OTHER_FILE = """
+import numpy as np
+from okey_env.core.jit import helper
+
+TABLE = np.arange(2000)
+ONE = 1
+
+@helper
+def double(number):
+    return 2 * number
+"""
+OUTSIDE_KERNEL = """
+import other_file
+from other_file import TABLE, double
+from okey_env.core.jit import kernel
+
+@kernel
+def total():
+    return double(TABLE[1000]) + other_file.ONE
+"""
+
+
+@pytest.fixture
+def run_outside_kernel(tmp_path, monkeypatch):
+    """Loads a kernel afresh, as a new process would, and gives its result and its cache hits."""
+    monkeypatch.setattr(kernel_cache, "cache_folder", lambda: tmp_path / "cache")
+    (tmp_path / "outside.py").write_text(OUTSIDE_KERNEL)
+
+    def run(other_source=OTHER_FILE):
+        other = ModuleType("other_file")
+        exec(other_source, vars(other))
+        monkeypatch.setitem(sys.modules, "other_file", other)
+        outside = ModuleType("outside")
+        monkeypatch.setitem(sys.modules, "outside", outside)
+        exec(compile(OUTSIDE_KERNEL, tmp_path / "outside.py", "exec"), vars(outside))
+        return outside.total(), len(outside.total.stats.cache_hits)
+
+    return run
+
+
+def test_a_kernel_follows_what_it_takes_from_another_file(run_outside_kernel):
+    assert [run_outside_kernel(), run_outside_kernel()] == [(2001, 0), (2001, 1)]
+    assert run_outside_kernel(OTHER_FILE.replace("2 * number", "3 * number")) == (3001, 0)
+    assert run_outside_kernel(OTHER_FILE + "TABLE[1000] = 5") == (11, 0)
+    assert run_outside_kernel(OTHER_FILE + "ONE = 2") == (2002, 0)
+    assert run_outside_kernel(OTHER_FILE + "UNUSED = 2") == (2001, 1)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda patch: patch.delattr(caching, "FunctionCache"),
+        lambda patch: patch.setattr(caching.FunctionCache, "__init__", lambda self, a, b: None),
+        lambda patch: patch.setattr(caching.FunctionCache, "load_overload", lambda self: None),
+        lambda patch: patch.setattr(caching.FunctionCache, "save_overload", lambda self: None),
+    ],
+    ids=["gone", "made otherwise", "loads otherwise", "saves otherwise"],
+)
+def test_a_numba_with_another_cache_runs_uncached(run_outside_kernel, monkeypatch, change):
+    kernel_cache._say_uncached.cache_clear()
+    change(monkeypatch)
+    with pytest.warns(RuntimeWarning, match="runs uncached") as said:
+        assert run_outside_kernel() == (2001, 0)
+    assert len(said) == 1
 
 
 def test_only_the_oldest_of_our_own_folders_are_pruned(fresh_folder, tmp_path):

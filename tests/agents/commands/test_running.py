@@ -11,7 +11,7 @@ import pytest
 from agents.commands import interruptible
 from okey_env import make_agent
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 # As the `okey` script does: the working folder is not on the path.
 OKEY = f"import sys; sys.path[0] = {str(ROOT)!r}; from play.__main__ import main; sys.exit(main())"
 TINY = "--out run --tables 2 --rollout 2 --steps 4 --eval-deals 2"

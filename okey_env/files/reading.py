@@ -1,20 +1,22 @@
-"""Files that people keep: written in one step, and read as JSON tolerantly but within limits."""
+"""Reads JSON as editors and tools leave it, in constant memory and within limits.
+
+The standard library parses each value, and this finds where the next one starts. No library does
+that for us: jsonlines wants a value on each line, and ijson gives no line numbers, takes only UTF-8
+and has no limit on a value's size.
+"""
 
 import io
 import json
 import os
 import re
-import secrets
-import shutil
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
 from okey_env.errors import brief
-
-PathLike = str | os.PathLike[str]
+from okey_env.files.formats import FormatError
+from okey_env.files.writing import PathLike
 
 LONGEST_JSON = 1_000_000  # Characters in one value.
 DEEPEST_JSON = 16
@@ -23,42 +25,6 @@ _BLANK = re.compile(r"[\s\ufeff\x1a]*")  # Joining two files leaves a BOM in the
 _LAST_WORD = re.compile(r"[\w.+-]{0,5}\s*")  # What a cut leaves of false, 1e-5 or \u015f.
 _UNDECODABLE = "\ufffd"
 _TOO_DEEP = f"the JSON is nested more than {DEEPEST_JSON} deep"
-
-
-class FormatError(ValueError):
-    """Stored data that is damaged, past a limit, of another kind, or from a newer version."""
-
-
-@contextmanager
-def replacing(path: PathLike) -> Iterator[IO[bytes]]:
-    """A file that takes the path's place when the block ends well. Until then the old one stays."""
-    given = Path(path)
-    if given.exists() and not given.is_file():  # A pipe or a device must not be replaced.
-        with given.open("wb") as file:
-            yield file
-        return
-    target = Path(os.path.realpath(given))
-    draft = target.with_name(f".okey-{secrets.token_hex(8)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            with suppress(OSError):
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except BaseException as error:
-        with suppress(OSError):
-            draft.unlink()
-        if isinstance(error, OSError) and error.filename == str(draft):
-            raise OSError(error.errno, error.strerror, str(given)) from None
-        raise
-
-
-def write_atomically(path: PathLike, content: str | bytes) -> None:
-    """Replace a file in one step: a crash leaves the old content or the new. Text is UTF-8."""
-    with replacing(path) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
 
 
 def read_json(path: PathLike, longest: int = LONGEST_JSON) -> Any:
@@ -79,39 +45,6 @@ def read_json_lines(path: PathLike, longest: int = LONGEST_JSON) -> Iterator[tup
 
 def located(path: PathLike, line: int, cause: object) -> FormatError:
     return FormatError(f"{os.fspath(path)}, line {line}: {cause}")
-
-
-def versioned(data: object, kind: str, newest: int = 1) -> dict[str, Any]:
-    """The data, once its "format" and "version" are known to be ones that we read."""
-    if not isinstance(data, dict) or data.get("format") != kind:
-        raise FormatError(f'expected a JSON object with "format": "{kind}", not {brief(data)}')
-    version = field(data, "version", int)
-    if version > newest:
-        raise FormatError(
-            f"version {brief(version)} is newer than this Okey reads ({newest}): upgrade Okey"
-        )
-    if version < 1:
-        raise FormatError(f"there is no version {brief(version)}")
-    return data
-
-
-_JSON_TYPES = {
-    int: "a whole number",
-    bool: "true or false",
-    str: "text",
-    list: "a list",
-    dict: "an object",
-}
-
-
-def field(data: dict[str, Any], name: str, kind: type, optional: bool = False) -> Any:
-    """An object's member of exactly this type. An optional one may be absent or null."""
-    value = data.get(name)
-    if type(value) is kind or (optional and value is None):
-        return value
-    if name not in data:
-        raise FormatError(f'"{name}" is missing')
-    raise FormatError(f'"{name}" must be {_JSON_TYPES[kind]}, not {brief(value)}')
 
 
 def _values(path: PathLike, longest: int, unwrap: bool) -> Iterator[tuple[int, Any]]:

@@ -1,4 +1,4 @@
-"""What the commands share. It imports nothing heavy, so it can run before the engine loads."""
+"""A command's own process: where it finds bots, how it stops, and how it words a failure."""
 
 import _thread
 import signal

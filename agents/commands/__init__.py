@@ -1,0 +1,24 @@
+"""What the commands share. It imports nothing heavy, so it can run before the engine loads."""
+
+from agents.commands.outputs import check_outputs, claim
+from agents.commands.running import explained, find_own_bots, interruptible
+from agents.commands.terminal import (
+    decoded,
+    install_command,
+    pasteable,
+    prepare_streams,
+    read_piped,
+)
+
+__all__ = [
+    "check_outputs",
+    "claim",
+    "decoded",
+    "explained",
+    "find_own_bots",
+    "install_command",
+    "interruptible",
+    "pasteable",
+    "prepare_streams",
+    "read_piped",
+]

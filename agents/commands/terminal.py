@@ -1,0 +1,61 @@
+"""Text to and from a shell, on any system and in any encoding."""
+
+import io
+import json
+import os
+import re
+import shlex
+import sys
+from contextlib import suppress
+
+_PLAIN_WORD = re.compile(r"[\w./:+-]+")
+_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`!]|\\(?:\\|\n|$)')
+_TURKISH_CODE_PAGES = ("cp1254", "cp857")  # Notepad's and cmd.exe's.
+# One byte is ö in cp857 and a closing quote in cp1254, but no letter follows the quote.
+_SENSIBLE = re.compile("[çğıöşüÇĞİÖŞÜ‘’“–—…\xa0]|”(?![a-z])")
+
+
+def prepare_streams() -> None:
+    """Let a command print any letter. One that the encoding lacks is written as an escape."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives redirected output a code page, which lacks most of the world's letters.
+            widen = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding="utf-8" if widen else None, errors="backslashreplace")
+
+
+def read_piped(longest: int) -> str:
+    """Standard input as text. It stops once past `longest` characters, for the caller to refuse."""
+    if sys.stdin is None:
+        return ""
+    if not isinstance(sys.stdin, io.TextIOWrapper) or sys.stdin.isatty():
+        return sys.stdin.read(longest + 1)
+    return decoded(sys.stdin.buffer.read(4 * (longest + 2)))
+
+
+def decoded(content: bytes) -> str:
+    """UTF-8, 16 or 32, or else the Turkish code page in which it makes the most sense."""
+    with suppress(UnicodeDecodeError):
+        return content.decode(json.detect_encoding(content))
+    readings = [content.decode(encoding, "replace") for encoding in _TURKISH_CODE_PAGES]
+    return max(readings, key=lambda text: len(_SENSIBLE.findall(text)))
+
+
+def pasteable(*words: object) -> str:
+    """A command, or a part of one, as the user's shell takes it. cmd.exe has no single quotes."""
+    return " ".join(_quoted(str(word)) for word in words)
+
+
+def install_command(extra: str) -> str:
+    """How to add an extra to the Python that is running, from Okey's folder."""
+    return pasteable(sys.executable, "-m", "pip", "install", "-e", f".[{extra}]")
+
+
+def _quoted(word: str) -> str:
+    if _PLAIN_WORD.fullmatch(word):
+        return word
+    if sys.platform == "win32":
+        # Backslashes count double before a quote, and %NAME% is expanded even between quotes.
+        parts = (re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", part) for part in word.split("%"))
+        return "^%".join(f'"{part}"' for part in parts)
+    return shlex.quote(word) if _SPECIAL_IN_DOUBLE_QUOTES.search(word) else f'"{word}"'
