@@ -1,148 +1,191 @@
 """Describes each tile that could be thrown, and the situation, for the tile network.
 
-A decision is one flat row: 15 tiles of TILE_WIDTH numbers, SITUATION_WIDTH numbers, then the 15
-tiles' kinds. No number names a face or a colour, so what is learnt for one holds for all.
+A decision is one flat row: 15 TILEs, a SITUATION, then the 15 tiles' kinds. No number names a face
+or a colour, so what is learnt for one holds for all. Stored weights depend on every scale here.
 """
 
 from math import exp, log
+from typing import Any
 
 import numpy as np
 
-from agents.trained.faces import GROUP_MATES, NOWHERE, RUN_MATES, STEPS
-from okey_env.core.classic.observe import FARTHEST, MOST_HELD
-from okey_env.core.classic.table import SEATS, STOCK_SIZE
-from okey_env.core.jit import Array, helper, inline, kernel
-from okey_env.core.tiles import KINDS, OKEY, TILES
-from okey_env.observation import SLICES
+from agents.trained.faces import GROUP_MATES, NOWHERE, PARTNERS, RUN_MATES, STEPS, taken_by
+from agents.trained.rows import ONE, analysed, column, row_type, width
+from okey_env.core.jit import helper, inline, kernel
+from okey_env.terms import FARTHEST, KINDS, MOST_HELD, OKEY, SEATS, STOCK_SIZE, TILES, Array
 
 # What the forecaster says of each kind. All are chances, but the first is half the copies.
 FORECASTS = IN_STOCK, OFFERED_NEXT, HELPS_NEXT, READIES_NEXT, FINISHES_NEXT = range(5)
 
-(
-    HELD, KEEPS, IS_OFFERED, _IS_OKEY, _TWICE,
-    _USEFUL, _DRAW_CHANCE, _OFFER_CHANCE,  # After throwing it.
-    _USEFUL_GAP, _DRAW_GAP, _OFFER_GAP,  # The same three, beside the best tile's.
-    _LOSES_NONE, _NEIGHBOURS, _NEIGHBOURS_GAP, _HELPS, _READIES, _FINISHES,
-    _HELD_NEAR, _HELD_FAR, _HELD_GROUP, _SPARE_NEAR, _SPARE_FAR, _SPARE_GROUP, _OUTS,
-) = range(TILE_WIDTH := 24)  # fmt: skip
-_DISTANCES = 6
-(
-    _MUST_DISCARD, _TAKE_LOWERS, _TAKE_WIDENS, _PAIRS_GAP, _MELDS_GAP, _OKEYS, _OKEY_SPARE,
-    _STOCK, _LAST_TILES, _DANGER, _SHOWN_NEXT, _, _, _AT_DISTANCE,
-) = range(14)  # fmt: skip
-SITUATION_WIDTH = _AT_DISTANCE + _DISTANCES
+# The measures of the wait that a discard leaves: unseen useful tiles, and the chances of drawing
+# one and of being offered one.
+_WAITS = _USEFUL, _BY_DRAW, _BY_OFFER = range(3)
+_RELATIONS = _NEXT_IN_RUN, _TWO_AWAY, _IN_GROUP = range(3)
+_WAIT_MEASURES, _DISTANCES = len(_WAITS), 6  # A rack is seldom dealt farther than 5 from a finish.
 
+TILE = row_type(
+    held=ONE,  # 0 in the rows that pad a rack with twins.
+    keeps_distance=ONE,
+    is_offered=ONE,
+    is_okey=ONE,
+    has_twin=ONE,
+    wait=(_WAIT_MEASURES,),
+    wait_beside_best=(_WAIT_MEASURES,),
+    loses_no_useful=ONE,
+    neighbours=ONE,
+    neighbours_beside_least=ONE,
+    helps_next=ONE,
+    readies_next=ONE,
+    finishes_next=ONE,
+    held_mates=(len(_RELATIONS),),
+    spare_mates=(len(_RELATIONS),),
+    outs=ONE,  # Unseen tiles that would make a meld of it and a held mate.
+)
+SITUATION = row_type(
+    must_discard=ONE,
+    take_lowers=ONE,
+    take_widens=ONE,
+    pairs_beside_best=ONE,
+    melds_beside_best=ONE,
+    okeys=ONE,
+    okey_is_spare=ONE,
+    stock=ONE,
+    last_tiles=ONE,
+    danger=ONE,
+    taken_by=(SEATS - 1,),
+    at_distance=(_DISTANCES,),
+)
+TILE_WIDTH, SITUATION_WIDTH = width(TILE), width(SITUATION)
+HELD, KEEPS, IS_OFFERED = (column(TILE, name) for name in ("held", "keeps_distance", "is_offered"))
 SITUATION_START = MOST_HELD * TILE_WIDTH
 KINDS_START = SITUATION_START + SITUATION_WIDTH
 DECISION_WIDTH = KINDS_START + MOST_HELD
 
-(
-    _AT_HAND, _AT_UNSEEN, _AT_OFFERED, _AT_SHOWN, _AT_MUST_DISCARD, _AT_STOCK, _AT_NOW, _AT_MELDS,
-    _AT_PAIRS, _AT_COUNT, _AT_TAKE, _AT_TAKE_COUNT, _AT_KEEPS, _AT_NEIGHBOURS, _AT_USEFUL,
-) = (
-    SLICES[name].start
-    for name in (
-        "hand", "unseen", "offered", "shown", "must_discard", "stock_size", "distance",
-        "distance_by_melds", "distance_by_pairs", "useful_count", "take_distance",
-        "take_useful_count", "discard_keeps", "discard_neighbours", "discard_useful",
-    )
-)  # fmt: skip
+# Each gain is about one over its input's usual size, since a network learns best from numbers near
+# 1. The observation counts a copy of a tile as a half.
+_USEFUL_GAIN = 1 / 8  # A wait in mid-hand is about 16 tiles.
+_DRAW_GAIN = 8  # A draw then helps one time in four.
+_OFFER_GAIN = 6  # An offer helps less often, as the previous seat throws what it cannot use.
+_NEIGHBOURS_GAIN = 3
+_HELPS_GAIN, _READIES_GAIN, _FINISHES_GAIN = 6, 12, 25  # Each is half as likely as the one before.
+_DANGER_GAIN = 3
+_OUTS_GAIN = 1 / 2  # Two mates wait for about four tiles.
+# Small differences decide a move, so they are magnified: by these, a wait that is a fifth narrower
+# or a quarter wider reads as about 1.
+_NARROWER_GAIN, _WIDER_GAIN, _LONELIER_GAIN = 5, 4, 4
+_EMPTY_WAIT = 0.05  # Less than one tile. It keeps the ratio of two empty waits finite.
+_WIDEST_GAP = 3.0  # Beyond it an option is plainly worse, and by how much does not matter.
+_LAST_TILES_DECAY = 6  # So that it grows from nothing over the last eight tiles or so.
 
 
 def describe_decisions(observations: Array, forecasts: Array) -> Array:
     """(batch, DECISION_WIDTH), from `analysis` observations and (batch, 53, 5) forecasts."""
     decisions = np.zeros((len(observations), DECISION_WIDTH), np.float32)
-    _describe_decisions(observations, forecasts, decisions)
+    tiles, situations, kinds = np.split(decisions, [SITUATION_START, KINDS_START], 1)
+    kinds[:] = KINDS
+    seen = analysed(observations)
+    _describe_decisions(seen, forecasts, tiles.view(TILE), situations.view(SITUATION), kinds)
     return decisions
 
 
 @kernel
-def _describe_decisions(observations: Array, forecasts: Array, decisions: Array) -> None:
+def _describe_decisions(
+    observations: Array, forecasts: Array, tiles: Array, situations: Array, kinds: Array
+) -> None:
     for index in range(len(observations)):
-        seen, out, row = observations[index], decisions[index], 0
+        seen, row = observations[index], 0
         for kind in range(KINDS):
             if _copies(seen, kind) and row < MOST_HELD:
-                tile = out[row * TILE_WIDTH : (row + 1) * TILE_WIDTH]
-                _describe_tile(seen, forecasts[index], kind, row, tile)
-                out[KINDS_START + row] = kind
+                _describe_tile(seen, forecasts[index], kind, row, tiles[index, row])
+                _describe_mates(seen, kind, tiles[index, row])
+                kinds[index, row] = kind
                 row += 1
-        for empty in range(row, MOST_HELD):
-            out[KINDS_START + empty] = KINDS
-        _compare_tiles(out, row)
-        _describe_situation(seen, forecasts[index], out[SITUATION_START:KINDS_START])
+        _compare_tiles(tiles[index, :row])
+        _describe_situation(seen, forecasts[index], situations[index, 0])
 
 
 @inline
-def _copies(seen: Array, kind: int) -> float:
+def _copies(seen: Any, kind: int) -> float:
     """On the rack, counting a tile on offer as taken."""
-    return 0.0 if kind == NOWHERE else float(2 * seen[_AT_HAND + kind] + seen[_AT_OFFERED + kind])
+    return 0.0 if kind == NOWHERE else float(2 * seen.hand[kind] + seen.offered[kind])
 
 
 @helper
-def _describe_tile(seen: Array, forecast: Array, kind: int, row: int, out: Array) -> None:
-    out[HELD], out[KEEPS], out[IS_OFFERED] = 1, seen[_AT_KEEPS + kind], seen[_AT_OFFERED + kind]
-    out[_IS_OKEY], out[_TWICE] = kind == OKEY, _copies(seen, kind) > 1
-    stock = max(1.0, STOCK_SIZE * seen[_AT_STOCK])
-    for other in range(KINDS if out[KEEPS] else 0):
-        if seen[_AT_USEFUL + row * KINDS + other] and seen[_AT_UNSEEN + other]:
-            out[_USEFUL] += seen[_AT_UNSEEN + other] / 8
-            out[_DRAW_CHANCE] += 8 * forecast[other, IN_STOCK] / stock
-            out[_OFFER_CHANCE] += 6 * forecast[other, OFFERED_NEXT]
-    out[_NEIGHBOURS] = 3 * seen[_AT_NEIGHBOURS + kind]
-    out[_HELPS], out[_READIES] = 6 * forecast[kind, HELPS_NEXT], 12 * forecast[kind, READIES_NEXT]
-    out[_FINISHES] = 25 * forecast[kind, FINISHES_NEXT]
-    for mate in range(3 + len(STEPS)):
-        other = GROUP_MATES[kind, mate] if mate < 3 else RUN_MATES[kind, mate - 3]
-        if not _copies(seen, other):
-            continue
-        relation = 2 if mate < 3 else 0 if 4 <= mate <= 5 else 1
-        out[_HELD_NEAR + relation] += 1
-        out[_SPARE_NEAR + relation] += seen[_AT_KEEPS + other]
-        for beside in (-1, 1):  # The tiles that would make a meld of these two.
-            third = NOWHERE
-            if mate < 3:
-                third = GROUP_MATES[kind, (mate + beside) % 3]
-            elif 0 <= mate - 3 + beside < len(STEPS):
-                third = RUN_MATES[kind, mate - 3 + beside]
+def _describe_tile(seen: Any, forecast: Array, kind: int, row: int, tile: Any) -> None:
+    tile.held, tile.is_offered = 1, seen.offered[kind]
+    tile.keeps_distance = seen.discard_keeps[kind]
+    tile.is_okey, tile.has_twin = kind == OKEY, _copies(seen, kind) > 1
+    stock = max(1.0, STOCK_SIZE * seen.stock_size)
+    for other in range(KINDS if tile.keeps_distance else 0):
+        if seen.discard_useful[row, other] and seen.unseen[other]:
+            tile.wait[_USEFUL] += _USEFUL_GAIN * seen.unseen[other]
+            tile.wait[_BY_DRAW] += _DRAW_GAIN * forecast[other, IN_STOCK] / stock
+            tile.wait[_BY_OFFER] += _OFFER_GAIN * forecast[other, OFFERED_NEXT]
+    tile.neighbours = _NEIGHBOURS_GAIN * seen.discard_neighbours[kind]
+    tile.helps_next = _HELPS_GAIN * forecast[kind, HELPS_NEXT]
+    tile.readies_next = _READIES_GAIN * forecast[kind, READIES_NEXT]
+    tile.finishes_next = _FINISHES_GAIN * forecast[kind, FINISHES_NEXT]
+
+
+@helper
+def _describe_mates(seen: Any, kind: int, tile: Any) -> None:
+    group, run = GROUP_MATES[kind], RUN_MATES[kind]
+    for mate in range(PARTNERS):
+        thirds = group[(mate - 1) % PARTNERS], group[(mate + 1) % PARTNERS]
+        _count_mate(seen, group[mate], _IN_GROUP, thirds, tile)
+    for mate in range(len(STEPS)):
+        below = run[mate - 1] if mate > 0 else NOWHERE
+        above = run[mate + 1] if mate + 1 < len(STEPS) else NOWHERE
+        relation = _NEXT_IN_RUN if abs(STEPS[mate]) == 1 else _TWO_AWAY
+        _count_mate(seen, run[mate], relation, (below, above), tile)
+
+
+@inline
+def _count_mate(seen: Any, mate: int, relation: int, thirds: tuple[int, int], tile: Any) -> None:
+    if _copies(seen, mate):
+        tile.held_mates[relation] += 1
+        tile.spare_mates[relation] += seen.discard_keeps[mate]
+        for third in thirds:
             if third != NOWHERE and not _copies(seen, third):
-                out[_OUTS] += seen[_AT_UNSEEN + third] / 2
+                tile.outs += _OUTS_GAIN * seen.unseen[third]
 
 
 @helper
-def _compare_tiles(out: Array, rows: int) -> None:
-    """Small differences decide a discard, so show them magnified."""
-    for measure in range(3):
+def _compare_tiles(tiles: Array) -> None:
+    for measure in range(_WAIT_MEASURES):
         best = 0.0
-        for row in range(rows):
-            best = max(best, out[row * TILE_WIDTH + _USEFUL + measure])
-        for start in range(0, rows * TILE_WIDTH, TILE_WIDTH):
-            ratio = (out[start + _USEFUL + measure] + 0.05) / (best + 0.05)
-            out[start + _USEFUL_GAP + measure] = max(-3.0, 5 * log(ratio)) * out[start + KEEPS]
-    loneliest = 3.0
-    for start in range(0, rows * TILE_WIDTH, TILE_WIDTH):
-        if out[start + KEEPS]:
-            out[start + _LOSES_NONE] = out[start + _USEFUL_GAP] == 0
-            loneliest = min(loneliest, out[start + _NEIGHBOURS])
-    for start in range(0, rows * TILE_WIDTH, TILE_WIDTH):
-        gap = out[start + _NEIGHBOURS] - loneliest
-        out[start + _NEIGHBOURS_GAP] = min(3.0, 4 * gap) * out[start + KEEPS]
+        for tile in tiles:
+            best = max(best, tile.wait[measure])
+        for tile in tiles:
+            if tile.keeps_distance:
+                ratio = (tile.wait[measure] + _EMPTY_WAIT) / (best + _EMPTY_WAIT)
+                tile.wait_beside_best[measure] = max(-_WIDEST_GAP, _NARROWER_GAIN * log(ratio))
+    least = float(_NEIGHBOURS_GAIN)
+    for tile in tiles:
+        if tile.keeps_distance:
+            least = min(least, tile.neighbours)
+    for tile in tiles:
+        if tile.keeps_distance:
+            tile.loses_no_useful = tile.wait_beside_best[_USEFUL] == 0
+            gap = _LONELIER_GAIN * (tile.neighbours - least)
+            tile.neighbours_beside_least = min(_WIDEST_GAP, gap)
 
 
 @helper
-def _describe_situation(seen: Array, forecast: Array, out: Array) -> None:
-    now = after = FARTHEST * seen[_AT_NOW]
-    out[_MUST_DISCARD] = seen[_AT_MUST_DISCARD]
-    if not seen[_AT_MUST_DISCARD]:
-        after = FARTHEST * seen[_AT_TAKE]
-        out[_TAKE_LOWERS] = after < now
-        widening = (TILES * seen[_AT_TAKE_COUNT] + 1) / (TILES * seen[_AT_COUNT] + 1)
-        out[_TAKE_WIDENS] = 0 if after < now else 4 * log(widening)
-    out[_AT_DISTANCE + min(int(after + 0.5), _DISTANCES - 1)] = 1
-    out[_PAIRS_GAP] = min(3.0, FARTHEST * seen[_AT_PAIRS] - now) / 2
-    out[_MELDS_GAP] = min(3.0, FARTHEST * seen[_AT_MELDS] - now) / 2
-    out[_OKEYS], out[_OKEY_SPARE] = _copies(seen, OKEY), seen[_AT_KEEPS + OKEY]
-    out[_STOCK], out[_LAST_TILES] = 3 * seen[_AT_STOCK] - 2, exp(-6 * seen[_AT_STOCK])
-    out[_DANGER] = 3 * forecast[OKEY, FINISHES_NEXT]  # An okey finishes any hand that waits.
-    for place in range(SEATS - 1):
-        for kind in range(KINDS):
-            out[_SHOWN_NEXT + place] += seen[_AT_SHOWN + place * KINDS + kind]
+def _describe_situation(seen: Any, forecast: Array, out: Any) -> None:
+    now = after = FARTHEST * seen.distance
+    out.must_discard = seen.must_discard
+    if not seen.must_discard:
+        after = FARTHEST * seen.take_distance
+        out.take_lowers = after < now
+        widening = (TILES * seen.take_useful_count + 1) / (TILES * seen.useful_count + 1)
+        out.take_widens = 0 if after < now else _WIDER_GAIN * log(widening)
+    out.at_distance[min(int(after + 0.5), _DISTANCES - 1)] = 1
+    out.pairs_beside_best = min(_WIDEST_GAP, FARTHEST * seen.distance_by_pairs - now) / 2
+    out.melds_beside_best = min(_WIDEST_GAP, FARTHEST * seen.distance_by_melds - now) / 2
+    out.okeys, out.okey_is_spare = _copies(seen, OKEY), seen.discard_keeps[OKEY]
+    out.stock = 3 * seen.stock_size - 2  # 0 in the middle of a usual hand, with two thirds left.
+    out.last_tiles = exp(-_LAST_TILES_DECAY * seen.stock_size)
+    out.danger = _DANGER_GAIN * forecast[OKEY, FINISHES_NEXT]  # An okey finishes any waiting hand.
+    for other in range(SEATS - 1):
+        out.taken_by[other] = taken_by(seen, other)

@@ -1,11 +1,13 @@
 """Describes every tile face by what lies around it, so that all faces can share their weights."""
 
+from itertools import accumulate
+from typing import Any
+
 import numpy as np
 
-from okey_env.core.classic.table import SEATS
-from okey_env.core.jit import Array, kernel
-from okey_env.core.tiles import FACES, KINDS, NUMBERS, OKEY
-from okey_env.observation import SLICES
+from agents.trained.rows import ONE, analysed, row_type, width
+from okey_env.core.jit import helper, kernel
+from okey_env.terms import COLOURS, FACES, KINDS, NUMBERS, OKEY, SEATS, Array
 
 NOWHERE = -1
 STEPS = (-2, -1, 1, 2)
@@ -21,26 +23,34 @@ def _along_run(face: int, step: int) -> int:
 # For each kind, its four neighbours in a run and its three partners in a group.
 RUN_MATES = np.full((KINDS, len(STEPS)), NOWHERE)
 RUN_MATES[:FACES] = [[_along_run(face, step) for step in STEPS] for face in range(FACES)]
-GROUP_MATES = np.full((KINDS, 3), NOWHERE)
-GROUP_MATES[:FACES] = (np.arange(FACES)[:, None] + NUMBERS * np.arange(1, 4)) % FACES
+PARTNERS = COLOURS - 1
+GROUP_MATES = np.full((KINDS, PARTNERS), NOWHERE)
+GROUP_MATES[:FACES] = (np.arange(FACES)[:, None] + NUMBERS * np.arange(1, COLOURS)) % FACES
 
-_PLANES = np.concatenate(
-    [
-        np.arange(SLICES[name].start, SLICES[name].stop, KINDS)
-        for name in ("unseen", "hand", "piles", "recency", "shown")
-    ]
+# The sightings of one kind, in the observation's own units: where each starts, and their number.
+_UNSEEN, _HELD, _PILES, _RECENCY, _TAKEN, _SIGHTINGS = accumulate(
+    (0, 1, 1, SEATS, SEATS, SEATS - 1)
 )
-_UNSEEN, _SHOWN = SLICES["unseen"].start, SLICES["shown"].start
-_STOCK_SIZE = SLICES["stock_size"].start
-_AROUND = 2 + len(STEPS)  # The face, its group partners together, and each run neighbour.
-_LOCAL = len(_PLANES) * _AROUND
-FACE_WIDTH = _LOCAL + 10
+FACE = row_type(
+    itself=(_SIGHTINGS,),
+    in_group=(_SIGHTINGS,),  # Its three partners together, as colours are alike.
+    in_run=(len(STEPS), _SIGHTINGS),
+    is_okey=ONE,
+    open_runs=ONE,  # How many ways the unseen tiles have to make a run with it.
+    open_groups=ONE,
+    is_one=ONE,  # The ends of a colour have fewer runs, or ones that turn the corner.
+    is_two=ONE,
+    is_thirteen=ONE,
+    stock=ONE,  # From 1 at the deal to -1 at the end, so that it is centred.
+    taken_by=(SEATS - 1,),
+)
+FACE_WIDTH = width(FACE)
 
 
 def describe_faces(observations: Array) -> Array:
     """(batch, 53, FACE_WIDTH), from `analysis` observations."""
     faces = np.zeros((len(observations), KINDS, FACE_WIDTH), np.float32)
-    _describe_faces(observations, faces)
+    _describe_faces(analysed(observations), faces.view(FACE)[..., 0])
     return faces
 
 
@@ -49,31 +59,50 @@ def _describe_faces(observations: Array, faces: Array) -> None:
     for index in range(len(observations)):
         seen = observations[index]
         for kind in range(KINDS):
-            out = faces[index, kind]
-            for plane in range(len(_PLANES)):
-                out[plane] = seen[_PLANES[plane] + kind]
-            for mate in range(3 + len(STEPS) if kind != OKEY else 0):
-                other = GROUP_MATES[kind, mate] if mate < 3 else RUN_MATES[kind, mate - 3]
-                start = len(_PLANES) * max(1, mate - 1)
-                for plane in range(len(_PLANES) if other != NOWHERE else 0):
-                    out[start + plane] += seen[_PLANES[plane] + other]
-            if kind == OKEY:
-                out[_LOCAL] = 1
-            else:
-                # How many ways the unseen tiles have to make a run, or a group, with this face.
-                for step in range(len(STEPS) - 1):
-                    near = out[len(_PLANES) * (2 + step)] * out[len(_PLANES) * (3 + step)]
-                    out[_LOCAL + 1] += near
-                for mate in range(3):
-                    first, second = GROUP_MATES[kind, mate], GROUP_MATES[kind, (mate + 1) % 3]
-                    out[_LOCAL + 2] += seen[_UNSEEN + first] * seen[_UNSEEN + second]
-                out[_LOCAL + 3] = kind % NUMBERS == 0
-                out[_LOCAL + 4] = kind % NUMBERS == 1
-                out[_LOCAL + 5] = kind % NUMBERS == NUMBERS - 1
-            out[_LOCAL + 6] = 2 * seen[_STOCK_SIZE] - 1
+            _sight(seen, kind, faces[index, kind].itself)
+        for kind in range(FACES):
+            _look_around(seen, faces[index], kind)
+        faces[index, OKEY].is_okey = 1
+        for kind in range(KINDS):
+            faces[index, kind].stock = 2 * seen.stock_size - 1
         for place in range(SEATS - 1):
-            shown = 0.0
+            taken = taken_by(seen, place)
             for kind in range(KINDS):
-                shown += seen[_SHOWN + place * KINDS + kind]
-            for kind in range(KINDS):
-                faces[index, kind, _LOCAL + 7 + place] = shown
+                faces[index, kind].taken_by[place] = taken
+
+
+@helper
+def _sight(seen: Any, kind: int, out: Array) -> None:
+    out[_UNSEEN], out[_HELD] = seen.unseen[kind], seen.hand[kind]
+    for place in range(SEATS):
+        out[_PILES + place] = seen.piles[place, kind]
+        out[_RECENCY + place] = seen.recency[place, kind]
+    for place in range(SEATS - 1):
+        out[_TAKEN + place] = seen.shown[place, kind]
+
+
+@helper
+def _look_around(seen: Any, faces: Array, kind: int) -> None:
+    face = faces[kind]
+    for mate in range(PARTNERS):
+        first, second = GROUP_MATES[kind, mate], GROUP_MATES[kind, (mate + 1) % PARTNERS]
+        face.open_groups += seen.unseen[first] * seen.unseen[second]
+        for sighting in range(_SIGHTINGS):
+            face.in_group[sighting] += faces[first].itself[sighting]
+    for step in range(len(STEPS)):
+        other = RUN_MATES[kind, step]
+        for sighting in range(_SIGHTINGS if other != NOWHERE else 0):
+            face.in_run[step, sighting] = faces[other].itself[sighting]
+    for step in range(len(STEPS) - 1):
+        face.open_runs += face.in_run[step, _UNSEEN] * face.in_run[step + 1, _UNSEEN]
+    number = kind % NUMBERS + 1
+    face.is_one, face.is_two, face.is_thirteen = number == 1, number == 2, number == NUMBERS
+
+
+@helper
+def taken_by(seen: Any, other: int) -> float:
+    """Half the tiles that one of the three other seats was seen to take, and still holds."""
+    total = 0.0
+    for kind in range(KINDS):
+        total += seen.shown[other, kind]
+    return total
