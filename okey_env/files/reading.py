@@ -10,7 +10,8 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
@@ -29,8 +30,9 @@ _TOO_DEEP = f"the JSON is nested more than {DEEPEST_JSON} deep"
 
 def read_json(path: PathLike, longest: int = LONGEST_JSON) -> Any:
     """The one JSON value in a file. Raises `FormatError` or `OSError`."""
-    values = _values(path, longest, unwrap=False)
-    first, second = next(values, None), next(values, None)
+    # Closed before any error leaves: Windows cannot set a damaged file aside while it is open.
+    with closing(_values(path, longest, unwrap=False)) as values:
+        first, second = next(values, None), next(values, None)
     if first is None:
         raise located(path, 1, "the file is empty")
     if second is not None:
@@ -47,7 +49,7 @@ def located(path: PathLike, line: int, cause: object) -> FormatError:
     return FormatError(f"{os.fspath(path)}, line {line}: {cause}")
 
 
-def _values(path: PathLike, longest: int, unwrap: bool) -> Iterator[tuple[int, Any]]:
+def _values(path: PathLike, longest: int, unwrap: bool) -> Generator[tuple[int, Any], None, None]:
     with Path(path).open("rb") as file:
         encoding = json.detect_encoding(file.peek(4)[:4])
         with io.TextIOWrapper(file, encoding, errors="replace") as text:

@@ -68,6 +68,16 @@ def test_a_virus_scanner_is_waited_for_but_not_for_ever(path, monkeypatch):
     assert list(path.parent.iterdir()) == [path]
 
 
+@pytest.mark.parametrize("damaged", ["", "{", "{} {}"])
+def test_a_damaged_file_is_closed_by_the_time_it_is_refused(path, monkeypatch, damaged):
+    path.write_text(damaged)
+    file = path.open("rb")
+    monkeypatch.setattr(type(path), "open", lambda *_: file)
+    with pytest.raises(FormatError) as refusal:
+        read_json(path)
+    assert (file.closed, path.name in str(refusal.value)) == (True, True)
+
+
 def test_two_writers_never_mix(path):
     with replacing(path) as slow:
         slow.write(b"first ")
