@@ -12,6 +12,7 @@ from agents.commands.inputs import files_behind, identity, route
 Output = str | os.PathLike[str] | None
 
 _LOCK_SUFFIX = ".okey-lock"
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP)  # As on some network drives.
 _LONGEST_STEM = 50  # Characters, of up to four bytes each. A file's name may have 255 bytes.
 
 
@@ -114,13 +115,13 @@ def _holding(lock_file: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout  # It takes longer to import than `--help` to print.
 
     lock_file.open("ab").close()  # filelock takes some refusals for another's lock.
-    lock = FileLock(lock_file, thread_local=False)
+    lock = FileLock(lock_file, thread_local=False, fallback_to_soft=False)
     try:
         lock.acquire(timeout=0.1)  # Long enough for a command that only looks.
     except Timeout:
         raise BlockingIOError(errno.EAGAIN, "another command is writing it") from None
     except OSError as error:
-        if error.errno not in (errno.ENOLCK, errno.ENOTSUP):  # Some network drives have no locks.
+        if error.errno not in _NO_LOCKS:
             raise
     try:
         yield

@@ -15,7 +15,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
-from okey_env.errors import brief
+from okey_env.errors import Refusal, brief
 from okey_env.files.formats import FormatError
 from okey_env.files.writing import PathLike
 
@@ -25,7 +25,10 @@ DEEPEST_JSON = 16
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")  # Joining two files leaves a BOM in the middle.
 _LAST_WORD = re.compile(r"[\w.+-]{0,5}\s*")  # What a cut leaves of false, 1e-5 or \u015f.
 _UNDECODABLE = "\ufffd"
-_TOO_DEEP = f"the JSON is nested more than {DEEPEST_JSON} deep"
+_TOO_DEEP = (
+    f"the JSON is nested more than {DEEPEST_JSON} deep",
+    f"JSON, {DEEPEST_JSON} kattan fazla iç içe",
+)
 
 
 def read_json(path: PathLike, longest: int = LONGEST_JSON) -> Any:
@@ -34,9 +37,10 @@ def read_json(path: PathLike, longest: int = LONGEST_JSON) -> Any:
     with closing(_values(path, longest, unwrap=False)) as values:
         first, second = next(values, None), next(values, None)
     if first is None:
-        raise located(path, 1, "the file is empty")
+        raise located(path, 1, Refusal("the file is empty", "dosya boş"))
     if second is not None:
-        raise located(path, second[0], "more follows the end of the JSON")
+        cause = Refusal("more follows the end of the JSON", "JSON bittikten sonra da yazı var")
+        raise located(path, second[0], cause)
     return first[1]
 
 
@@ -46,7 +50,8 @@ def read_json_lines(path: PathLike, longest: int = LONGEST_JSON) -> Iterator[tup
 
 
 def located(path: PathLike, line: int, cause: object) -> FormatError:
-    return FormatError(f"{os.fspath(path)}, line {line}: {cause}")
+    name, turkish = os.fspath(path), cause.worded("tr") if isinstance(cause, Refusal) else cause
+    return FormatError(f"{name}, line {line}: {cause}", f"{name}, {line}. satır: {turkish}")
 
 
 def _values(path: PathLike, longest: int, unwrap: bool) -> Generator[tuple[int, Any], None, None]:
@@ -98,39 +103,50 @@ class _Stream:
         except json.JSONDecodeError as error:
             self._explain(error)
         except RecursionError:
-            self._refuse(_TOO_DEEP)
+            self._refuse(*_TOO_DEEP)
         except FormatError as error:
-            self._refuse(error)
+            self._refuse(str(error), error.worded("tr"))
         except ValueError:
-            self._refuse("a number has too many digits")
+            self._refuse("a number has too many digits", "bir sayının basamakları çok fazla")
         self._check_span(end)
         if _is_too_deep(value):
-            self._refuse(_TOO_DEEP)
+            self._refuse(*_TOO_DEEP)
         self._advance(end)
         return line, value
 
     def _check_span(self, end: int) -> None:
         if end - self._at > self._longest:
-            self._refuse(f"the JSON is longer than the limit of {self._longest:,} characters")
+            self._refuse(
+                f"the JSON is longer than the limit of {self._longest:,} characters",
+                f"JSON, {self._longest} karakter sınırını aşıyor",
+            )
         if self._text.find(_UNDECODABLE, self._at, end) >= 0:
-            self._refuse("the text is damaged, or was not saved as UTF-8")
+            self._refuse(
+                "the text is damaged, or was not saved as UTF-8",
+                "metin bozuk ya da UTF-8 olarak kaydedilmemiş",
+            )
 
     def _explain(self, error: json.JSONDecodeError) -> NoReturn:
         unclosed = error.msg.startswith("Unterminated")
         self._check_span(len(self._text) if unclosed else error.pos + 1)
         begun = error.pos > self._at or error.pos == len(self._text)
         if unclosed or (begun and _LAST_WORD.fullmatch(self._text, error.pos)):
-            self._refuse("the file ends in the middle of the JSON: it was cut short")
+            self._refuse(
+                "the file ends in the middle of the JSON: it was cut short", "dosya yarıda kesilmiş"
+            )
         line = self._line + self._text.count("\n", self._at, error.pos)
         cause = error.msg.removesuffix(" at").lower()
         if self._text[error.pos] == "\n":
             cause = "the line is cut short inside a string"
         place = "" if line == self._line else f" at line {line}"
         near = brief(self._text[max(self._at, error.pos - 15) : error.pos + 15])
-        self._refuse(f"not valid JSON{place}, near {near}: {cause}")
+        self._refuse(
+            f"not valid JSON{place}, near {near}: {cause}",
+            f"JSON, {line}. satırda {near} yakınında bozuk",
+        )
 
-    def _refuse(self, cause: object) -> NoReturn:
-        raise located(self._path, self._line, cause) from None
+    def _refuse(self, cause: str, turkish: str) -> NoReturn:
+        raise located(self._path, self._line, Refusal(cause, turkish)) from None
 
 
 def _is_too_deep(value: object) -> bool:
@@ -147,12 +163,15 @@ def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
     data = dict(members)
     if len(data) < len(members):
         [(name, _)] = Counter(name for name, _ in members).most_common(1)
-        raise FormatError(f"{brief(name)} appears twice in one object")
+        raise FormatError(
+            f"{brief(name)} appears twice in one object",
+            f"{brief(name)} bir nesnede iki kez geçiyor",
+        )
     return data
 
 
 def _no_constant(name: str) -> NoReturn:
-    raise FormatError(f"{name} is not a JSON number")
+    raise FormatError(f"{name} is not a JSON number", f"{name} bir JSON sayısı değil")
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_constant=_no_constant)

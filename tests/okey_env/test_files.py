@@ -78,6 +78,13 @@ def test_a_damaged_file_is_closed_by_the_time_it_is_refused(path, monkeypatch, d
     assert (file.closed, path.name in str(refusal.value)) == (True, True)
 
 
+def test_a_refusal_comes_in_turkish_too(path):
+    path.write_text('\n{"a": 1, "a": 2}')
+    with pytest.raises(FormatError) as refusal:
+        read_json(path)
+    assert refusal.value.worded("tr") == f"{path}, 2. satır: 'a' bir nesnede iki kez geçiyor"
+
+
 def test_two_writers_never_mix(path):
     with replacing(path) as slow:
         slow.write(b"first ")
