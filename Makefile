@@ -1,8 +1,19 @@
 # Each target creates .venv and installs what it needs. Pass options as in: make play ARGS="--seed 7"
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip
 
-.PHONY: play test benchmark lint
+# On Linux the ordinary torch brings gigabytes of CUDA. To have that one, pass TORCH=cuda.
+TORCH ?= cpu
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+TORCH_PIN := $(shell grep ^torch== constraints.txt)
+
+# A .venv that was left half made, or whose Python has since been removed, is made again.
+ifeq ($(shell (test -e .venv/base-installed && test -x $(BIN)/python || $(PIP) --version) >/dev/null 2>&1 && echo sound),)
+REMAKE := venv
+endif
+
+.PHONY: play benchmark test lint venv
 
 play: .venv/base-installed
 	$(BIN)/python -m play $(ARGS)
@@ -11,23 +22,50 @@ benchmark: .venv/base-installed
 	$(BIN)/python -m agents.benchmark $(ARGS)
 
 # One thread a process: the tests already run on every core.
-test: .venv/all-installed
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+test: export OMP_NUM_THREADS := 1
+test: export OPENBLAS_NUM_THREADS := 1
+test: .venv/train-installed
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-lint: .venv/all-installed
+lint: .venv/train-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 	$(BIN)/lint-imports
+	for system in linux win32 darwin; do \
+	  $(BIN)/mypy --platform $$system --cache-dir .mypy_cache/$$system || exit; \
+	done
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Okey needs Python 3.11 or later: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+venv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+	  echo "Okey needs Python 3.11 or later. Install it, then name it: make PYTHON=python3.11" >&2; exit 1; }
+	@rm -f $(BIN)/python $(BIN)/python3 $(BIN)/python3.* .venv/*-installed
+	@$(PYTHON) -m venv .venv || { \
+	  echo "Python cannot make a virtual environment. On Debian and Ubuntu, run" >&2; \
+	  echo "  sudo apt install python3-venv" >&2; \
+	  echo "and then this command again." >&2; exit 1; }
 
-.venv/base-installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -e .
-	touch $@
+.venv/base-installed: pyproject.toml $(REMAKE)
+	$(PIP) install -e .
+	@touch $@
 
-.venv/all-installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install -c constraints.txt -e '.[train,pettingzoo,cluster,dev]'
-	touch $@ .venv/base-installed
+.venv/tools-installed: pyproject.toml $(REMAKE)
+	$(PIP) install -e ".[pettingzoo,cluster,dev]"
+	@touch $@ .venv/base-installed
+
+HAS_TORCH = $(PIP) show --quiet torch 2>/dev/null
+ifeq ($(shell uname -s) $(TORCH),Linux cpu)
+# First from where pip is set up to look, for the sake of mirrors and folders of wheels.
+GET_TORCH = $(PIP) install --no-deps "$(TORCH_PIN)+cpu" 2>/dev/null || \
+  $(PIP) install --no-deps --retries 1 --timeout 15 --index-url $(TORCH_INDEX) "$(TORCH_PIN)+cpu"
+else
+GET_TORCH = $(PIP) install --only-binary torch "$(TORCH_PIN)"
+endif
+
+# With no torch to be had, the other tests still run, and the next make tries again.
+.venv/train-installed: .venv/tools-installed constraints.txt
+	@if $(HAS_TORCH) || $(GET_TORCH); then \
+	  $(PIP) install -e ".[train]" && touch $@; \
+	else \
+	  $(PIP) install --only-binary onnxruntime -e ".[onnx]"; \
+	  echo "Found no $(TORCH) build of torch, so the tests of training are skipped: see docs/install.md" >&2; \
+	fi
