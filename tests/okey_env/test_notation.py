@@ -1,20 +1,14 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from referee import KINDS
 from staged_hands import fuzz
+from typed_hands import COLOUR_WORDS, FALSE_JOKERS, SEPARATORS
 
 from okey_env import TileError, analyse
 from okey_env.rules.notation import LONGEST_TEXT, parse_tiles
-
-COLOUR_WORDS = {
-    "R": ["R", "r", "red", "RED", "kırmızı", "kirmizi", "KIRMIZI", "KİRMİZİ", "Kırmızı"],
-    "Y": ["Y", "y", "Yellow", "sarı", "sari", "SARI"],
-    "B": ["B", "b", "blue", "mavi", "MAVİ", "MAVI", "MAVI\u0307", "M"],
-    "K": ["K", "k", "black", "siyah", "SİYAH", "SIYAH", "sıyah"],
-}
-FALSE_JOKERS = ["J", "j", "★", "★\ufe0f", "sahte okey", "SAHTE\u00a0OKEY", "false joker"]
-SEPARATORS = [" ", ",", ", ", ";", "\t", "\u00a0", "\u202f", "\n", "\r\n", "\r", " \ufeff", " | "]
 
 
 @pytest.mark.parametrize("colour", COLOUR_WORDS)
@@ -43,11 +37,16 @@ def test_pasted_text_reads_like_clean_text(text):
         ("joker", "ambiguous: write okey for the wild tile"),
         ("R14", "unknown tile 'R14'.*K is black"),
         ("R0", "unknown tile 'R0'"),
-        ("R7.5", "unknown tile"),
-        ("red", "unknown tile 'RED'"),
-        ("green 4", "unknown tile 'GREEN 4'"),
-        ("7 kırmızı 8", "unknown tile '7'"),
-        ("red 1 2 3", "unknown tile '2'"),
+        ("R7.5", "'5' has no colour"),
+        ("red", "'red' has no number"),
+        ("green 4", "unknown tile 'green 4'"),
+        ("7 kırmızı 8", "cannot tell the colour of each number in '7 kırmızı 8'"),
+        ({"R1": 2}, "a dict holds each tile once"),
+        (Counter(["R1", "R1"]), "a Counter holds each tile once"),
+        ({"R1": 2}.keys(), "holds each tile once"),
+        (frozenset(["R1"]), "a frozenset holds each tile once"),
+        (["sahte", "okey"], "one tile or two"),
+        (["K7", "M5"], "your K looks like kırmızı"),
         ("okey", "no indicator is known"),
         (b"R7", "must be text"),
         (None, "must be text"),
@@ -80,19 +79,7 @@ def test_an_impossible_hand_is_explained(rest, indicator, cause):
         analyse(f"B1 B2 B3 B4 B5 B6 B7 B8 B9 B10 B11 {rest}", indicator)
 
 
-@fuzz
-@given(st.lists(st.sampled_from(KINDS), max_size=15), st.randoms(use_true_random=True))
-def test_any_mix_of_typed_forms_gives_the_tiles_meant(tiles, random):
-    def typed(tile):
-        if tile == "J":
-            return random.choice(FALSE_JOKERS)
-        return random.choice(COLOUR_WORDS[tile[0]]) + random.choice(["", " "]) + tile[1:]
-
-    text = "".join(typed(tile) + random.choice(SEPARATORS) for tile in tiles)
-    assert parse_tiles(text) == tuple(tiles)
-
-
-PIECES = [*SEPARATORS, *FALSE_JOKERS, *COLOUR_WORDS["R"], "okey", "S", "-", ".", *"01379", "\udcff"]
+PIECES = [*SEPARATORS, *FALSE_JOKERS, *COLOUR_WORDS["R"], "okey", "S", *"-.()*:'01379\udcff"]
 
 
 @fuzz
@@ -101,7 +88,7 @@ def test_any_text_gives_real_tiles_or_our_error(text):
     try:
         tiles = parse_tiles(text, indicator="R8")
     except TileError as error:
-        assert str(error).encode()  # noqa: PT017 (either outcome is allowed)
+        assert (str(error) + error.worded("tr")).encode()  # noqa: PT017 (either outcome is allowed)
     else:
         assert set(tiles) <= set(KINDS)
         assert parse_tiles(" ".join(tiles)) == tiles
