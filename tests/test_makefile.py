@@ -1,4 +1,4 @@
-"""The Makefile on machines that lack something, with a stand-in for Python that installs nothing."""
+"""The Makefile on machines that lack something, with a mock Python that installs nothing."""
 
 import os
 import shutil

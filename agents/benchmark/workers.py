@@ -13,7 +13,8 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
-from multiprocessing.connection import Connection
+from multiprocessing import connection
+from typing import Any
 
 from agents.benchmark.chunks import Chunk, Played, play_chunk
 from agents.benchmark.result import okey_version
@@ -105,14 +106,14 @@ def processes(count: int) -> Iterator[Player]:
         ) from None
 
 
-def _start_worker(lifeline: Connection) -> None:
+def _start_worker(lifeline: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # An agent's prints must not land in the results.
     threading.Thread(target=_exit_when_cut, args=(lifeline,), daemon=True).start()
 
 
-def _exit_when_cut(lifeline: Connection) -> None:
-    multiprocessing.connection.wait([lifeline])
+def _exit_when_cut(lifeline: Any) -> None:
+    connection.wait([lifeline])
     parent = multiprocessing.parent_process()
     # Not between chunks: half a result in the pipe would hang the parent.
     while parent and parent.is_alive() and not _playing.wait(0.1):
