@@ -1,49 +1,35 @@
-"""Advice for a hand typed from a real table: its melds, its distance and the discards ranked."""
+"""Advice for a hand typed from a real table: its melds, how near it is, and what to throw."""
 
 import argparse
 import codecs
 import io
 import json
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
 
+from agents.commands import decoded, prepare_streams, read_piped
+from agents.words import LANGUAGES, Words
+
 _HELP = """\
 tiles:
   R7 Y13 B1 K9      red, yellow, blue, black. K is black: for kirmizi, write R.
-  red 7, kirmizi 7  in any case, with or without Turkish letters (sari, mavi, siyah)
+  red 7, 7 kirmizi  in any case, with or without Turkish letters (sari, mavi, siyah)
+  mavi 1 2 5, B3-6  one colour for many numbers, and ranges
   J, sahte okey     a false joker; a star will do too
   okey              the wild tile, which may also be written by its printed face
 
 examples:
-  python -m agents.advise "R1 R2 R3 Y5 Y6 B7 K7 Y7 K11 K12 B2 B9 B10 okey J" --indicator R8
-  python -m agents.advise "R1 R2 R3 Y5 Y6 B7 K7 Y7 K11 K12 B2 B9 B10 okey" --indicator R8 \\
-      --offered "mavi 11" --seen "K10 K10 Y4" --lang tr
+  python -m agents.advise "R1-3 Y5 Y6 B7 K7 Y7 K11 K12 B2 B9 B10 okey J" --indicator R8
+  python -m agents.advise "kirmizi 1 2 3 sari 5 6 7 mavi 2 7 9 10 siyah 7 11 12 okey"
+      --indicator "kirmizi 8" --offered "mavi 11" --seen "siyah 10 10 sari 4" --lang tr
   python -m agents.advise - --indicator "siyah 3" --json < hand.txt
 """
-_MOST_BYTES = 100_000  # Enough for any text that the tile reader would accept.
 _PLAIN_LETTERS = dict(zip("çğıöşüÇĞİÖŞÜ", "cgiosuCGIOSU", strict=True))
-
-
-def _decoded(raw: bytes) -> str:
-    try:
-        return raw.decode(json.detect_encoding(raw))
-    except UnicodeDecodeError:
-        return raw.decode("cp1254", errors="replace")  # What a Turkish Windows calls ANSI.
-
-
-def _typed(argument: str) -> str:
-    """An argument's text, even where the locale could not decode it. A dash is standard input."""
-    if argument == "-":
-        raw = sys.stdin.buffer.read(_MOST_BYTES + 1) if sys.stdin else b""
-        if len(raw) > _MOST_BYTES:
-            raise argparse.ArgumentTypeError(
-                f"the input is past the limit of {_MOST_BYTES:,} bytes"
-            )
-        return _decoded(raw)
-    undecoded = any("\udc80" <= character <= "\udcff" for character in argument)
-    return _decoded(os.fsencode(argument)) if undecoded else argument
+_HALF_A_TILE = re.compile(r"(?i)(?!j$|okey$)[^\W\d]+|\d+")
+_SEVERAL_TILES = re.compile(r"[\s,;]|.{12}|^-$")
 
 
 def _plain_letters(error: UnicodeError) -> tuple[str, int]:
@@ -56,45 +42,96 @@ def _plain_letters(error: UnicodeError) -> tuple[str, int]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m agents.advise",
+        usage="%(prog)s TILES --indicator TILE [options]",
         description=__doc__,
         epilog=_HELP,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("tiles", metavar="TILES", nargs="+", type=_typed, help="14 or 15 tiles, or - to read stdin")
-    add("--indicator", metavar="TILE", required=True, type=_typed, help="the tile turned up")
-    add(
-        "--seen",
-        metavar="TILES",
-        action="append",
-        default=[],
-        type=_typed,
-        help="discards and tiles that others took; not the indicator or the tile on offer",
-    )
-    add("--offered", metavar="TILE", type=_typed, help="a discard that a hand of 14 may take")
-    add("--lang", choices=["en", "tr"], default="en", help="the language (default: en)")
+    add("tiles", metavar="TILES", nargs="*", help="14 or 15 tiles, or - to read standard input")
+    for flag, metavar, meaning in (
+        ("--indicator", "TILE", "the tile turned up"),
+        ("--seen", "TILE", "discards and tiles that others took; not the indicator or the offer"),
+        ("--offered", "TILE", "a discard that you may take instead of drawing"),
+    ):  # Each keeps every word and every repeat, so that no tile strays into the hand or is lost.
+        add(flag, metavar=metavar, nargs="+", action="append", default=[], help=meaning)
+    add("--lang", choices=LANGUAGES, default="en", help="the language (default: en)")
     add("--json", action="store_true", help="print JSON, for programs")
     return parser
 
 
+def _hand_after_a_flag(args: argparse.Namespace) -> list[str]:
+    """Take the hand from the flag that it follows, if it is clear where that flag's tiles end."""
+    for words in args.indicator + args.offered:
+        own = 2 if _HALF_A_TILE.fullmatch(words[0]) else 1
+        if len(words) > own:
+            return _cut(words, own)
+    for words in args.seen:
+        several = [at for at, word in enumerate(words) if _SEVERAL_TILES.search(word)]
+        if len(words) > 1 and several[-1:] in ([0], [len(words) - 1]):
+            return _cut(words, several[-1] or 1)
+    return []
+
+
+def _cut(words: list[str], at: int) -> list[str]:
+    tail, words[at:] = words[at:], []
+    return tail
+
+
+def _typed(words: list[str], longest: int) -> str:
+    """Arguments as text, even where the locale could not decode them. A dash is standard input."""
+    text = " ".join(words)
+    if text == "-":
+        return read_piped(longest)
+    undecoded = any("\udc80" <= character <= "\udcff" for character in text)
+    return decoded(os.fsencode(text)) if undecoded else text
+
+
+def _mistake(args: argparse.Namespace, stray: list[str], words: Words) -> str | None:
+    if stray:
+        return words("command_stray", stray=repr(" ".join(stray)[:40]))
+    if not args.tiles:
+        return words("command_no_hand")
+    if not args.indicator:
+        return words("command_no_indicator")
+    if [args.tiles, *args.indicator, *args.seen, *args.offered].count(["-"]) > 1:
+        return words("command_two_dashes")
+    return None
+
+
+def _answer(args: argparse.Namespace) -> str:
+    # Loading the engine takes a second, which --help need not wait for.
+    from agents.coach.advice import advise, as_data, as_text
+    from okey_env.rules.notation import LONGEST_TEXT
+
+    hand, indicator, seen, offered = (
+        "\n".join(_typed(words, LONGEST_TEXT) for words in repeats)
+        for repeats in ([args.tiles], args.indicator, args.seen, args.offered)
+    )
+    advice = advise(hand, indicator, seen, offered if args.offered else None)
+    return json.dumps(as_data(advice, args.lang)) if args.json else as_text(advice, args.lang)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    prepare_streams()
     codecs.register_error("okey-plain-letters", _plain_letters)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="okey-plain-letters")
     parser = _parser()
-    args = parser.parse_intermixed_args(argv)
+    args, stray = parser.parse_known_args(argv)
+    args.tiles = args.tiles or _hand_after_a_flag(args)
+    words = Words(args.lang)
+    cause = _mistake(args, stray, words)
+    if cause is None:
+        from okey_env import TileError
 
-    # Loading the engine takes a second, which --help need not wait for.
-    from agents.coach.advice import advise, as_data, as_text
-    from okey_env import TileError
-
-    try:
-        advice = advise(" ".join(args.tiles), args.indicator, args.seen, args.offered)
-        text = json.dumps(as_data(advice, args.lang)) if args.json else as_text(advice, args.lang)
-        print(text, flush=True)
-    except (TileError, OSError) as error:
-        parser.exit(2, f"{parser.prog}: error: {error}\n")
+        try:
+            print(_answer(args), flush=True)
+        except (TileError, OSError) as error:
+            cause = error.worded(args.lang) if isinstance(error, TileError) else str(error)
+    if cause is not None:
+        parser.exit(2, f"{parser.prog}: {words('command_error')}: {cause}\n")
     return 0
 
 

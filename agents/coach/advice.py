@@ -1,24 +1,18 @@
 """Advice for a hand typed from a real table, as a value, as text and as JSON data."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from agents.coach.hints import Hint, hint_for
 from agents.coach.prospects import Position, Prospect
+from agents.coach.typed import read_typed
 from agents.coach.wording import say_hint
 from agents.words import Words
-from okey_env import TAKE, Analysis, TileError, analyse
+from okey_env import TAKE, Analysis, analyse
 from okey_env.rules.classic.view import MOVE_NAMES
 from okey_env.rules.notation import (
-    FACE_NAMES,
     Tiles,
-    indicator_face,
-    kind_names,
-    tiles_in_play,
-    to_kinds,
-    to_names,
 )
 from okey_env.terms import HAND_SIZE
 
@@ -42,25 +36,13 @@ class Advice:
 
 def advise(tiles: Tiles, indicator: str, seen: Tiles = (), offered: str | None = None) -> Advice:
     """Advice for 14 or 15 tiles. `seen` is all else on show but the indicator and the offer."""
-    face = indicator_face(indicator)
-    hand, others = (to_names(sorted(to_kinds(part, face)), face) for part in (tiles, seen))
-    offer = () if offered is None else to_names(to_kinds(offered, face), face)
-    analysis = analyse(hand, indicator)
-    if offered is not None and len(offer) != 1:
-        raise TileError(f"the discard on offer must be one tile, not {len(offer)}")
-    if offer and len(hand) != HAND_SIZE:
-        raise TileError("a hand of 15 tiles must discard: give 14 tiles with a discard on offer")
-    try:
-        unseen = tiles_in_play(face) - Counter(to_kinds(hand + others + offer, face))
-    except TileError as error:
-        raise TileError(f"the hand and the tiles on the table hold {error}") from None
-
-    copies = {name: unseen[kind] for kind, name in enumerate(kind_names(face))}
-    position = Position(hand, FACE_NAMES[face], copies, offer[0] if offer else None)
+    typed = read_typed(tiles, indicator, seen, offered, HAND_SIZE)
+    position = Position(typed.hand, typed.indicator, typed.unseen, typed.offered)
     hint = hint_for(position)
     moving = position.after_taking() if hint.action == TAKE else position
     discards = () if moving.must_draw else moving.discards()
-    return Advice(hand, position.indicator, others, position.offered, analysis, hint, discards)
+    analysis = analyse(typed.hand, typed.indicator)
+    return Advice(typed.hand, typed.indicator, typed.seen, typed.offered, analysis, hint, discards)
 
 
 def as_data(advice: Advice, language: str) -> dict[str, Any]:

@@ -36,7 +36,7 @@ def as_text(tiles: Tiles) -> str:
     if not isinstance(tiles, str):
         tiles = "\n".join(_items(tiles))
     if len(tiles) > LONGEST_TEXT:
-        raise refusal("long", length=len(tiles), limit=LONGEST_TEXT)
+        raise refusal("long", limit=LONGEST_TEXT)
     return tiles
 
 

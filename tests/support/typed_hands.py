@@ -30,7 +30,7 @@ def random_hand(rng):
     """Fifteen tiles, often in runs and twins, which is where the short styles apply."""
     colours, lowest = rng.sample("RYBK", rng.randint(2, 4)), rng.randint(0, 8)
     near = [k for k in KINDS if k[0] in colours and lowest < int(k[1:]) <= lowest + 6]
-    hand = rng.sample((rng.choice([near, list(KINDS)]) + ["J", "R9"]) * 2, 15)
+    hand = rng.sample([*rng.choice([near, KINDS]), "J", "R9"] * 2, 15)
     return (
         sorted(hand, key=lambda tile: (tile[0], int(tile[1:] or 0))) if rng.random() < 0.7 else hand
     )

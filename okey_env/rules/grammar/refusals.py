@@ -83,8 +83,8 @@ _CAUSES = {
     "not_a_tile": ("{typed} is not a tile: {how}", "{typed} bir taş değil: {how}"),
     "many": ("more than {limit:,} tiles", "en çok {limit} taş okunabilir"),
     "long": (
-        "the text has {length:,} characters; the limit is {limit:,}",
-        "metin {length} karakter; en çok {limit} olabilir",
+        "the text has too many characters; the limit is {limit:,}",
+        "metin çok uzun: en çok {limit} karakter olabilir",
     ),
     "indicator": (
         "the indicator must be one tile, such as R8, not {typed}",

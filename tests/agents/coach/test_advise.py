@@ -14,6 +14,7 @@ from staged_hands import ELEVEN, FINISHED, offering
 from agents.advice import advise
 from agents.advise import main
 from agents.coach import hint
+from okey_env import TileError
 
 HAND = "R1 R2 R3 Y5 Y6 B7 K7 Y7 K11 K12 B2 B9 B10 R9 J"
 TURKISH = (
@@ -59,7 +60,7 @@ def test_every_way_of_typing_a_hand_gives_the_same_output(run, options):
     assert run(*reversed(HAND.split()), *options) == clean
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1254"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1254", "cp857"])
 def test_a_hand_may_come_from_a_file(run, monkeypatch, encoding):
     feed(monkeypatch, TURKISH.encode(encoding))
     assert run("-") == run(HAND)
@@ -78,6 +79,31 @@ def test_an_offer_gets_the_hint_that_the_table_would_give(run, tile, move):
     assert json.loads(run(GAP, "--offered", tile, "--json"))["hint"]["move"] == move
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        '"{hand}" --indicator R8 --seen Y1 K8 --offered J',
+        "{hand} --seen Y1 --seen K8 --offered sahte okey --indicator kırmızı 8",
+        '--indicator R8 "{hand}" --offered J --seen "Y1 K8"',
+        "--seen Y1 K8 --offered sahte okey {hand} --indicator R8",
+        '--indicator R8 --offered J --seen Y1 K8 "{hand}"',
+        '--indicator R8 --offered J --seen "Y1 K8" {hand}',
+        "--indicator R8 --offered J --seen Y1 K8 -",
+    ],
+)
+def test_each_tile_goes_where_it_was_meant_to(capsys, monkeypatch, line):
+    feed(monkeypatch, GAP.encode())
+    assert main(["--json", *shlex.split(line.format(hand=GAP))]) == 0
+    data = json.loads(capsys.readouterr().out)
+    assert sorted(data["hand"]) == sorted(GAP.split())
+    assert (data["indicator"], data["seen"], data["offered"]) == ("R8", ["Y1", "K8"], "J")
+
+
+def test_an_indicators_k_is_doubted_beside_a_hand_in_turkish():
+    with pytest.raises(TileError, match="'K8' is ambiguous"):
+        advise("kırmızı 1-7 siyah 1-7", "K8")
+
+
 def test_a_finished_hand_is_told_to_declare(run):
     assert run(f"{FINISHED} okey").endswith("Declare Bitti: you finish with an okey to spare.\n")
 
@@ -93,8 +119,18 @@ def test_a_finished_hand_is_told_to_declare(run):
         ([GAP, "--offered", "K1 K2"], "one tile, not 2"),
         ([GAP, "--offered", ""], "one tile, not 0"),
         ([HAND, "--lang", "de"], "invalid choice"),
-        (["-"], "past the limit"),
-        ([], "required: TILES"),
+        (["-"], "the limit is 10,000"),
+        ([], "the hand is missing"),
+        (["--seen", "Y1", *GAP.split()], "the hand is missing"),
+        ([GAP, "--offered", "K1", "K2"], "one tile, not 2"),
+        ([GAP, "--offered", "K1", "--offered", "K2"], "one tile, not 2"),
+        ([GAP, "--indicator", "K1"], "the indicator must be one tile"),
+        ([GAP, "--seen", "Y1", "--json", "K8"], "cannot place 'K8'"),
+        (["-", "--seen", "-"], "only once"),
+        ([GAP, "--jsno"], "cannot place '--jsno'"),
+        ([f"{GAP} S5", "--lang", "tr"], "hata: 'S5' belirsiz: S hem sarı hem siyah olabilir"),
+        (["R1 R2", "--lang", "tr"], "bir elde 14 ya da 15 taş olur; burada 2 taş var"),
+        ([HAND, "--seen", "R1 R1", "--lang", "tr"], "elde ve masada toplam 3 tane kırmızı 1 var"),
     ],
 )
 def test_bad_input_gets_its_cause(run, capsys, monkeypatch, arguments, cause):
@@ -110,7 +146,7 @@ def test_the_help_says_that_k_is_black_and_its_examples_work(capsys, monkeypatch
         main(["--help"])
     text = capsys.readouterr().out
     assert "K is black" in text
-    examples = text.split("examples:\n")[1].replace("\\\n", "").splitlines()
+    examples = text.split("examples:\n")[1].replace("\n      ", " ").splitlines()
     assert len(examples) == 3
     for example in examples:
         feed(monkeypatch, HAND.encode())
