@@ -9,28 +9,34 @@ from typing import ClassVar
 import numpy as np
 
 from okey_env import Agent, Views
-from okey_env.core.classic.table import DECLARE, DRAW, TAKE, bag_at
-from okey_env.core.classic.view import HAND, UNSEEN, PackedView
+from okey_env.core.classic.table import DECLARE
+from okey_env.core.classic.view import PackedView
 from okey_env.core.jit import Array, helper, inline, kernel, lowest, popcount, scratch
 from okey_env.core.solver.lookup import Lookup, lookups
 from okey_env.core.solver.neighbours import HIGHEST_SCORE, neighbour_score
 from okey_env.core.solver.survey import SURVEY, distance, survey
-from okey_env.core.tiles import ALL_FACES, NO_TILE, OKEY, add, count_among, pop
+from okey_env.core.tiles import ALL_FACES, NO_TILE, OKEY, add, bag_at, count_among, pop
+from okey_env.core.turns import DRAW, HAND, TAKE, UNSEEN
+from okey_env.rules.packed import legal_words
 
+WORD_BITS = 64
 EASY, NORMAL, HARD = range(3)
 EASY_OVERLOOKS = 0.2  # How often `easy` fails to notice a discard that it could use.
 
 
 class RandomAgent(Agent):
-    """Picks evenly among the legal moves."""
+    """Picks evenly among the legal moves, in either game."""
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         actions = np.empty(len(views), np.int64)
-        _random_moves(views.packed, rng.random(len(views)), actions)
+        _random_moves(
+            np.ascontiguousarray(legal_words(views.packed)), rng.random(len(views)), actions
+        )
         return actions
 
 
 class _RuleAgent(Agent):
+    game = "classic"
     level: ClassVar[int]
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
@@ -59,9 +65,15 @@ class HardAgent(_RuleAgent):
 
 
 @kernel
-def _random_moves(packed: Array, luck: Array, actions: Array) -> None:
-    for index in range(len(packed)):
-        actions[index] = _pick(packed[index].legal, luck[index])
+def _random_moves(legal: Array, luck: Array, actions: Array) -> None:
+    for index in range(len(legal)):
+        choices = 0
+        for word in range(legal.shape[1]):
+            choices += popcount(legal[index, word])
+        skipped, word = int(luck[index] * choices), 0
+        while word < legal.shape[1] - 1 and skipped >= popcount(legal[index, word]):
+            skipped, word = skipped - popcount(legal[index, word]), word + 1
+        actions[index] = WORD_BITS * word + _member(legal[index, word], skipped)
 
 
 @kernel
@@ -81,7 +93,12 @@ def _rule_moves(lookups: Array, packed: Array, level: int, luck: Array, actions:
 @inline
 def _pick(options: int, luck: float) -> int:
     """One member of a set, by a number in [0, 1)."""
-    for _ in range(int(luck * popcount(options))):
+    return _member(options, int(luck * popcount(options)))
+
+
+@inline
+def _member(options: int, skipped: int) -> int:
+    for _ in range(skipped):
         options &= options - 1
     return lowest(options)
 

@@ -19,12 +19,12 @@ from typing import Any
 import numpy as np
 
 from agents.commands import interruptible
-from okey_env import DECLARE, DRAW, TAKE, Agent, AgentError, Game, Views, make_agent
-from okey_env.core.classic.table import SEATS, TAKEN
+from okey_env import DECLARE, DRAW, TAKE, Agent, AgentError, Game, Games, Views, make_agent
 from okey_env.core.jit import Array
 from okey_env.core.tiles import KINDS, TILES
-from okey_env.observation import STATE_SLICES, full_states, observe
-from okey_env.running.seating import Room
+from okey_env.core.turns import SEATS, TAKEN
+from okey_env.observation import STATE_SLICES, observe
+from okey_env.rules.rulesets import CLASSIC
 
 EXAMPLES = """\
 examples:
@@ -83,7 +83,7 @@ class Audited(Agent):
 
 def check_tiles(tables: Array) -> None:
     """The racks, the stock, the piles and the indicator hold two of every tile."""
-    states = full_states(tables, [0] * len(tables))
+    states = CLASSIC.states(tables, np.zeros(len(tables)))
     racks = states[:, STATE_SLICES["racks"]].reshape(-1, SEATS, KINDS)
     counts = 2 * (racks.sum(axis=1) + states[:, STATE_SLICES["in_stock"]])
     history = tables["history"]
@@ -127,23 +127,23 @@ def soak(hands: int, specs: Sequence[str], seed: int, share: float, memory_cap: 
     tally: Counter[str] = Counter()
     for batch, first in enumerate(range(0, hands, BATCH), start=1):
         seeds = range(seed + first, seed + min(first + BATCH, hands))
-        room = Room.dealt(seeds, seat=SEATS - 1)
+        games = Games.dealt(seeds)
         seated = [agents[index] for index in rng.integers(len(agents), size=SEATS)]
         if batch % TAKERS_EVERY == 2:
             seated = [taker] * SEATS
         try:
-            room.play(seated, rng)
-            check_tiles(room.tables)
+            games.play_out(seated, rng)
+            check_tiles(games.packed)
             for row in np.flatnonzero(rng.random(len(seeds)) < share).tolist():
-                replay(referee, room.game(row))
+                replay(referee, games[row])
                 tally["replayed"] += 1
-                tally["finishes"] += room.tables["winner"][row] >= 0
+                tally["finishes"] += games.packed["winner"][row] >= 0
             require(peak_megabytes() <= memory_cap, f"memory passed {memory_cap:g} MB")
         except (SoakError, AgentError) as error:
             names = ", ".join(agent.name for agent in seated)
             raise SoakError(f"{error} (seeds {seeds[0]} to {seeds[-1]}; {names})") from error
-        tally["won"] += int((room.tables["winner"] >= 0).sum())
-        tally["truncated"] += int(room.tables["truncated"].sum())
+        tally["won"] += int((games.packed["winner"] >= 0).sum())
+        tally["truncated"] += int(games.packed["truncated"].sum())
         if batch % 100 == 0:
             print(f"{first + len(seeds):,} hands, {peak_megabytes():.0f} MB", file=sys.stderr)
     return (

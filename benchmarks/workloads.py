@@ -7,12 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import gymnasium as gym
 import numpy as np
 
-from okey_env import Game, Views, make_agent
+from okey_env import Game, Games, Views, make_agent
 from okey_env.core.classic.table import ACTIONS
 from okey_env.core.jit import Array, kernel
 from okey_env.core.solver.lookup import lookups
 from okey_env.core.solver.survey import distances
-from okey_env.running.seating import Room
 from okey_env.vector import OkeyVectorEnv
 
 Job = Callable[[], int]
@@ -63,7 +62,7 @@ def _pick_legal(masks: Array, luck: Array, actions: Array) -> None:
 
 
 def exact_distances() -> Job:
-    racks = Room.dealt(range(25_000), 0).tables["racks"].reshape(-1, 2).copy()
+    racks = Games.dealt(range(25_000)).packed["racks"].reshape(-1, 2).copy()
     found = np.zeros(len(racks), np.int64)
 
     def solve() -> int:

@@ -2,15 +2,17 @@
 
 import gymnasium
 
-from okey_env.core.classic.table import DECLARE, DRAW, TAKE
-from okey_env.deal import Deal
+from okey_env.core.classic.table import DECLARE
+from okey_env.core.turns import DRAW, TAKE
 from okey_env.errors import AgentError, IllegalMoveError, TileError
 from okey_env.rules.classic.analysis import Analysis, analyse, is_meld
+from okey_env.rules.classic.deal import Deal
 from okey_env.rules.classic.game import Game, Outcome
 from okey_env.rules.classic.match import Match
-from okey_env.rules.classic.sampling import sample_game
-from okey_env.rules.classic.view import View, Views
+from okey_env.rules.classic.view import View
+from okey_env.rules.view import Views
 from okey_env.running.agent import Agent, make_agent
+from okey_env.running.games import Games, sample_game
 
 __all__ = [
     "DECLARE",
@@ -21,6 +23,7 @@ __all__ = [
     "Analysis",
     "Deal",
     "Game",
+    "Games",
     "IllegalMoveError",
     "Match",
     "Outcome",

@@ -1,20 +1,20 @@
 """Okey for PettingZoo: four learners at one table, each with its own reward."""
 
+import secrets
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from okey_env.core.classic.state import STATE_WIDTH
-from okey_env.core.classic.table import ACTIONS, SEATS
 from okey_env.core.jit import Array
-from okey_env.env import as_actions
+from okey_env.core.turns import SEATS
 from okey_env.errors import brief, checked_integer
-from okey_env.observation import full_states, observe, unit_box
-from okey_env.rules.classic.view import View, Views
-from okey_env.running.episodes import Episodes, MaskAdvice
-from okey_env.running.options import checked_options, deals_to_play
-from okey_env.running.rendering import METADATA, Display
+from okey_env.observation import observe
+from okey_env.rules.view import Views
+from okey_env.running.conventions import unit_box
+from okey_env.running.episodes import ONLY_TABLE, Episodes, MaskAdvice
+from okey_env.running.options import GAMES_OWN_REWARD, Dealer, checked_options, deals_to_play
+from okey_env.running.rendering import Display, checked_mode, new_metadata
 
 try:
     from pettingzoo import AECEnv
@@ -30,36 +30,45 @@ PLAYERS = [f"player_{seat}" for seat in range(SEATS)]
 
 
 def env(**options: Any) -> Any:
-    """Takes `observation`, `reward`, `shaping`, `strict` and `render_mode`, as `Okey-v0` does."""
+    """Takes the options of `Okey-v0`, but for `opponents` and `seat`."""
     return OrderEnforcingWrapper(OkeyAECEnv(**options))
 
 
 class OkeyAECEnv(AECEnv):  # type: ignore[misc]
-    metadata = METADATA | {"name": "okey_v0", "is_parallelizable": False}
+    metadata = new_metadata(name="okey_v0", is_parallelizable=False)
 
     def __init__(
         self,
         observation: str = "tiles",
-        reward: str = "win",
+        reward: str = GAMES_OWN_REWARD,
         shaping: float = 0.0,
         strict: bool = False,
         render_mode: str | None = None,
+        *,
+        game: str = "classic",
+        deals: Dealer | None = None,
+        partners: bool = False,
+        rising: bool = False,
     ) -> None:
         super().__init__()
-        self._options = checked_options(0, observation, reward, shaping, strict)
-        self._display, self.render_mode = Display(render_mode), render_mode
-        self._episodes = Episodes(1, (), self._options)  # Its chair follows the turn.
+        options = checked_options(
+            game, observation, reward, shaping, strict, deals, partners=partners, rising=rising
+        )
+        self._display, self.render_mode = Display(), checked_mode(render_mode)
+        self._table, self._seeded = Episodes(1, (), options), False
         self._observation, self._advice = observation, MaskAdvice()
+        name = f"okey{options.rules.name.removeprefix('classic')}_v0"
+        self.metadata = new_metadata(name=name, is_parallelizable=False)
         self.possible_agents = list(PLAYERS)
-        self.action_spaces = {player: spaces.Discrete(ACTIONS) for player in PLAYERS}
+        self.action_spaces = {player: spaces.Discrete(options.actions) for player in PLAYERS}
         self.observation_spaces = {
             player: spaces.Dict(
-                observation=unit_box(self._options.width),
-                action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
+                observation=unit_box(options.width),
+                action_mask=spaces.Box(0, 1, (options.actions,), np.int8),
             )
             for player in PLAYERS
         }
-        self.state_space = unit_box(STATE_WIDTH)
+        self.state_space = unit_box(options.rules.state_width)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -68,9 +77,13 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        deals = deals_to_play(options, 1, ignore_unknown=True)  # PettingZoo's tests pass some.
-        self._episodes.seed([seed if seed is None else checked_integer("seed", seed, 0, 2**64)])
-        self._episodes.deal(deals)
+        table = self._table
+        deals = deals_to_play(table.rules, options, 1, known=None)  # PettingZoo's tests pass more.
+        if seed is not None or not self._seeded:
+            seed = secrets.randbits(63) if seed is None else checked_integer("seed", seed, 0, 2**64)
+            table.seed([seed])
+        self._seeded = True
+        table.reset(ONLY_TABLE, deals, *table.options.blanks(1))
         self.agents = list(PLAYERS)
         self.agent_selection = PLAYERS[0]
         self.rewards = dict.fromkeys(PLAYERS, 0.0)
@@ -78,35 +91,29 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(PLAYERS, False)
         self.truncations = dict.fromkeys(PLAYERS, False)
         self.infos: dict[str, dict[str, Any]] = {player: {} for player in PLAYERS}
-        self._standings = [self._episodes.standing(seat) for seat in range(SEATS)]
         if self.render_mode == "human":
             self.render()
 
     def step(self, action: Any) -> None:
-        mover, episodes = self.agent_selection, self._episodes
+        mover, table = self.agent_selection, self._table
         if self.terminations[mover] or self.truncations[mover]:
             self._was_dead_step(action)
             return
-        actions = as_actions(action)
-        if self._options.strict:
-            episodes.refuse_masked(actions)
-        episodes.move(actions)
-
-        before, self._standings = self._standings, [episodes.standing(s) for s in range(SEATS)]
-        self.rewards = {p: self._standings[s] - before[s] for s, p in enumerate(PLAYERS)}
+        ended = table.step(table.one_action(action), *table.options.blanks(1))
+        episode = table.episodes[0]
+        self.rewards = dict(zip(PLAYERS, episode.rewards.tolist(), strict=True))
         self._cumulative_rewards[mover] = 0.0
         self._accumulate_rewards()
-        game = episodes.game(0)
-        if outcome := game.outcome:
-            self.terminations = dict.fromkeys(PLAYERS, not outcome.truncated)
-            self.truncations = dict.fromkeys(PLAYERS, outcome.truncated)
-            if episodes.chairs["illegal"][0]:
+        if ended:
+            self.terminations = dict.fromkeys(PLAYERS, bool(episode.terminated))
+            self.truncations = dict.fromkeys(PLAYERS, bool(episode.truncated))
+            if episode.illegal:
                 self.infos[mover] = {"illegal_action": True}
                 self._advice.give()
             else:
+                outcome = table.games[0].outcome
                 self.infos = {player: {"outcome": outcome} for player in PLAYERS}
-        episodes.chairs["seat"] = game.seat
-        self.agent_selection = PLAYERS[game.seat]
+        self.agent_selection = PLAYERS[table.observers()[0]]
         if self.render_mode == "human":
             self.render()
 
@@ -115,19 +122,19 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
         mask = Views.of([view]).action_mask[0]
         return {"observation": observe(view, self._observation), "action_mask": mask}
 
-    def view(self, agent: str) -> View:
-        """What one player knows, for agents and for `sample_game`."""
+    def view(self, agent: str) -> Any:
+        """What one player knows, for agents and for `Games.sample`."""
         if agent not in PLAYERS:
             raise ValueError(f"unknown player {brief(agent)}: use {', '.join(PLAYERS)}")
-        return self._episodes.game(0).view(PLAYERS.index(agent))
+        return self._table.games[0].view(PLAYERS.index(agent))
 
     def state(self) -> Array:
         """Every tile, for a critic, with seats counted from the opener."""
-        state: Array = full_states(self._episodes.tables, [0])[0]
+        state: Array = self._table.rules.states(self._table.tables, np.zeros(1))[0]
         return state
 
     def render(self) -> Any:
-        return self._display.show(self.view(self.agent_selection))
+        return self._display.show(self, self.view(self.agent_selection))
 
     def close(self) -> None:
         self._display.close()

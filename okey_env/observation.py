@@ -1,51 +1,29 @@
-"""Observations and the critic's state: their named slices, and how to encode them yourself."""
+"""Observations and the critic's state: their named slices, and how to encode them yourself.
 
-from collections.abc import Sequence
+The slices here are classic Okey's. `okey_env.okey101` has those of 101.
+"""
 
 import numpy as np
-from gymnasium.spaces import Box
 
-from okey_env.core.classic.observe import ANALYSIS_SLICES, ANALYSIS_WIDTH, TILES_WIDTH, encode_all
-from okey_env.core.classic.state import STATE_SLICES, STATE_WIDTH, encode_states
+from okey_env.core.classic.observe import HISTORY_SLICES
 from okey_env.core.jit import Array
-from okey_env.core.solver.lookup import lookups
 from okey_env.errors import brief
-from okey_env.rules.classic.view import View, Views
+from okey_env.rules.rulesets import CLASSIC, RULESETS
+from okey_env.rules.view import BaseView, Views
 
-__all__ = ["OBSERVATION_VERSION", "SLICES", "STATE_SLICES", "observe"]
+__all__ = ["HISTORY_SLICES", "OBSERVATION_VERSION", "SLICES", "STATE_SLICES", "WIDTHS", "observe"]
 
 OBSERVATION_VERSION = 1
-SLICES = ANALYSIS_SLICES  # The `tiles` observation is the start of `analysis`.
-WIDTHS: dict[str, int] = {"tiles": TILES_WIDTH, "analysis": ANALYSIS_WIDTH}
+SLICES = CLASSIC.slices  # The `tiles` observation is the start of `analysis`.
+STATE_SLICES = CLASSIC.state_slices
+WIDTHS = CLASSIC.observations
 
 
-def width_of(observation: str) -> int:
-    if not isinstance(observation, str) or observation not in WIDTHS:
-        known = " or ".join(map(repr, WIDTHS))
-        raise ValueError(f"observation must be {known}, not {brief(observation)}")
-    return WIDTHS[observation]
-
-
-def unit_box(*shape: int) -> Box:
-    """Values from 0 to 1. The bounds are shared, or a big batch would hold megabytes of them."""
-    box = Box(0.0, 1.0, shape[-1:], np.float32)
-    box._shape = shape
-    for bound in ("low", "high", "bounded_below", "bounded_above"):
-        if len(shape) > 1:
-            setattr(box, bound, np.broadcast_to(getattr(box, bound), shape))
-    return box
-
-
-def observe(views: View | Views, observation: str = "tiles") -> Array:
+def observe(views: BaseView | Views, observation: str = "tiles") -> Array:
     """The environment's observation of a view, or one row for each view of a batch."""
-    if not isinstance(views, View | Views):
+    if not isinstance(views, BaseView | Views):
         raise TypeError(f"expected a View or Views, not {brief(views)}")
-    rows = np.empty((len(views.packed), width_of(observation)), np.float32)
-    encode_all(lookups(), views.packed, rows)
-    return rows[0] if isinstance(views, View) else rows
-
-
-def full_states(tables: Array, seats: Sequence[int] | Array) -> Array:
-    states = np.zeros((len(tables), STATE_WIDTH), np.float32)
-    encode_states(lookups(), tables, np.array(seats, np.int64), states)
-    return states
+    rules = RULESETS[views.rules]
+    rows = np.empty((len(views.packed), rules.width_of(observation)), np.float32)
+    rules.loops.encode(rules.loops.lookups(), views.packed, rows)
+    return rows if isinstance(views, Views) else rows[0]

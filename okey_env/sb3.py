@@ -7,7 +7,8 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from okey_env.core.jit import Array
-from okey_env.running.agent import Opponents
+from okey_env.rules.rulesets import ruleset
+from okey_env.running.agent import AgentSpecs
 from okey_env.running.options import deals_to_play
 from okey_env.vector import OkeyVectorEnv
 
@@ -28,12 +29,13 @@ class OkeyVecEnv(VecEnv):
 
     def __init__(self, num_envs: int, **options: Any) -> None:
         self._env = OkeyVectorEnv(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
+        self._rules = ruleset(options.get("game", "classic"))
         super().__init__(
             self._env.num_envs, self._env.single_observation_space, self._env.single_action_space
         )
 
     def reset(self) -> Array:
-        deals = [deals_to_play(options, 1)[0] for options in self._options]
+        deals = [deals_to_play(self._rules, options, 1)[0] for options in self._options]
         observations, info = self._env.reset(seed=self._seeds, options={"deal": deals})
         self._reset_seeds()
         self._reset_options()
@@ -45,15 +47,16 @@ class OkeyVecEnv(VecEnv):
 
     def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
         observations, rewards, terminated, truncated, info = self._env.step(self._actions)
-        infos = [{"action_mask": mask} for mask in info["action_mask"]]
-        ended = terminated | truncated
+        masks, ended = info["action_mask"], terminated | truncated
+        infos = [{"action_mask": mask, "TimeLimit.truncated": False} for mask in masks]
         for row in np.flatnonzero(ended).tolist():
             final = info["final_info"]
+            self.reset_infos[row] = {"action_mask": masks[row].copy()}
             infos[row]["terminal_observation"] = info["final_obs"][row]
-            infos[row]["TimeLimit.truncated"] = bool(truncated[row])
-            infos[row]["is_success"] = bool(final["is_success"][row])
-            if "illegal_action" in final and final["illegal_action"][row]:
-                infos[row]["illegal_action"] = True
+            infos[row]["TimeLimit.truncated"] = bool(truncated[row] and not terminated[row])
+            for key in ("is_success", "illegal_action", "outcome"):
+                if key in final and final[f"_{key}"][row]:
+                    infos[row][key] = final[key].item(row)
         return observations, rewards.astype(np.float32), ended, infos
 
     def action_masks(self) -> Array:
@@ -63,7 +66,7 @@ class OkeyVecEnv(VecEnv):
         """Every tile at every table, for a critic."""
         return self._env.state()
 
-    def set_opponents(self, opponents: Opponents) -> None:
+    def set_opponents(self, opponents: AgentSpecs) -> None:
         self._env.set_opponents(opponents)
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from agents.benchmark.run import DEALS, LEAGUE_DEALS
 from okey_env.deal import SEED_RANGES
-from okey_env.running.agent import BUILT_IN
+from okey_env.running.agent import LEVELS
 
 PROGRAM = "python -m agents.benchmark"
 STANDARD_OUTPUT = "-"
@@ -17,7 +17,7 @@ Compare Okey agents, and tell an edge from luck.
 
 Given two agents, one challenger plays three of the field, each deal from all
 four seats. Given more, each plays each other one. Given none, the built-in
-agents do: {", ".join(BUILT_IN)}.
+agents do: {", ".join(LEVELS)}.
 """
 _EXAMPLES = f"""\
 examples:
@@ -45,7 +45,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if args.chart is not None and Path(args.chart).suffix.lower() not in _CHART_SUFFIXES:
         parser.error(f"the chart's name must end in one of {', '.join(_CHART_SUFFIXES)}")
     args.league |= len(args.agents) != 2
-    args.agents = args.agents or list(BUILT_IN)
+    args.agents = args.agents or list(LEVELS)
     return args
 
 

@@ -15,12 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.benchmark.entrants import Entrant
-from agents.benchmark.tally import LOSERS, Tally, tally_hands
-from okey_env import Agent, AgentError, Views
+from agents.benchmark.tally import Tally, tally_hands
+from okey_env import Agent, AgentError, Games, Views
 from okey_env.deal import SEED_RANGES, checked_seed
 from okey_env.errors import brief, checked_integer
 from okey_env.records import LONGEST_NAME, record_line
-from okey_env.running.seating import Room
 from okey_env.terms import SEATS, Array
 
 CHUNK_DEALS = 250  # Changing this changes every result.
@@ -65,24 +64,24 @@ def cut(seeds: range) -> Iterator[range]:
 def play_chunk(chunk: Chunk) -> Played:
     challenger, field, seeds, recorded = chunk
     timed = {"challenger": _Timed(challenger), "field": _Timed(field)}
-    seated = [timed["field"]] * LOSERS + [timed["challenger"]]
-    # A room for each seating: within one batch, an agent would see the other racks of its deal.
-    rooms = [Room.dealt(seeds, seat) for seat in range(SEATS)]
-    for seat, room in enumerate(rooms):
+    # A batch for each seating: within one batch, an agent would see the other racks of its deal.
+    seatings = [Games.dealt(seeds) for _ in range(SEATS)]
+    for seat, games in enumerate(seatings):
+        seated = [timed["challenger" if each == seat else "field"] for each in range(SEATS)]
         # Hashed, so that an agent cannot work back from its generator to the deal.
         luck = int.from_bytes(hashlib.sha256(f"agents {seeds.start} {seat}".encode()).digest())
         try:
             with _global_generators(luck) if challenger.custom or field.custom else nullcontext():
-                room.play(seated, np.random.default_rng(luck))
+                games.play_out(seated, np.random.default_rng(luck))
         except AgentError as error:
             raise _located(error, chunk, seat) from error.__cause__
-    tally = tally_hands([room.tables for room in rooms])
+    tally = tally_hands([games.packed for games in seatings])
     for role, agent in timed.items():
         tally[f"{role}_decisions"], tally[f"{role}_nanoseconds"] = agent.decisions, agent.elapsed
     lines = (
-        record_line(room.game(row), _players(chunk, seat))
+        record_line(games[row], _players(chunk, seat))
         for row in range(len(seeds))
-        for seat, room in enumerate(rooms)
+        for seat, games in enumerate(seatings)
     )
     return Played(tally, "".join(lines).encode() if recorded else b"")
 

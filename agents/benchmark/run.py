@@ -20,7 +20,7 @@ from okey_env.deal import checked_seed
 from okey_env.errors import checked_integer
 from okey_env.files import PathLike
 from okey_env.records import record_line
-from okey_env.running.agent import BUILT_IN, AgentSpec
+from okey_env.running.agent import LEVELS, AgentSpec
 from okey_env.terms import SEATS
 
 DEALS = 2500
@@ -64,7 +64,7 @@ def benchmark(
 
 
 def league(
-    agents: Iterable[AgentSpec] = tuple(BUILT_IN),
+    agents: Iterable[AgentSpec] = LEVELS,
     *,
     deals: int = LEAGUE_DEALS,
     seed: int = 0,

@@ -68,6 +68,9 @@ class Seam(Protocol):
         """Fill a table, options included, with a random hand that fits the view."""
 
 
+UNBOUND: Any = None  # What `game` is in a template itself, which is never called.
+
+
 def compiled_for(game: Seam, template: Function) -> Function:
     loop = FunctionType(template.__code__, template.__globals__ | {"game": game})
     loop.__qualname__ = f"{template.__qualname__}_{game.NAME}"  # It names the cache's file.

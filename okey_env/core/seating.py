@@ -1,81 +1,50 @@
-"""Many tables at once, each with one chair that matters: a learner's or a challenger's.
+"""The loop that hands the turn from agent to agent at many tables. A template: see `seam`.
 
-A *place* counts seats on from that chair: place 1 plays next after it, and place 4 is the chair.
+Each table has a *lead* seat, and agents sit at the places after it: place 1 plays next after the
+lead, and place 4 is the lead itself.
 """
 
-from typing import Protocol
+from okey_env.core.jit import Array
+from okey_env.core.seam import UNBOUND, Seam
+from okey_env.core.turns import SEATS
 
-import numpy as np
+ILLEGAL = -1
 
-from okey_env.core.classic.table import SEATS, Table, is_legal, move
-from okey_env.core.classic.view import look
-from okey_env.core.jit import Array, inline, kernel, record
-
-CHAIR = record(
-    ("seat", np.int64),
-    ("seed", np.int64),
-    ("stream", np.int64),
-    ("episodes", np.int64),
-    ("potential", np.float64),
-    ("reward", np.float64),
-    ("terminated", np.int8),
-    ("truncated", np.int8),
-    ("illegal", np.int8),
-    ("fresh", np.int8),
-)
+game: Seam = UNBOUND
 
 
-class Chair(Protocol):
-    """The seat and the deal's seed; the rest is an episode's book-keeping."""
-
-    seat: int
-    seed: int  # Negative for a deal that was given tile by tile.
-    stream: int  # Seeds this table's later deals.
-    episodes: int
-    potential: float
-    reward: float
-    terminated: int
-    truncated: int
-    illegal: int
-    fresh: int  # Dealt, and not yet shown to the learner.
-
-
-@inline
-def _place_to_move(table: Table, chair: Chair) -> int:
-    return (table.seat - chair.seat - 1) % SEATS + 1 if table.legal else SEATS + 1
-
-
-@kernel
 def relay(
     lookups: Array,
     tables: Array,
-    chairs: Array,
+    leads: Array,
     last_place: int,
+    place: int,
     rows: Array,
     actions: Array,
-    sights: Array,
+    views: Array,
 ) -> tuple[int, int]:
-    """Play one agent's actions at `rows`, then gather the views for the next agent.
+    """Play the actions of one place at `rows`, then gather the views for the next agent.
 
-    Returns (place, count): the earliest place up to `last_place` with a move to make, at the
-    tables now in `rows[:count]`; or (0, 0) when there is none; or (-1, index) when that action is
-    illegal, in which case nothing has moved. Both jobs share a call because calls are dear.
+    Returns (place, count): the next place up to `last_place` with a move to make, at the tables
+    now in `rows[:count]`; a count of 0 when there is none; or (ILLEGAL, index) for that action,
+    in which case nothing has moved. Both jobs share a call because calls are dear.
     """
     for index in range(len(actions)):
-        if not is_legal(tables[rows[index]].legal, actions[index]):
-            return -1, index
+        if not game.is_legal(tables[rows[index]], actions[index]):
+            return ILLEGAL, index
     for index in range(len(actions)):
-        move(lookups[0], tables[rows[index]], actions[index])
+        game.move(lookups[0], tables[rows[index]], actions[index])
 
-    place = SEATS + 1
-    for row in range(len(tables)):
-        place = min(place, _place_to_move(tables[row], chairs[row]))
-    if place > last_place:
-        return 0, 0
-    count = 0
-    for row in range(len(tables)):
-        if _place_to_move(tables[row], chairs[row]) == place:
-            look(tables[row], tables[row].seat, sights[count])
-            rows[count] = row
-            count += 1
-    return place, count
+    # A place finishes its turn at every table before the next begins, which keeps batches large.
+    for _ in range(last_place):
+        count = 0
+        for row in range(len(tables)):
+            table = tables[row]
+            if not game.is_over(table) and table.seat == (leads[row] + place) % SEATS:
+                game.look(table, table.seat, views[count])
+                rows[count] = row
+                count += 1
+        if count:
+            return place, count
+        place = place % last_place + 1
+    return place, 0

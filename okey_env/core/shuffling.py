@@ -41,3 +41,8 @@ def spread_seeds(seed: int, seeds: Array) -> None:
     stream = scramble(seed, 2)  # Output 0 shuffles this seed's own deal, and 1 its later episodes.
     for index in range(len(seeds)):
         seeds[index] = scramble(stream, index) % TRAINING_SEEDS
+
+
+@kernel
+def shuffle_deal(deal: Array, seed: int) -> None:
+    shuffle(deal, seed)

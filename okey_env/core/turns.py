@@ -10,10 +10,12 @@ TAKEN = 64  # Added to a discard's kind in the history once the next seat takes 
 HAND, UNSEEN = 0, 1  # A view's two bags.
 
 
-@inline
-def same_side(seat: int, other: int, partners: int) -> bool:
+def are_allies(seat: int, other: int, partners: int) -> bool:
     """Partners sit opposite each other. NOBODY is on no side."""
     return other != NOBODY and (seat - other) % (2 if partners else SEATS) == 0
+
+
+same_side = inline(are_allies)  # Its compiled form, which a call from Python would compile anew.
 
 
 @inline

@@ -11,26 +11,26 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from okey_env.core.classic.table import SEATS
 from okey_env.core.jit import Array
+from okey_env.core.turns import SEATS
 from okey_env.errors import AgentError, as_integer, brief, described
-from okey_env.rules.classic.view import View, Views, checked_view, why_illegal
+from okey_env.rules.rulesets import RULESETS, ruleset
+from okey_env.rules.view import BaseView, Views, checked_view
 
+LEVELS = ("random", "easy", "normal", "hard", "expert")  # Quick enough to play in a league.
+BUILT_IN = (*LEVELS, "search")
 # Named, not imported: `agents` is built on this package.
-BUILT_IN = {
-    "random": "agents.heuristics:RandomAgent",
-    "easy": "agents.heuristics:EasyAgent",
-    "normal": "agents.heuristics:NormalAgent",
-    "hard": "agents.heuristics:HardAgent",
-    "expert": "agents.trained:expert",
-}
-_WEIGHTS_LOADER = "agents.trained:load"
+_MAKER, _FILE_LOADER = "agents.built_in:built_in", "agents.trained:load"
+_HOW_MANY = {SEATS - 1: "opponent or three", SEATS: "agent or four"}
 _IMPORT_SPEC = re.compile(r"[\w.]+:[\w.]+")
 _SOURCE_FILE = re.compile(r"(?:.*[/\\])?(\w{1,200})\.py(?::\w+)?")
 
 
 class Agent(ABC):
-    """A player. Subclasses implement `act`; one agent may sit at many seats and tables."""
+    """A player. Subclasses implement `act`; one agent may sit at many seats and tables.
+
+    An agent that plays only one game gives its name, "classic" or "101", as the attribute `game`.
+    """
 
     @property
     def name(self) -> str:
@@ -44,25 +44,27 @@ class Agent(ABC):
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         """One legal action for each view, as integers. Draw any randomness from `rng`."""
 
-    def choose(self, view: View, rng: np.random.Generator | None = None) -> int:
+    def choose(self, view: BaseView, rng: np.random.Generator | None = None) -> int:
         """The action for one view. Raises `AgentError` rather than return an illegal one."""
         legal = checked_view(view).legal_actions
         if not legal:
             raise ValueError(f"seat {view.seat} has no move to make")
-        action = int(ask(self, Views.of([view]), np.random.default_rng(rng))[0])
+        action = int(
+            ask(_suited(self, view.rules), Views.of([view]), np.random.default_rng(rng))[0]
+        )
         if action not in legal:
             raise illegal_choice(self, view, action)
         return action
 
 
-AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Callable[[View], int]
-Opponents: TypeAlias = AgentSpec | Sequence[AgentSpec]
+AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Callable[[Any], int]
+AgentSpecs: TypeAlias = AgentSpec | Sequence[AgentSpec]
 
 
 class FunctionAgent(Agent):
     """A plain `bot(view) -> int`, called once for each view."""
 
-    def __init__(self, function: Callable[[View], int]) -> None:
+    def __init__(self, function: Callable[[Any], int]) -> None:
         self.function = function
         self.name = getattr(function, "__name__", type(function).__name__)
 
@@ -93,24 +95,40 @@ def ask(agent: Agent, views: Views, rng: np.random.Generator) -> Array:
     return actions.astype(np.int64)
 
 
-def illegal_choice(agent: Agent, view: View, action: object) -> AgentError:
-    reason = why_illegal(view, action)
+def illegal_choice(agent: Agent, view: BaseView, action: object) -> AgentError:
+    reason = view.why_illegal(action)
     return AgentError(f"agent {agent.name} played an illegal move: {reason}", agent.name)
 
 
-def make_agent(spec: AgentSpec) -> Agent:
-    """An agent from a built-in name, a weights file, "module:attribute", an agent or a function."""
+def make_agent(spec: AgentSpec, game: str = "classic") -> Agent:
+    """An agent from a built-in name, a network's file, "module:attribute", an agent or function."""
+    rules = ruleset(game).name
+    return _suited(_from_spec(spec, rules), rules)
+
+
+def _suited(agent: Agent, rules: str) -> Agent:
+    # An outside agent may use the attribute for something else.
+    its_own = getattr(agent, "game", None)
+    if isinstance(its_own, str) and its_own in RULESETS and its_own != rules:
+        raise ValueError(
+            f"agent {agent.name} plays {its_own} Okey, not {rules}: "
+            f"make one with make_agent(..., game={rules!r})"
+        )
+    return agent
+
+
+def _from_spec(spec: AgentSpec, rules: str) -> Agent:
     if not isinstance(spec, str | os.PathLike):
         return _from_object(spec)
     text = os.fspath(spec)
     if isinstance(spec, str) and spec in BUILT_IN:
-        agent: Agent = _from_agents_package(BUILT_IN[spec])()
+        agent: Agent = _from_agents_package(_MAKER)(spec, rules)
     elif source := _SOURCE_FILE.fullmatch(text):
         raise ValueError(
             f"name a bot in {source[1]}.py as {source[1]}:FUNCTION, from that file's folder"
         )
     elif os.path.exists(text):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-        agent = _from_agents_package(_WEIGHTS_LOADER)(Path(text))
+        agent = _from_agents_package(_FILE_LOADER)(Path(text), rules)
     elif _IMPORT_SPEC.fullmatch(text):
         try:
             found = resolve_name(text)
@@ -122,19 +140,23 @@ def make_agent(spec: AgentSpec) -> Agent:
     else:
         raise ValueError(
             f"unknown agent {brief(text, 200)}: use {', '.join(BUILT_IN)}, "
-            "the path of an existing weights file, or module:attribute"
+            "the path of an existing weights or .onnx file, or module:attribute"
         )
     vars(agent)["name"] = text  # An outside class may be frozen, or have a name of its own.
     return agent
 
 
-def make_opponents(opponents: Opponents) -> tuple[Agent, ...]:
-    """The agents for the next three seats in playing order, from one spec or three."""
-    if isinstance(opponents, str) or not isinstance(opponents, Sequence):
-        opponents = [opponents]
-    if len(opponents) not in (1, SEATS - 1):
-        raise ValueError(f"give one opponent or three, not {len(opponents)}")
-    return tuple(map(make_agent, opponents)) * ((SEATS - 1) // len(opponents))
+def make_agents(specs: AgentSpecs, count: int, game: str = "classic") -> tuple[Agent, ...]:
+    """Agents for some seats in playing order, from one spec for all or one for each."""
+    if isinstance(specs, str) or not isinstance(specs, Sequence):
+        specs = [specs]
+    if len(specs) not in (1, count):
+        raise ValueError(f"give one {_HOW_MANY[count]}, not {len(specs)}")
+    return tuple(make_agent(spec, game) for spec in specs) * (count // len(specs))
+
+
+def make_opponents(specs: AgentSpecs, game: str = "classic") -> tuple[Agent, ...]:
+    return make_agents(specs, SEATS - 1, game)
 
 
 def _from_object(thing: Any) -> Agent:

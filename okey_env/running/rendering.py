@@ -3,46 +3,49 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from okey_env.core.classic.table import SEATS
-from okey_env.errors import brief
-from okey_env.rules.classic.view import View
+import gymnasium
 
-METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 4}
+from okey_env.errors import brief
+from okey_env.rules.view import BaseView
+
+_MODES = ("ansi", "rgb_array", "human")
 _RENDERER = "play.render:Renderer"  # Named, not imported: `play` is built on this package.
 
 
+def new_metadata(**more: object) -> dict[str, Any]:
+    """A dict for each holder, since wrappers write to an environment's."""
+    return {"render_modes": list(_MODES), "render_fps": 4, **more}
+
+
+def checked_mode(mode: str | None) -> str | None:
+    if mode is not None and (not isinstance(mode, str) or mode not in _MODES):
+        raise ValueError(
+            f"render_mode must be 'ansi', 'rgb_array', 'human' or None, not {brief(mode)}"
+        )
+    return mode
+
+
 class Display:
-    """Opens the pygame renderer when first needed. Copies and pickles leave it behind."""
+    """Opens a pygame renderer when first needed. Copies and pickles leave it behind."""
 
-    def __init__(self, mode: str | None) -> None:
-        if mode is not None and mode not in METADATA["render_modes"]:
-            raise ValueError(
-                f"render_mode must be 'ansi', 'rgb_array', 'human' or None, not {brief(mode)}"
-            )
-        self._mode = mode
-        self._renderer: Any = None
+    def __init__(self) -> None:
+        self._renderers: dict[str, Any] = {}
 
-    def show(self, view: View) -> Any:
-        if self._mode is None:
+    def show(self, env: Any, view: BaseView) -> Any:
+        """In the mode and at the pace that the environment has now."""
+        mode = checked_mode(env.render_mode)
+        if mode is None:
+            gymnasium.logger.warn("render() shows nothing until you pass a render_mode")
             return None
-        if self._mode == "ansi":
-            return as_text(view)
-        if self._renderer is None:
-            self._renderer = resolve_name(_RENDERER)(self._mode)
-        return self._renderer.render(view)
+        if mode == "ansi":
+            return view.as_text()
+        if mode not in self._renderers:
+            self._renderers[mode] = resolve_name(_RENDERER)(mode)
+        return self._renderers[mode].render(view, env.metadata["render_fps"])
 
     def close(self) -> None:
-        if self._renderer is not None:
-            self._renderer.close()
-            self._renderer = None
+        while self._renderers:
+            self._renderers.popitem()[1].close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Display, (self._mode,)
-
-
-def as_text(view: View) -> str:
-    turn = "the hand is over" if view.to_move is None else f"seat {view.to_move} to move"
-    lines = [f"Indicator {view.indicator}, okey {view.okey}, stock {view.stock_size}, {turn}"]
-    lines += [f"Pile {seat}: {' '.join(view.piles[seat]) or '-'}" for seat in range(SEATS)]
-    lines.append(f"Rack {view.seat}: {' '.join(view.hand)}")
-    return "\n".join(lines) + "\n"
+        return Display, ()

@@ -10,8 +10,7 @@ from hard_hands import hands, seeded
 from hypothesis import given
 from plain_players import FINISHED, positions, winning_deal
 
-from okey_env import DECLARE, DRAW, TAKE, Deal, Game, Views, analyse, make_agent
-from okey_env.running.seating import Room
+from okey_env import DECLARE, DRAW, TAKE, Deal, Game, Games, Views, analyse, make_agent
 
 solved = cache(analyse)
 
@@ -79,9 +78,12 @@ def winners(challenger, field, deals):
     """For each hand, 0 if the challenger won, 1 to 3 if another seat did, and -1 for a draw."""
     places = []
     for seat in range(4):
-        room = Room.dealt(range(seat * deals // 4, (seat + 1) * deals // 4), seat)
-        room.play([*[make_agent(field)] * 3, make_agent(challenger)], np.random.default_rng(seat))
-        winner = room.tables["winner"]
+        games = Games.dealt(range(seat * deals // 4, (seat + 1) * deals // 4))
+        games.play_out(
+            [challenger if each == seat else field for each in range(4)],
+            np.random.default_rng(seat),
+        )
+        winner = games.winner
         places.append(np.where(winner < 0, -1, (winner - seat) % 4))
     return np.concatenate(places)
 

@@ -6,8 +6,7 @@ import referee
 pytest.importorskip("resource")
 
 from benchmarks import soak
-from okey_env import Views
-from okey_env.running.seating import Room
+from okey_env import Games, Views
 
 SMALL = ["--hands", "3", "--agents", "normal", "--referee", "1", "--memory", "100000"]
 
@@ -18,15 +17,15 @@ def test_a_short_soak_finds_no_fault(capsys, monkeypatch):
     assert "2 won, 1 drawn at the 200th discard" in capsys.readouterr().out
 
 
-def lose_a_tile(room, *arguments, play=Room.play):
-    play(room, *arguments)
-    room.tables["racks"][0, 0, 0] &= room.tables["racks"][0, 0, 0] - 1
+def lose_a_tile(games, *arguments, play=Games.play_out):
+    play(games, *arguments)
+    games.packed["racks"][0, 0, 0] &= games.packed["racks"][0, 0, 0] - 1
 
 
 @pytest.mark.parametrize(
     ("owner", "name", "broken", "cause"),
     [
-        (Room, "play", lose_a_tile, "106 tiles are not all accounted for"),
+        (Games, "play_out", lose_a_tile, "106 tiles are not all accounted for"),
         (Views, "hand", Views.unseen, "a rack has the wrong size"),
         (referee, "points", lambda *_: 3, "another outcome for seed 0"),
         (referee, "is_finished", lambda *_: True, "other legal moves at move 0"),

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from plain_players import drawer, taker
 
-from okey_env import DRAW, Agent, AgentError, Game, make_agent
+from okey_env import DRAW, Agent, AgentError, Game, Games, make_agent
 from okey_env.running.agent import make_opponents
-from okey_env.running.seating import Room
+from okey_env.running.seating import Seating
 
 
 class Lowest(Agent):
@@ -36,7 +36,7 @@ def test_every_kind_of_spec_makes_an_agent():
 
 def test_an_existing_path_wins_over_an_import(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("okey_env.running.agent._WEIGHTS_LOADER", "agents.heuristics:stand_in")
+    monkeypatch.setattr("okey_env.running.agent._FILE_LOADER", "agents.heuristics:stand_in")
     monkeypatch.setattr("agents.heuristics.stand_in", lambda path: Lowest(), raising=False)
     (tmp_path / "plain_players:taker").touch()
     assert isinstance(make_agent("plain_players:taker"), Lowest)
@@ -109,11 +109,11 @@ RUBBISH = {name: Answering(answer) for name, answer in BATCHED_RUBBISH.items()} 
 def test_rubbish_from_an_agent_is_an_agent_error_and_moves_nothing(agent):
     with pytest.raises(AgentError, match=f"agent {agent.name} "):
         agent.choose(Game(seed=1).view())
-    room = Room.dealt(range(3), seat=3)
-    before = room.tables.tobytes()
+    games = Games.dealt(range(3))
+    before = games.packed.tobytes()
     with pytest.raises(AgentError, match=f"agent {agent.name} ") as caught:
-        room.play([agent] * 3, np.random.default_rng(0))
-    assert room.tables.tobytes() == before
+        games.play_out(agent, np.random.default_rng(0))
+    assert games.packed.tobytes() == before
     assert (caught.value.agent, caught.value.game.moves) == (agent.name, ())
 
 
@@ -123,7 +123,7 @@ def test_the_error_holds_the_hand_on_which_the_agent_failed(failure):
         return failure() if view == Game(seed=2).view() else drawer(view)
 
     with pytest.raises(AgentError) as caught:
-        Room.dealt(range(4), seat=3).play(make_opponents(bot), np.random.default_rng(0))
+        Games.dealt(range(4)).play_out(bot, np.random.default_rng(0))
     assert caught.value.game.seed == 2
 
 
@@ -133,9 +133,9 @@ def test_any_integer_sequence_is_an_answer(form):
         def act(self, views, rng):
             return form(super().act(views, rng))
 
-    room = Room.dealt(range(3), seat=0)
-    room.play([Formed()] * 4, np.random.default_rng(0))
-    assert [len(room.game(row).moves) for row in range(3)] == [97] * 3
+    games = Games.dealt(range(3))
+    games.play_out(Formed(), np.random.default_rng(0))
+    assert [len(game.moves) for game in games] == [97] * 3
 
 
 def test_agents_sit_in_playing_order_and_keep_only_their_own_views():
@@ -148,7 +148,7 @@ def test_agents_sit_in_playing_order_and_keep_only_their_own_views():
             return super().act(views, rng)
 
     keepers = [Keeper() for _ in range(4)]
-    Room.dealt(range(3), seat=2).play(keepers, np.random.default_rng(0))
+    Seating(Games.dealt(range(3)), lead=2).play(keepers, np.random.default_rng(0))
     seats = [{view.seat for views in keeper.kept for view in views} for keeper in keepers]
     assert seats == [{3}, {0}, {1}, {2}]
 

@@ -6,9 +6,8 @@ import pytest
 import referee
 from plain_players import FINISHED
 
-from okey_env import Deal, TileError
+from okey_env import Deal, Games, TileError
 from okey_env.deal import SEED_RANGES
-from okey_env.running.seating import Room
 
 DEAL = Deal.around(f"{FINISHED} R2", "R8")
 
@@ -25,7 +24,7 @@ def test_a_deal_holds_the_106_tiles(seed):
 
 
 def test_every_tile_is_as_likely_in_every_place():
-    deals = Room.dealt(range(20_000), 0).tables["deal"]
+    deals = Games.dealt(range(20_000)).packed["deal"]
     counts = np.array([np.bincount(place, minlength=53) for place in deals.T])
     assert counts[0, 52] == 0
     in_play = np.array([2 - 1 / 52] * 52 + [2]) / 105

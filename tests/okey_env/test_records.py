@@ -103,7 +103,7 @@ def test_an_ordinary_file_reads_like_a_clean_one(path, content):
         ('"okey-hand"', '"okey-match"', '"format": "okey-hand"'),
         ('"K12 take', '"K1 take', "move 1 is illegal: seat 0 cannot discard K1: it does not hold"),
         ('"K12 take', '"K12 declare', "move 2 is illegal: .*must draw or take first"),
-        ('"K12 take', '"K12 pass', "move 2 is 'pass'"),
+        ('"K12 take', '"K12 pass', "move 2 is illegal: 'pass'"),
         ("take declare", "take declare draw", "move 64 is illegal: .*the hand is over"),
         ("take declare", "take", "leave the hand unfinished"),
         ('"winner": 3', '"winner": 0', '"outcome" does not match'),

@@ -12,7 +12,8 @@ from plain_players import drawer, taker, winning_deal
 
 from okey_env import DECLARE, DRAW, AgentError, Game, IllegalMoveError, make_agent, sample_game
 from okey_env.observation import observe
-from okey_env.vector import MOST_TABLES, ROOM_SIZE
+from okey_env.running.batch import BLOCK_SIZE
+from okey_env.vector import MOST_TABLES
 
 both_modes = pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 
@@ -60,7 +61,7 @@ def test_spaces_types_and_the_declared_mode(mode):
 @both_modes
 def test_results_do_not_depend_on_the_thread_count(mode):
     def trace(threads):
-        envs = make(2 * ROOM_SIZE + 7, seat="random", autoreset_mode=mode, threads=threads)
+        envs = make(2 * BLOCK_SIZE + 7, seat="random", autoreset_mode=mode, threads=threads)
         envs.reset(seed=9)
         steps = run(envs, 24)
         envs.close()
@@ -72,9 +73,9 @@ def test_results_do_not_depend_on_the_thread_count(mode):
 
 
 def test_table_i_opens_with_the_deal_of_seed_plus_i():
-    envs = make(ROOM_SIZE + 2)
+    envs = make(BLOCK_SIZE + 2)
     envs.reset(seed=40)
-    assert list(envs.views()) == [Game(seed=40 + i).view() for i in range(ROOM_SIZE + 2)]
+    assert list(envs.views()) == [Game(seed=40 + i).view() for i in range(BLOCK_SIZE + 2)]
     envs = make(3)
     envs.reset(seed=[9, None, 4], options={"deal": [None, winning_deal(), None]})
     games = [Game(seed=9), Game(deal=winning_deal()), Game(seed=4)]
@@ -83,7 +84,7 @@ def test_table_i_opens_with_the_deal_of_seed_plus_i():
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_in_mid_hand_keeps_every_game(duplicate):
-    envs = make(ROOM_SIZE + 1, opponents="easy", threads=2)
+    envs = make(BLOCK_SIZE + 1, opponents="easy", threads=2)
     envs.reset(seed=1)
     run(envs, 5)
     twin = duplicate(envs)
@@ -143,7 +144,7 @@ def test_gymnasiums_vector_wrappers_count_the_episodes(mode):
 
 
 def test_opponents_are_swapped_in_mid_hand_at_every_table():
-    envs = make(ROOM_SIZE + 1, opponents=drawer)
+    envs = make(BLOCK_SIZE + 1, opponents=drawer)
     envs.reset(seed=1)
     run(envs, 2)
     assert not envs.views().taken[:, :3].any()
@@ -221,11 +222,11 @@ def test_refused_actions_move_nothing(actions, cause):
 
 
 def test_a_strict_refusal_at_the_last_table_stops_the_first():
-    envs = make(ROOM_SIZE + 1, strict=True)
+    envs = make(BLOCK_SIZE + 1, strict=True)
     envs.reset(seed=1)
     before, actions = envs.state(), envs.action_masks().argmax(axis=1)
     actions[-1] = DRAW
-    with pytest.raises(IllegalMoveError, match=f"at table {ROOM_SIZE},"):
+    with pytest.raises(IllegalMoveError, match=f"at table {BLOCK_SIZE},"):
         envs.step(actions)
     assert np.array_equal(envs.state(), before)
 
@@ -237,14 +238,14 @@ def test_a_bad_seed_is_refused(seed):
 
 
 def test_an_opponent_that_fails_on_another_thread_is_reported_and_a_reset_is_needed():
-    last = Game(seed=ROOM_SIZE).view(1).hand
-    envs = make(ROOM_SIZE + 1, opponents=lambda v: 99 if v.hand == last else drawer(v), threads=2)
+    last = Game(seed=BLOCK_SIZE).view(1).hand
+    envs = make(BLOCK_SIZE + 1, opponents=lambda v: 99 if v.hand == last else drawer(v), threads=2)
     with pytest.raises(ResetNeeded):
-        envs.step(np.zeros(ROOM_SIZE + 1, int))
+        envs.step(np.zeros(BLOCK_SIZE + 1, int))
     _, info = envs.reset(seed=0)
     with pytest.raises(AgentError) as caught:
         envs.step(info["action_mask"].argmax(axis=1))
-    assert caught.value.game.seed == ROOM_SIZE
+    assert caught.value.game.seed == BLOCK_SIZE
     with pytest.raises(ResetNeeded):
         envs.step(info["action_mask"].argmax(axis=1))
     envs.set_opponents("easy")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from okey_env import DRAW, Agent, Views
+from okey_env import DRAW, Agent, View, Views
 from okey_env.observation import observe
 from okey_env.records import positions, read_records
 from okey_env.running.agent import ask
@@ -48,7 +48,7 @@ def turns_of(
         masks, states = info["action_mask"], env.state() if with_states else np.zeros(0)
         # One move alone is on offer where an opponent finished before the agent's first turn.
         choosing, actions = masks.sum(1) > 1, np.full(tables, DRAW)
-        actions[choosing] = ask(agent, Views(env.views().packed[choosing]), rng)
+        actions[choosing] = ask(agent, env.views()[choosing], rng)
         following, _, terminated, truncated, info = env.step(actions)
         yield Turn(observations, masks, actions, states, following, terminated | truncated)
         observations = following
@@ -83,5 +83,5 @@ class Recorded:
         rng = np.random.default_rng(seed)
         while True:
             rows = rng.integers(len(self._actions), size=size)
-            views = Views(self.packed[rows])
+            views = Views(self.packed[rows], View)
             yield Lesson(observe(views, observation), views.action_mask, self._actions[rows])

@@ -2,11 +2,10 @@
 
 from math import sqrt
 
-import numpy as np
-
-from okey_env.core.classic.table import MOST_DISCARDS, SEATS, STOCK_SIZE, TAKEN, bag_at
-from okey_env.core.classic.view import HAND, UNSEEN, PackedView
-from okey_env.core.jit import Array, helper, inline, kernel, scratch
+from okey_env.core.classic.table import MOST_DISCARDS, STOCK_SIZE
+from okey_env.core.classic.view import PackedView
+from okey_env.core.features import A_COPY, lay_out, starts, write_bag, write_set
+from okey_env.core.jit import Array, helper, scratch
 from okey_env.core.solver.lookup import Lookup
 from okey_env.core.solver.melds import HAND_SIZE, PAIRS_TO_WIN
 from okey_env.core.solver.neighbours import HIGHEST_SCORE, neighbour_score
@@ -19,37 +18,32 @@ from okey_env.core.tiles import (
     TILES,
     Bag,
     add,
+    bag_at,
     count,
     count_among,
     pop,
     remove,
 )
+from okey_env.core.turns import HAND, SEATS, TAKEN, UNSEEN
 
-FARTHEST = PAIRS_TO_WIN + 1  # Distances are divided by this.
+FARTHEST = PAIRS_TO_WIN + 1  # No rack is further, even after a poor discard: it scales distances.
 MOST_HELD = HAND_SIZE + 1
 
 
-def lay_out(**widths: int) -> dict[str, slice]:
-    """Named slices, one after another."""
-    slices, start = {}, 0
-    for name, width in widths.items():
-        slices[name] = slice(start, start + width)
-        start += width
-    return slices
-
-
+_TILES = {
+    "hand": KINDS,
+    "unseen": KINDS,
+    "offered": KINDS,
+    "indicator": KINDS,
+    "piles": SEATS * KINDS,
+    "shown": (SEATS - 1) * KINDS,
+    "seat": SEATS,
+    "must_discard": 1,
+    "stock_size": 1,
+    "discards_made": 1,
+}
 ANALYSIS_SLICES = lay_out(
-    hand=KINDS,
-    unseen=KINDS,
-    offered=KINDS,
-    indicator=KINDS,
-    piles=SEATS * KINDS,
-    shown=(SEATS - 1) * KINDS,
-    seat=SEATS,
-    must_discard=1,
-    stock_size=1,
-    discards_made=1,
-    # The `tiles` observation ends here.
+    **_TILES,
     distance=1,
     distance_by_melds=1,
     distance_by_pairs=1,
@@ -64,30 +58,13 @@ ANALYSIS_SLICES = lay_out(
     discard_useful=MOST_HELD * KINDS,
     recency=SEATS * KINDS,
 )
-(
-    _HAND, _UNSEEN, _OFFERED, _INDICATOR, _PILES, _SHOWN, _SEAT, _MUST_DISCARD, _STOCK_SIZE,
-    _DISCARDS_MADE, _DISTANCE, _BY_MELDS, _BY_PAIRS, _USEFUL_COUNT, _TAKE_DISTANCE, _TAKE_COUNT,
-    _USEFUL, _DISCARD_KEEPS, _DISCARD_DISTANCE, _DISCARD_COUNT, _NEIGHBOURS, _DISCARD_USEFUL,
-    _RECENCY,
-) = (part.start for part in ANALYSIS_SLICES.values())  # fmt: skip
-TILES_WIDTH = _DISTANCE
+HISTORY_SLICES = lay_out(
+    **_TILES, order_tiles=MOST_DISCARDS, order_places=MOST_DISCARDS, order_taken=MOST_DISCARDS
+)
+TILES_WIDTH = sum(_TILES.values())
 ANALYSIS_WIDTH = ANALYSIS_SLICES["recency"].stop
-
-
-@inline
-def write_bag(out: Array, start: int, bag: Bag) -> None:
-    """Over zeros, half of each count, so that every value lies in [0, 1]."""
-    if bag[0]:
-        counts = out[start : start + KINDS]  # Indices that cannot be negative let it vectorise.
-        for kind in range(KINDS):
-            counts[kind] = np.float32(0.5) * np.float32(np.int32(count(bag, kind)))
-
-
-@inline
-def write_set(out: Array, start: int, kinds: int) -> None:
-    while kinds:
-        kind, kinds = pop(kinds)
-        out[start + kind] = 1
+HISTORY_WIDTH = HISTORY_SLICES["order_taken"].stop
+_AT = starts(ANALYSIS_SLICES | HISTORY_SLICES)
 
 
 @helper
@@ -95,24 +72,36 @@ def encode(lookup: Lookup, view: PackedView, out: Array) -> None:
     """Fill a row whose width says which observation it is."""
     for index in range(len(out)):
         out[index] = 0
-    write_bag(out, _HAND, bag_at(view.bags, HAND))
-    write_bag(out, _UNSEEN, bag_at(view.bags, UNSEEN))
+    write_bag(out, _AT.hand, bag_at(view.bags, HAND))
+    write_bag(out, _AT.unseen, bag_at(view.bags, UNSEEN))
     if view.offered != NO_TILE:
-        out[_OFFERED + int(view.offered)] = 1
-    out[_INDICATOR + int(view.indicator)] = 1
+        out[_AT.offered + int(view.offered)] = 1
+    out[_AT.indicator + int(view.indicator)] = 1
     for turn in range(view.discards):
         entry = int(view.history[turn])
         if entry < TAKEN:
-            out[_PILES + (turn - int(view.seat)) % SEATS * KINDS + entry] += 0.5
+            out[_AT.piles + (turn - int(view.seat)) % SEATS * KINDS + entry] += A_COPY
     for place in range(1, SEATS):
-        shown = bag_at(view.shown, (view.seat + place) % SEATS)
-        write_bag(out, _SHOWN + (place - 1) * KINDS, shown)
-    out[_SEAT + int(view.seat)] = 1
-    out[_MUST_DISCARD] = view.holding_extra if view.legal else 0
-    out[_STOCK_SIZE] = view.stock_size / STOCK_SIZE
-    out[_DISCARDS_MADE] = view.discards / MOST_DISCARDS
+        taken = bag_at(view.taken, (view.seat + place) % SEATS)
+        write_bag(out, _AT.shown + (place - 1) * KINDS, taken)
+    out[_AT.seat + int(view.seat)] = 1
+    out[_AT.must_discard] = view.holding_extra if view.legal else 0
+    out[_AT.stock_size] = view.stock_size / STOCK_SIZE
+    out[_AT.discards_made] = view.discards / MOST_DISCARDS
     if len(out) == ANALYSIS_WIDTH:
         _encode_analysis(lookup, view, out)
+    elif len(out) == HISTORY_WIDTH:
+        _encode_history(view, out)
+
+
+@helper
+def _encode_history(view: PackedView, out: Array) -> None:
+    """Tiles and places are numbered from 1 here, so that 0 marks a discard still to come."""
+    for turn in range(view.discards):
+        entry = int(view.history[turn])
+        out[_AT.order_tiles + turn] = (entry % TAKEN + 1) / KINDS
+        out[_AT.order_places + turn] = ((turn - int(view.seat)) % SEATS + 1) / SEATS
+        out[_AT.order_taken + turn] = entry >= TAKEN
 
 
 @helper
@@ -120,14 +109,15 @@ def _encode_analysis(lookup: Lookup, view: PackedView, out: Array) -> None:
     hand, unseen = bag_at(view.bags, HAND), bag_at(view.bags, UNSEEN)
     for turn in range(view.discards):
         place, later = (turn - int(view.seat)) % SEATS, (view.discards - 1 - turn) // SEATS
-        out[_RECENCY + place * KINDS + int(view.history[turn]) % TAKEN] = 1 / (1 + later)
+        # 1 for a place's latest discard, then 1/2, 1/3...: the old ones say least about a rack.
+        out[_AT.recency + place * KINDS + int(view.history[turn]) % TAKEN] = 1 / (1 + later)
     found = scratch(SURVEY)
     survey(lookup, hand, True, found)
-    out[_DISTANCE] = found.distance / FARTHEST
-    out[_BY_MELDS] = min(found.by_melds, FARTHEST) / FARTHEST
-    out[_BY_PAIRS] = found.by_pairs / FARTHEST
-    out[_USEFUL_COUNT] = count_among(unseen, found.useful) / TILES
-    write_set(out, _USEFUL, found.useful)
+    out[_AT.distance] = found.distance / FARTHEST
+    out[_AT.distance_by_melds] = min(found.by_melds, FARTHEST) / FARTHEST
+    out[_AT.distance_by_pairs] = found.by_pairs / FARTHEST
+    out[_AT.useful_count] = count_among(unseen, found.useful) / TILES
+    write_set(out, _AT.useful, found.useful)
     if not view.legal:
         return
     if view.offered != NO_TILE:
@@ -136,21 +126,22 @@ def _encode_analysis(lookup: Lookup, view: PackedView, out: Array) -> None:
     if found.distance == 0:
         _wait_for_okey_finish(lookup, hand, found)
 
-    held, row, most_useful = hand[0], _DISCARD_USEFUL, 0
+    held, row, most_useful = hand[0], _AT.discard_useful, 0
     while held:
         kind, held = pop(held)
         keeps, useful = found.spare >> kind & 1, count_among(unseen, found.useful_after[kind])
         most_useful = max(most_useful, keeps * useful)
-        out[_DISCARD_KEEPS + kind] = keeps
-        out[_DISCARD_DISTANCE + kind] = (found.distance + 1 - keeps) / FARTHEST
-        out[_DISCARD_COUNT + kind] = useful / TILES
+        out[_AT.discard_keeps + kind] = keeps
+        out[_AT.discard_distance + kind] = (found.distance + 1 - keeps) / FARTHEST
+        out[_AT.discard_useful_count + kind] = useful / TILES
         score = HIGHEST_SCORE if kind == OKEY else neighbour_score(hand, unseen, kind)
-        out[_NEIGHBOURS + kind] = sqrt(score / HIGHEST_SCORE)
+        # The score is a sum of products of two weights, so its root is on a weight's scale.
+        out[_AT.discard_neighbours + kind] = sqrt(score / HIGHEST_SCORE)
         write_set(out, row, found.useful_after[kind])
         row += KINDS
     if view.offered != NO_TILE:
-        out[_TAKE_DISTANCE] = found.distance / FARTHEST
-        out[_TAKE_COUNT] = most_useful / TILES
+        out[_AT.take_distance] = found.distance / FARTHEST
+        out[_AT.take_useful_count] = most_useful / TILES
 
 
 @helper
@@ -165,9 +156,3 @@ def _wait_for_okey_finish(lookup: Lookup, hand: Bag, found: Survey) -> None:
         for other in range(KINDS):
             if count(hand, other) < 2 and is_finished(lookup, add(rest, other)):
                 found.useful_after[kind] |= 1 << other
-
-
-@kernel
-def encode_all(lookups: Array, packed: Array, observations: Array) -> None:
-    for index in range(len(packed)):
-        encode(lookups[0], packed[index], observations[index])

@@ -1,10 +1,13 @@
 """Encodes a whole table, hidden tiles and all. For critics only: never part of an observation."""
 
-from okey_env.core.classic.observe import FARTHEST, lay_out, write_bag, write_set
-from okey_env.core.classic.table import SEATS, STOCK_SIZE, bag_at
-from okey_env.core.jit import Array, kernel, scratch
+from okey_env.core.classic.observe import FARTHEST
+from okey_env.core.classic.table import STOCK_SIZE, Table
+from okey_env.core.features import A_COPY, lay_out, starts, write_bag, write_set
+from okey_env.core.jit import Array, helper, scratch
+from okey_env.core.solver.lookup import Lookup
 from okey_env.core.solver.survey import SURVEY, survey
-from okey_env.core.tiles import KINDS, TILES
+from okey_env.core.tiles import KINDS, TILES, bag_at
+from okey_env.core.turns import SEATS
 
 STATE_SLICES = lay_out(
     racks=SEATS * KINDS,
@@ -14,24 +17,20 @@ STATE_SLICES = lay_out(
     useful=SEATS * KINDS,
     spare=SEATS * KINDS,
 )
-_RACKS, _IN_STOCK, _ORDER, _DISTANCES, _USEFUL, _SPARE = (s.start for s in STATE_SLICES.values())
-STATE_WIDTH = STATE_SLICES["spare"].stop
+_AT = starts(STATE_SLICES)
 
 
-@kernel
-def encode_states(lookups: Array, tables: Array, seats: Array, states: Array) -> None:
-    """Fill zeroed rows, each with its seats counted on from one of `seats`."""
+@helper
+def encode_state(lookup: Lookup, table: Table, seat: int, out: Array) -> None:
     found = scratch(SURVEY)
-    for index in range(len(tables)):
-        table, out = tables[index], states[index]
-        for depth in range(table.stock_size):
-            kind = int(table.deal[TILES - table.stock_size + depth])
-            out[_IN_STOCK + kind] += 0.5
-            out[_ORDER + depth] = (kind + 1) / KINDS
-        for place in range(SEATS):
-            rack = bag_at(table.racks, (seats[index] + place) % SEATS)
-            survey(lookups[0], rack, True, found)
-            write_bag(out, _RACKS + place * KINDS, rack)
-            out[_DISTANCES + place] = found.distance / FARTHEST
-            write_set(out, _USEFUL + place * KINDS, found.useful)
-            write_set(out, _SPARE + place * KINDS, found.spare)
+    for depth in range(table.stock_size):
+        kind = int(table.deal[TILES - table.stock_size + depth])
+        out[_AT.in_stock + kind] += A_COPY
+        out[_AT.stock_order + depth] = (kind + 1) / KINDS  # 0 is past the stock's end.
+    for place in range(SEATS):
+        rack = bag_at(table.racks, (seat + place) % SEATS)
+        survey(lookup, rack, True, found)
+        write_bag(out, _AT.racks + place * KINDS, rack)
+        out[_AT.distances + place] = found.distance / FARTHEST
+        write_set(out, _AT.useful + place * KINDS, found.useful)
+        write_set(out, _AT.spare + place * KINDS, found.spare)

@@ -4,22 +4,32 @@ from typing import Protocol
 
 import numpy as np
 
-from okey_env.core.jit import Array, helper, inline, kernel, record
+from okey_env.core.jit import Array, helper, inline, record
 from okey_env.core.solver.lookup import Lookup
 from okey_env.core.solver.melds import HAND_SIZE
-from okey_env.core.solver.survey import best_finish, is_finished
-from okey_env.core.tiles import FACES, KINDS, TILES, Bag, add, count, remove
+from okey_env.core.solver.survey import best_finish, distance, is_finished
+from okey_env.core.tiles import KINDS, TILES, add, bag_at, put_bag, remove
+from okey_env.core.turns import (
+    DRAW,
+    NOBODY,
+    SEATS,
+    TAKE,
+    TAKEN,
+    loss,
+    note_parting,
+    note_take,
+    same_side,
+    win_payoff,
+)
 
-SEATS = 4
-NOBODY = -1
-DRAW, TAKE, DECLARE = KINDS, KINDS + 1, KINDS + 2  # Lower actions discard that kind.
+DECLARE = TAKE + 1
 ACTIONS = DECLARE + 1
+ORDINARY_POINTS = 2
 
 # A deal lists the indicator, the opener's 15 tiles, three racks of 14, then the stock.
 STOCK_START = 2 + SEATS * HAND_SIZE
 STOCK_SIZE = TILES - STOCK_START
 MOST_DISCARDS = 200
-TAKEN = 64  # Added to a discard's kind in the history once the next seat takes it.
 
 TABLE = record(
     ("legal", np.int64),
@@ -28,12 +38,15 @@ TABLE = record(
     ("discards", np.int64),
     ("holding_extra", np.int64),
     ("winner", np.int64),
+    ("seed", np.int64),
+    ("partners", np.int8),
+    ("forfeited", np.int8),
     ("pairs", np.int8),
     ("okey_finish", np.int8),
     ("points", np.int8),
     ("truncated", np.int8),
     ("racks", np.int64, (SEATS, 2)),
-    ("shown", np.int64, (SEATS, 2)),
+    ("taken", np.int64, (SEATS, 2)),
     ("public", np.int64, (1, 2)),
     ("history", np.int8, MOST_DISCARDS),
     ("deal", np.int8, TILES),
@@ -47,46 +60,23 @@ class Table(Protocol):
     discards: int
     holding_extra: int  # Whether the mover has 15 tiles.
     winner: int
+    partners: int
+    forfeited: int  # Whether the mover ended the hand with a masked action.
     pairs: int
     okey_finish: int
     points: int
     truncated: int
     racks: Array  # [seat]: a bag.
-    shown: Array  # [seat]: the tiles that it was seen to take and has not thrown since.
-    public: Array  # [0]: every tile whose place all know: the indicator, the piles and `shown`.
+    taken: Array  # [seat]: the tiles that it was seen to take and has not thrown since.
+    public: Array  # [0]: every tile whose place all know: the indicator, the piles and `taken`.
     history: Array  # Discard i is by seat i % 4.
     deal: Array
 
 
 @inline
-def bag_at(bags: Array, index: int) -> Bag:
-    return int(bags[index, 0]), int(bags[index, 1])
-
-
-@inline
-def put_bag(bags: Array, index: int, bag: Bag) -> None:
-    bags[index, 0], bags[index, 1] = bag
-
-
-@inline
-def scramble(seed: int, index: int) -> int:
-    """Output `index` of the SplitMix64 generator, less its lowest bit. Deals must never change."""
-    bits = np.uint64(seed) + np.uint64(index + 1) * np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(1))  # type: ignore[return-value]
-
-
-@helper
-def shuffle(table: Table, seed: int) -> None:
-    """Turn up an indicator, then shuffle the other tiles behind it (Fisher-Yates)."""
-    stream = scramble(seed, 0)
-    for place in range(TILES):
-        table.deal[place] = place >> 1
-    for place in range(TILES - 1):
-        choices = TILES - place if place else 2 * FACES
-        other = place + ((scramble(stream, place) >> 31) * choices >> 32)
-        table.deal[place], table.deal[other] = table.deal[other], table.deal[place]
+def rack_start(seat: int) -> int:
+    """Where a seat's tiles start in the deal. They end where the next seat's start."""
+    return 2 + HAND_SIZE * seat - (seat == 0)
 
 
 @helper
@@ -94,22 +84,40 @@ def begin(lookup: Lookup, table: Table) -> None:
     """Hand out `table.deal`."""
     for seat in range(SEATS):
         rack = (0, 0)
-        for place in range(2 + HAND_SIZE * seat - (seat == 0), 2 + HAND_SIZE * (seat + 1)):
-            rack = add(rack, int(table.deal[place]))
+        for index in range(rack_start(seat), rack_start(seat + 1)):
+            rack = add(rack, int(table.deal[index]))
         put_bag(table.racks, seat, rack)
-        put_bag(table.shown, seat, (0, 0))
+        put_bag(table.taken, seat, (0, 0))
     put_bag(table.public, 0, (1 << int(table.deal[0]), 0))
     for index in range(MOST_DISCARDS):
         table.history[index] = 0
     table.seat = table.discards = table.pairs = table.okey_finish = 0
-    table.points = table.truncated = 0
+    table.points = table.truncated = table.forfeited = 0
     table.stock_size, table.winner = STOCK_SIZE, NOBODY
     _await_discard(lookup, table)
 
 
 @inline
-def is_legal(legal: int, action: int) -> bool:
-    return 0 <= action < ACTIONS and legal >> action & 1 == 1
+def is_over(table: Table) -> bool:
+    return table.legal == 0
+
+
+@inline
+def is_legal(table: Table, action: int) -> bool:
+    return 0 <= action < ACTIONS and table.legal >> action & 1 == 1
+
+
+@inline
+def write_mask(table: Table, out: Array) -> None:
+    legal = table.legal
+    for action in range(ACTIONS):
+        out[action] = legal >> action & 1
+
+
+@inline
+def is_last_discard(table: Table) -> bool:
+    """Whether the next discard ends the hand, whichever tile it is."""
+    return table.stock_size == 0 or table.discards == MOST_DISCARDS - 1
 
 
 @helper
@@ -120,7 +128,7 @@ def move(lookup: Lookup, table: Table, action: int) -> None:
     elif action == DECLARE:
         pairs, okey_finish = best_finish(lookup, bag_at(table.racks, table.seat))
         table.pairs, table.okey_finish = pairs, okey_finish
-        table.points = 2 * (2 if pairs else 1) * (2 if okey_finish else 1)
+        table.points = ORDINARY_POINTS * (2 if pairs else 1) * (2 if okey_finish else 1)
         table.winner, table.legal = table.seat, 0
     else:
         if action == DRAW:
@@ -129,7 +137,7 @@ def move(lookup: Lookup, table: Table, action: int) -> None:
         else:
             kind = int(table.history[table.discards - 1])
             table.history[table.discards - 1] += TAKEN
-            put_bag(table.shown, table.seat, add(bag_at(table.shown, table.seat), kind))
+            note_take(table.taken, table.seat, kind)
         put_bag(table.racks, table.seat, add(bag_at(table.racks, table.seat), kind))
         _await_discard(lookup, table)
 
@@ -144,31 +152,29 @@ def _await_discard(lookup: Lookup, table: Table) -> None:
 @inline
 def _discard(table: Table, kind: int) -> None:
     put_bag(table.racks, table.seat, remove(bag_at(table.racks, table.seat), kind))
-    shown = bag_at(table.shown, table.seat)
-    if count(shown, kind):
-        put_bag(table.shown, table.seat, remove(shown, kind))
-    else:
+    if not note_parting(table.taken, table.seat, kind):
         put_bag(table.public, 0, add(bag_at(table.public, 0), kind))
+    last = is_last_discard(table)
     table.history[table.discards] = kind
     table.discards += 1
     table.seat, table.holding_extra = table.discards % SEATS, 0
-    table.truncated = table.stock_size > 0 and table.discards == MOST_DISCARDS
-    table.legal = 0 if table.stock_size == 0 or table.truncated else 1 << DRAW | 1 << TAKE
+    table.truncated = last and table.stock_size > 0
+    table.legal = 0 if last else 1 << DRAW | 1 << TAKE
 
 
-@kernel
-def deal_seeds(lookups: Array, tables: Array, seeds: Array) -> None:
-    """Start each table from its seed, or from the tiles in its `deal` if the seed is negative."""
-    for index in range(len(tables)):
-        if seeds[index] >= 0:
-            shuffle(tables[index], seeds[index])
-        begin(lookups[0], tables[index])
+@inline
+def forfeit(table: Table) -> None:
+    table.forfeited, table.legal = 1, 0
 
 
-@kernel
-def try_move(lookups: Array, tables: Array, action: int) -> bool:
-    """Play an action at the first table if it is legal."""
-    if not is_legal(tables[0].legal, action):
-        return False
-    move(lookups[0], tables[0], action)
-    return True
+@inline
+def payoff(table: Table, seat: int, by_points: bool) -> float:
+    """A forfeit is an ordinary loss for its side, and changes nothing for the others."""
+    if table.forfeited and same_side(seat, table.seat, table.partners):
+        return loss(table.partners) * (ORDINARY_POINTS if by_points else 1)
+    return win_payoff(seat, table.winner, table.partners) * (table.points if by_points else 1)
+
+
+@inline
+def shortfall(lookup: Lookup, table: Table, seat: int) -> float:
+    return distance(lookup, bag_at(table.racks, seat))

@@ -4,16 +4,15 @@ from typing import Protocol
 
 import numpy as np
 
-from okey_env.core.classic.table import MOST_DISCARDS, NOBODY, SEATS, TAKE, Table, bag_at, put_bag
-from okey_env.core.jit import Array, helper, kernel, record
-from okey_env.core.tiles import ALL_KINDS, NO_TILE, Bag, subtract
-
-HAND, UNSEEN = 0, 1
+from okey_env.core.classic.table import MOST_DISCARDS, Table, is_last_discard
+from okey_env.core.jit import Array, helper, record
+from okey_env.core.tiles import ALL_KINDS, NO_TILE, Bag, bag_at, put_bag, subtract
+from okey_env.core.turns import HAND, NOBODY, SEATS, TAKE, UNSEEN
 
 VIEW = record(
     ("legal", np.int64),
     ("bags", np.int64, (2, 2)),
-    ("shown", np.int64, (SEATS, 2)),
+    ("taken", np.int64, (SEATS, 2)),
     ("history", np.int8, MOST_DISCARDS),
     ("discards", np.int16),
     ("seat", np.int8),
@@ -22,13 +21,15 @@ VIEW = record(
     ("indicator", np.int8),
     ("offered", np.int8),
     ("stock_size", np.int8),
+    ("last_discard", np.int8),
+    ("partners", np.int8),
 )
 
 
 class PackedView(Protocol):
     legal: int  # 0 unless this seat moves: another seat's legal moves would give its rack away.
     bags: Array  # [HAND] and [UNSEEN].
-    shown: Array
+    taken: Array
     history: Array
     discards: int
     seat: int
@@ -37,11 +38,8 @@ class PackedView(Protocol):
     indicator: int
     offered: int
     stock_size: int
-
-
-def blank_sights(count: int) -> Array:
-    """As np.zeros, which is more than twice as slow to make a few records."""
-    return np.ndarray(count, VIEW, bytearray(count * VIEW.itemsize))
+    last_discard: int
+    partners: int
 
 
 @helper
@@ -49,9 +47,9 @@ def look(table: Table, seat: int, view: PackedView) -> None:
     hand = bag_at(table.racks, seat)
     hidden: Bag = subtract((ALL_KINDS, ALL_KINDS), bag_at(table.public, 0))
     put_bag(view.bags, HAND, hand)
-    put_bag(view.bags, UNSEEN, subtract(hidden, subtract(hand, bag_at(table.shown, seat))))
+    put_bag(view.bags, UNSEEN, subtract(hidden, subtract(hand, bag_at(table.taken, seat))))
     for other in range(SEATS):
-        put_bag(view.shown, other, bag_at(table.shown, other))
+        put_bag(view.taken, other, bag_at(table.taken, other))
     for index in range(MOST_DISCARDS):
         view.history[index] = table.history[index]
     view.legal = table.legal if table.seat == seat else 0
@@ -59,8 +57,4 @@ def look(table: Table, seat: int, view: PackedView) -> None:
     view.seat, view.to_move = seat, table.seat if table.legal else NOBODY
     view.holding_extra, view.indicator = table.holding_extra, table.deal[0]
     view.offered = table.history[table.discards - 1] if view.legal >> TAKE & 1 else NO_TILE
-
-
-@kernel
-def look_at(tables: Array, seat: int, packed: Array) -> None:
-    look(tables[0], seat, packed[0])
+    view.last_discard, view.partners = is_last_discard(table), table.partners

@@ -8,8 +8,8 @@ import referee
 from hard_hands import build_hand, hands, seeded
 from hypothesis import given
 
-from okey_env import analyse
-from okey_env.core.classic.table import DECLARE, TABLE, deal_seeds
+from okey_env import Game, analyse
+from okey_env.core.classic.table import DECLARE, TABLE
 from okey_env.core.jit import helper
 from okey_env.core.solver import groups
 from okey_env.core.solver.lookup import lookups
@@ -108,7 +108,8 @@ def may_declare(dealt):
         face = indicator_face(indicator)
         held = to_kinds(tiles, face)
         table["deal"] = [face, *held, *(tiles_in_play(face) - Counter(held)).elements()]
-    deal_seeds(lookups(), tables, np.full(len(dealt), -1))
+    tables["seed"] = -1
+    Game.loops.deal(lookups(), tables)
     return (tables["legal"] >> DECLARE & 1 == 1).tolist()
 
 

@@ -1,0 +1,112 @@
+"""Deals: where each of the 106 tiles starts."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import ClassVar, Self
+
+import numpy as np
+
+from okey_env.core.shuffling import TRAINING_SEEDS, shuffle_deal
+from okey_env.core.tiles import TILES
+from okey_env.core.turns import SEATS
+from okey_env.errors import TileError, brief, checked_integer
+from okey_env.rules.notation import (
+    FACE_NAMES,
+    Tiles,
+    indicator_face,
+    parse_tiles,
+    tiles_in_play,
+    to_kinds,
+    to_names,
+)
+
+HIGHEST_SEED = 2**63 - 1
+
+# Disjoint, so that no agent is judged on a deal that it was trained or chosen on.
+SEED_RANGES = {
+    name: range(index * TRAINING_SEEDS, (index + 1) * TRAINING_SEEDS)
+    for index, name in enumerate(("training", "validation", "test"))
+}
+
+
+def checked_seed(seed: object) -> int:
+    return checked_integer("the seed", seed, 0, HIGHEST_SEED)
+
+
+def checked_seat(seat: object) -> int:
+    return checked_integer("the seat", seat, 0, SEATS - 1)
+
+
+@dataclass(frozen=True, init=False)
+class BaseDeal:
+    """The indicator, four racks (the first has a tile more) and the stock in drawing order."""
+
+    rules: ClassVar[str]
+    rack_sizes: ClassVar[tuple[int, ...]]
+
+    indicator: str
+    hands: tuple[tuple[str, ...], ...]
+    stock: tuple[str, ...]
+
+    def __init__(self, indicator: str, hands: Sequence[Tiles], stock: Tiles) -> None:
+        face = indicator_face(indicator)
+        if isinstance(hands, str) or not isinstance(hands, Sequence) or len(hands) != SEATS:
+            raise TileError(f"a deal needs a list of four hands, not {brief(hands)}")
+        racks = tuple(parse_tiles(hand, indicator) for hand in hands)
+        for seat, rack in enumerate(racks):
+            self._check_rack_size(rack, seat)
+        rest, stock_size = parse_tiles(stock, indicator), TILES - 1 - sum(self.rack_sizes)
+        if len(rest) != stock_size:
+            raise TileError(
+                f"the stock must have {stock_size} tiles, not {len(rest)}",
+                f"destede {stock_size} taş olmalı, {len(rest)} taş var",
+            )
+        to_kinds(chain(*racks, rest), face)  # 105 tiles with no copy too many are all of them.
+        vars(self).update(indicator=FACE_NAMES[face], hands=racks, stock=rest)
+
+    @classmethod
+    def from_seed(cls, seed: int) -> Self:
+        """The deal that a seed gives, on every machine and in every version."""
+        kinds = np.empty(TILES, np.int8)
+        shuffle_deal(kinds, checked_seed(seed))
+        return cls.from_kinds(kinds.tolist())
+
+    @classmethod
+    def around(cls, rack: Tiles, indicator: str, seed: int = 0, seat: int = 0) -> Self:
+        """A deal in which one seat holds this rack, with the other tiles shuffled by the seed."""
+        face, seat = indicator_face(indicator), checked_seat(seat)
+        held = to_kinds(rack, face)
+        cls._check_rack_size(held, seat)
+        others = sorted((tiles_in_play(face) - Counter(held)).elements())
+        rest = _shuffled(others, checked_seed(seed))
+        before = sum(cls.rack_sizes[:seat])
+        return cls.from_kinds([face, *rest[:before], *held, *rest[before:]])
+
+    @classmethod
+    def from_kinds(cls, kinds: list[int]) -> Self:
+        """From the core's own list of tiles, which needs no checking."""
+        names, deal = iter(to_names(kinds[1:], kinds[0])), cls.__new__(cls)
+        hands = tuple(tuple(islice(names, size)) for size in cls.rack_sizes)
+        vars(deal).update(indicator=FACE_NAMES[kinds[0]], hands=hands, stock=tuple(names))
+        return deal
+
+    def kinds(self) -> list[int]:
+        face = indicator_face(self.indicator)
+        return [face, *to_kinds(chain(*self.hands, self.stock), face)]
+
+    @classmethod
+    def _check_rack_size(cls, rack: Sequence[object], seat: int) -> None:
+        if len(rack) != (size := cls.rack_sizes[seat]):
+            raise TileError(
+                f"seat {seat} must be dealt {size} tiles, not {len(rack)}",
+                f"bu ıstakada {size} taş olmalı, {len(rack)} taş var",
+            )
+
+
+def _shuffled(kinds: list[int], seed: int) -> list[int]:
+    """Ordered by a hash, since no library promises that its random streams stay the same."""
+    keys = (hashlib.sha256(f"{seed} {index}".encode()).digest() for index in range(len(kinds)))
+    return [kind for _, kind in sorted(zip(keys, kinds, strict=True))]

@@ -1,0 +1,105 @@
+"""The games that Okey plays. Everything above the rules reaches a game through its `Ruleset`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from okey_env.core.classic import observe, state
+from okey_env.core.jit import Array
+from okey_env.core.loops import Loops
+from okey_env.errors import brief
+from okey_env.rules.classic.match import Match
+from okey_env.rules.deal import BaseDeal
+from okey_env.rules.game import AnyGame
+from okey_env.rules.match import AnyMatch
+from okey_env.rules.view import BaseView
+
+REWARDS = ("win", "points")
+
+
+@dataclass(frozen=True, eq=False)
+class Ruleset:
+    match: type[AnyMatch]
+    observations: dict[str, int]  # Each one's width. No two are as wide.
+    slices: dict[str, slice]  # Of "analysis", which starts with "tiles".
+    state_slices: dict[str, slice]
+    reward: str  # The default.
+
+    @cached_property
+    def name(self) -> str:
+        return self.match.rules
+
+    @cached_property
+    def game(self) -> type[AnyGame]:
+        game: type[AnyGame] = vars(self.match)["game_class"]
+        return game
+
+    @cached_property
+    def deal(self) -> type[BaseDeal]:
+        deal: type[BaseDeal] = vars(self.game)["deal_class"]
+        return deal
+
+    @cached_property
+    def view(self) -> type[BaseView]:
+        view: type[BaseView] = vars(self.game)["view_class"]
+        return view
+
+    @cached_property
+    def loops(self) -> Loops:
+        return self.game.loops
+
+    @cached_property
+    def actions(self) -> int:
+        return self.loops.game.ACTIONS
+
+    @cached_property
+    def options(self) -> tuple[str, ...]:
+        return self.game.option_names
+
+    @cached_property
+    def state_width(self) -> int:
+        return int(max(part.stop for part in self.state_slices.values()))
+
+    def width_of(self, observation: str) -> int:
+        if not isinstance(observation, str) or observation not in self.observations:
+            known = " or ".join(map(repr, self.observations))
+            raise ValueError(f"observation must be {known}, not {brief(observation)}")
+        return self.observations[observation]
+
+    def by_points(self, reward: str) -> bool:
+        if not isinstance(reward, str) or reward not in REWARDS:
+            raise ValueError(f"reward must be 'win' or 'points', not {brief(reward)}")
+        return reward == "points"
+
+    def states(self, tables: Array, seats: Array) -> Array:
+        """Every tile at each table, with places counted from its seat."""
+        states = np.zeros((len(tables), self.state_width), np.float32)
+        self.loops.encode_states(self.loops.lookups(), tables, np.array(seats, np.int64), states)
+        return states
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ruleset, (self.name,)
+
+
+CLASSIC = Ruleset(
+    Match,
+    observations={
+        "tiles": observe.TILES_WIDTH,
+        "analysis": observe.ANALYSIS_WIDTH,
+        "history": observe.HISTORY_WIDTH,
+    },
+    slices=observe.ANALYSIS_SLICES,
+    state_slices=state.STATE_SLICES,
+    reward="win",
+)
+RULESETS = {each.name: each for each in (CLASSIC,)}
+
+
+def ruleset(game: object) -> Ruleset:
+    """By name. The number 101 will do for its name."""
+    name = str(game) if type(game) is int and game.bit_length() < 16 else game
+    if not isinstance(name, str) or name not in RULESETS:
+        raise ValueError(f"game must be {' or '.join(map(repr, RULESETS))}, not {brief(game)}")
+    return RULESETS[name]
