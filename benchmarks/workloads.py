@@ -3,15 +3,17 @@
 import random
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
 from okey_env import Game, Games, Views, make_agent
-from okey_env.core.classic.table import ACTIONS
 from okey_env.core.jit import Array, kernel
 from okey_env.core.solver.lookup import lookups
 from okey_env.core.solver.survey import distances
+from okey_env.selfplay import SelfPlayEnv
 from okey_env.vector import OkeyVectorEnv
 
 Job = Callable[[], int]
@@ -32,8 +34,8 @@ def single_steps(observation: str = "tiles") -> Job:
     return play_a_hand
 
 
-def batched_steps(tables: int, opponents: str, observation: str = "tiles", threads: int = 1) -> Job:
-    env = OkeyVectorEnv(tables, opponents, observation=observation, threads=threads)
+def batched_steps(tables: int, opponents: str, **options: Any) -> Job:
+    env = OkeyVectorEnv(tables, opponents, **options)
     masks, rng = env.reset(seed=0)[1]["action_mask"], np.random.default_rng(0)
     actions, dealing = np.zeros(tables, np.int64), 0
 
@@ -48,14 +50,44 @@ def batched_steps(tables: int, opponents: str, observation: str = "tiles", threa
     return step_once
 
 
+def self_play_steps(tables: int, game: str = "classic") -> Job:
+    env = SelfPlayEnv(tables, game=game)
+    masks, rng = env.reset(seed=0)[1]["action_mask"], np.random.default_rng(0)
+    actions = np.zeros(tables, np.int64)
+
+    def step_once() -> int:
+        nonlocal masks
+        _pick_legal(masks, rng.random(tables), actions)
+        masks = env.step(actions)[4]["action_mask"]
+        return tables
+
+    return step_once
+
+
+def rollouts(count: int) -> Job:
+    """Worlds sampled from a view 16 moves into a hand, each played out by four `hard` bots."""
+    hard, rng, games = make_agent("hard"), np.random.default_rng(0), Games(32, seed=0)
+    for _ in range(16):
+        games = games[~games.over]
+        games.play(hard.act(games.views(), rng))
+    views = cycle(games[~games.over].views())
+
+    def roll_out() -> int:
+        worlds = Games.sample(next(views), count, rng)
+        worlds.play_out(hard, rng)
+        return len(worlds.payoffs())
+
+    return roll_out
+
+
 @kernel
 def _pick_legal(masks: Array, luck: Array, actions: Array) -> None:
     for row in range(len(masks)):
         legal = 0
-        for action in range(ACTIONS):
+        for action in range(masks.shape[1]):
             legal += masks[row, action]
         skipped, passed, chosen = int(luck[row] * legal), 0, 0
-        for action in range(ACTIONS):
+        for action in range(masks.shape[1]):
             passed += masks[row, action]
             chosen += passed <= skipped
         actions[row] = chosen

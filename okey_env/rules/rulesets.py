@@ -26,6 +26,8 @@ class Ruleset:
     slices: dict[str, slice]  # Of "analysis", which starts with "tiles".
     state_slices: dict[str, slice]
     reward: str  # The default.
+    points_a_reward: int  # The game's own points in one unit of the "points" reward.
+    payoff_range: tuple[float, float]  # Bounds on that reward, without partners.
 
     @cached_property
     def name(self) -> str:
@@ -93,6 +95,8 @@ CLASSIC = Ruleset(
     slices=observe.ANALYSIS_SLICES,
     state_slices=state.STATE_SLICES,
     reward="win",
+    points_a_reward=1,
+    payoff_range=(-8 / 3, 8),
 )
 RULESETS = {each.name: each for each in (CLASSIC,)}
 

@@ -37,7 +37,7 @@ def test_every_kind_of_spec_makes_an_agent():
 def test_an_existing_path_wins_over_an_import(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("okey_env.running.agent._FILE_LOADER", "agents.heuristics:stand_in")
-    monkeypatch.setattr("agents.heuristics.stand_in", lambda path: Lowest(), raising=False)
+    monkeypatch.setattr("agents.heuristics.stand_in", lambda *_: Lowest(), raising=False)
     (tmp_path / "plain_players:taker").touch()
     assert isinstance(make_agent("plain_players:taker"), Lowest)
 

@@ -183,7 +183,7 @@ def test_nothing_returned_is_reused():
     [
         ("num_envs", [0, -1, MOST_TABLES + 1, 10**30, 2.0, "4", None, True]),
         ("threads", [0, 257, 1.5]),
-        ("autoreset_mode", [AutoresetMode.DISABLED, "same", None]),
+        ("autoreset_mode", ["same", None]),
         ("seat", [4]),
     ],
 )

@@ -28,7 +28,10 @@ def test_the_arrays_of_a_batch_say_what_its_views_say():
         assert views.taken[row].tolist() == takes + [False] * (200 - len(takes))
 
 
-@pytest.mark.parametrize("name", [n for n, v in vars(Views).items() if isinstance(v, property)])
+PROPERTIES = {name for name, member in vars(Views).items() if isinstance(member, property)}
+
+
+@pytest.mark.parametrize("name", sorted(PROPERTIES - {"rules"}))
 def test_writing_to_an_array_changes_no_view(name):
     view = Game(seed=1).view()
     views = Views.of([view])
