@@ -41,3 +41,9 @@ gymnasium.register(
     entry_point="okey_env.env:OkeyEnv",
     vector_entry_point="okey_env.vector:OkeyVectorEnv",
 )
+gymnasium.register(
+    "Okey101-v0",
+    entry_point="okey_env.env:OkeyEnv",
+    vector_entry_point="okey_env.vector:OkeyVectorEnv",
+    kwargs={"game": "101"},
+)

@@ -9,11 +9,15 @@ import numpy as np
 from okey_env.core.classic import observe, state
 from okey_env.core.jit import Array
 from okey_env.core.loops import Loops
+from okey_env.core.okey101 import observe as observe101
+from okey_env.core.okey101 import state as state101
+from okey_env.core.okey101.scores import POINTS_A_REWARD
 from okey_env.errors import brief
 from okey_env.rules.classic.match import Match
 from okey_env.rules.deal import BaseDeal
 from okey_env.rules.game import AnyGame
 from okey_env.rules.match import AnyMatch
+from okey_env.rules.okey101.match import Match as Match101
 from okey_env.rules.view import BaseView
 
 REWARDS = ("win", "points")
@@ -98,7 +102,20 @@ CLASSIC = Ruleset(
     points_a_reward=1,
     payoff_range=(-8 / 3, 8),
 )
-RULESETS = {each.name: each for each in (CLASSIC,)}
+OKEY_101 = Ruleset(
+    Match101,
+    observations={
+        "tiles": observe101.TILES_WIDTH,
+        "analysis": observe101.ANALYSIS_WIDTH,
+        "history": observe101.HISTORY_WIDTH,
+    },
+    slices=observe101.ANALYSIS_SLICES,
+    state_slices=state101.STATE_SLICES,
+    reward="points",
+    points_a_reward=POINTS_A_REWARD,
+    payoff_range=(-80, 80),  # Wider than any rack and factor can make it.
+)
+RULESETS = {each.name: each for each in (CLASSIC, OKEY_101)}
 
 
 def ruleset(game: object) -> Ruleset:

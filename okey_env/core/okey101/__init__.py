@@ -1,0 +1,1 @@
+"""Okey 101, compiled."""

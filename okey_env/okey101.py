@@ -1,0 +1,43 @@
+"""Okey 101: a hand, many hands, a match, and the solver for the best opening."""
+
+from okey_env.core.okey101 import actions as _actions
+from okey_env.core.okey101.actions import ACTIONS
+from okey_env.core.tiles import KINDS
+from okey_env.rules.okey101.deal import Deal
+from okey_env.rules.okey101.game import Game, Outcome
+from okey_env.rules.okey101.match import Match
+from okey_env.rules.okey101.melds import Meld, read_meld
+from okey_env.rules.okey101.opening import Opening, best_opening
+from okey_env.rules.okey101.refusals import RefusedMove
+from okey_env.rules.okey101.view import View
+from okey_env.running import games
+
+__all__ = [
+    "ACTIONS",
+    "ACTION_ROWS",
+    "Deal",
+    "Game",
+    "Games",
+    "Match",
+    "Meld",
+    "Opening",
+    "Outcome",
+    "RefusedMove",
+    "View",
+    "best_opening",
+    "read_meld",
+]
+
+# The table moves: `ACTION_ROWS["add_high"][kind]` adds that tile to the high end of a run.
+ACTION_ROWS = {
+    name: range(start, start + KINDS)
+    for name, start in zip(
+        _actions.ROW_NAMES, range(_actions.FIRST_TABLE_MOVE, ACTIONS, KINDS), strict=True
+    )
+}
+
+
+class Games(games.Games):
+    """Many hands of Okey 101 at once."""
+
+    default_game = Game.rules
