@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from agents.benchmark.run import DEALS, LEAGUE_DEALS
+from agents.benchmark.run import DEALS, LEAGUE_DEALS, SECRET, Seed
 from okey_env.deal import SEED_RANGES
+from okey_env.rules.rulesets import RULESETS
 from okey_env.running.agent import LEVELS
 
 PROGRAM = "python -m agents.benchmark"
@@ -25,8 +26,8 @@ examples:
   {PROGRAM} mybot:bot hard --deals 20000 --workers 4
   {PROGRAM} run/agent.safetensors expert --json result.json
   {PROGRAM} easy normal hard --chart league.png
-  {PROGRAM} expert hard --deals 1000000 \\
-      --cluster tcp://127.0.0.1:8786 --resume progress.json
+  {PROGRAM} hard normal --game 101 --partners
+  {PROGRAM} expert hard --deals 1000000 --resume progress.json
 
 exit status: 0 done, 1 an agent or a worker failed, 2 a bad argument or file,
 130 interrupted
@@ -49,6 +50,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+def _seed(text: str) -> Seed:
+    try:
+        return "secret" if text == SECRET else int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"must be a whole number, or {SECRET}") from None
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog=PROGRAM,
@@ -61,14 +69,23 @@ def _parser() -> argparse.ArgumentParser:
         "agents",
         metavar="AGENT",
         nargs="*",
-        help="a built-in name, a weights file, or module:attribute",
+        help="a built-in name (also search), a weights or .onnx file, or module:attribute",
     )
 
     add = parser.add_argument_group("what to play").add_argument
+    add("--game", choices=RULESETS, default="classic", help="101 is judged by points, not by wins")
+    add("--partners", action="store_true", help="the challenger holds both seats of a side")
+    add("--rising", action="store_true", help="in 101, an opening must beat the opponents'")
     add("--league", action="store_true", help="play both ways even with two agents")
     deals = f"deals a pairing (default: {DEALS}, in a league {LEAGUE_DEALS})"
     add("--deals", metavar="N", type=int, help=deals)
-    add("--seed", metavar="N", type=int, default=0, help="picks the deals (default: 0)")
+    add(
+        "--seed",
+        metavar="N",
+        type=_seed,
+        default=0,
+        help=f"picks the deals; {SECRET} picks ones that no agent can know (default: 0)",
+    )
     add("--split", choices=SEED_RANGES, default="test", help="the range of deals (default: test)")
 
     add = parser.add_argument_group("where to play; the results are the same").add_argument
@@ -79,6 +96,6 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("what to write").add_argument
     add("--json", metavar="FILE", help="the results as JSON; - is standard output")
     add("--csv", metavar="FILE", help="the results as CSV; - is standard output")
-    add("--chart", metavar="FILE", help="the win rates as a PNG, SVG or PDF")
+    add("--chart", metavar="FILE", help="a chart of the results as a PNG, SVG or PDF")
     add("--records", metavar="FILE", help="every hand, one a line")
     return parser

@@ -3,15 +3,19 @@
 import hashlib
 import json
 import zlib
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from agents.benchmark.chunks import CHUNK_DEALS, Played
 from agents.benchmark.tally import SUMS, Tally, is_possible
+from agents.benchmark.variant import Variant
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike, field, read_json, versioned, write_atomically
 
 FORMAT = "okey-benchmark-progress"
-VERSION = 1
+VERSION = 2  # Version 1 knew only classic Okey without partners, and did not say so.
+# Besides this one. Their built-in agents play as today's do, so their runs can be finished.
+_RELEASES_THAT_PLAY_ALIKE = ("0.1.0",)
 LONGEST = 2_000_000  # Characters. The largest league takes about 700,000.
 _LARGEST_SUM = 2**80
 
@@ -40,6 +44,13 @@ def save(path: PathLike, run: dict[str, Any], checkpoint: Checkpoint) -> None:
     write_atomically(path, json.dumps(data) + "\n")
 
 
+def saved_seed(path: PathLike) -> object:
+    """The seed that a progress file claims. `load` checks the file."""
+    with suppress(OSError, FormatError, LookupError, TypeError):
+        return read_json(path, LONGEST)["run"]["seed"]
+    return None
+
+
 def load(path: PathLike, run: dict[str, Any], pairings: int, deals: int) -> Checkpoint:
     """The progress that this very run saved. Raises `FormatError` for anything else."""
     data = read_json(path, LONGEST)
@@ -48,8 +59,9 @@ def load(path: PathLike, run: dict[str, Any], pairings: int, deals: int) -> Chec
         content = {name: data.get(name) for name in ("run", *Checkpoint._fields)}
         if field(data, "sha256", str) != checksum(content):
             raise FormatError("the checksum does not match: the file was changed or damaged")
-        _check_same_run(field(data, "run", dict), run)
-        tallies = tuple(_tally(sums, deals) for sums in field(data, "tallies", list))
+        _check_same_run(Variant()._asdict() | field(data, "run", dict), run)
+        variant = Variant(*(run[name] for name in Variant._fields))
+        tallies = tuple(_tally(sums, variant, deals) for sums in field(data, "tallies", list))
         written = field(data, "record_bytes", int)
         if len(tallies) != pairings or written < 0:
             raise FormatError("the sums do not fit the run")
@@ -67,6 +79,8 @@ def _check_same_run(saved: dict[str, Any], run: dict[str, Any]) -> None:
     for name, value in run.items():
         if saved.get(name) == value:
             continue
+        if name == "okey" and saved.get(name) in _RELEASES_THAT_PLAY_ALIKE:
+            continue
         if name == "fingerprints":
             raise FormatError("an agent's weights or code have changed since it was saved")
         if name == "recorded_deals":
@@ -77,11 +91,13 @@ def _check_same_run(saved: dict[str, Any], run: dict[str, Any]) -> None:
         )
 
 
-def _tally(sums: object, deals: int) -> Tally:
+def _tally(sums: object, variant: Variant, deals: int) -> Tally:
     if not isinstance(sums, dict) or (sums and sums.keys() != SUMS):
         raise FormatError(f"expected a pairing's sums, not {brief(sums)}")
     tally = Tally({name: field(sums, name, int) for name in sums})
-    if any(abs(value) > _LARGEST_SUM for value in tally.values()) or not is_possible(tally):
+    if any(abs(value) > _LARGEST_SUM for value in tally.values()) or not is_possible(
+        tally, variant
+    ):
         raise FormatError("no hands can give these sums")
     done = tally["deals"]
     if done > deals or (done < deals and done % CHUNK_DEALS):

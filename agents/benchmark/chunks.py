@@ -1,4 +1,4 @@
-"""The unit of work: a fixed run of deals, each played from all four seats.
+"""The unit of work: a fixed run of deals, each played from every side of the table.
 
 A chunk's result depends on nothing but the chunk and the two agents, wherever it is played.
 """
@@ -15,8 +15,9 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.benchmark.entrants import Entrant
-from agents.benchmark.tally import Tally, tally_hands
-from okey_env import Agent, AgentError, Games, Views
+from agents.benchmark.tally import Hands, Tally, tally_hands
+from agents.benchmark.variant import Variant
+from okey_env import Agent, AgentError, Views
 from okey_env.deal import SEED_RANGES, checked_seed
 from okey_env.errors import brief, checked_integer
 from okey_env.records import LONGEST_NAME, record_line
@@ -32,6 +33,7 @@ _ONE_CUSTOM_BATCH_AT_A_TIME = threading.RLock()
 class Chunk(NamedTuple):
     challenger: Entrant
     field: Entrant
+    variant: Variant
     seeds: range
     recorded: bool = False
 
@@ -39,6 +41,7 @@ class Chunk(NamedTuple):
 class Played(NamedTuple):
     tally: Tally
     records: bytes  # A line a hand, deal by deal. Empty unless the chunk was to be recorded.
+    repeats: int  # How many of those lines are the same hand as an earlier one.
 
 
 class FailedHandError(AgentError):
@@ -62,33 +65,39 @@ def cut(seeds: range) -> Iterator[range]:
 
 
 def play_chunk(chunk: Chunk) -> Played:
-    challenger, field, seeds, recorded = chunk
+    challenger, field, variant, seeds, recorded = chunk
     timed = {"challenger": _Timed(challenger), "field": _Timed(field)}
     # A batch for each seating: within one batch, an agent would see the other racks of its deal.
-    seatings = [Games.dealt(seeds) for _ in range(SEATS)]
-    for seat, games in enumerate(seatings):
-        seated = [timed["challenger" if each == seat else "field"] for each in range(SEATS)]
+    seatings = [variant.deal(seeds) for _ in range(variant.sides)]
+    for side, games in enumerate(seatings):
+        seated = [timed[role] for role in _roles(variant, side)]
         # Hashed, so that an agent cannot work back from its generator to the deal.
-        luck = int.from_bytes(hashlib.sha256(f"agents {seeds.start} {seat}".encode()).digest())
+        luck = int.from_bytes(hashlib.sha256(f"agents {seeds.start} {side}".encode()).digest())
         try:
             with _global_generators(luck) if challenger.custom or field.custom else nullcontext():
                 games.play_out(seated, np.random.default_rng(luck))
         except AgentError as error:
-            raise _located(error, chunk, seat) from error.__cause__
-    tally = tally_hands([games.packed for games in seatings])
+            raise _located(error, chunk, side) from error.__cause__
+    tally = tally_hands(Hands.of(seatings), variant)
     for role, agent in timed.items():
         tally[f"{role}_decisions"], tally[f"{role}_nanoseconds"] = agent.decisions, agent.elapsed
-    lines = (
-        record_line(games[row], _players(chunk, seat))
+    if not recorded:
+        return Played(tally, b"", 0)
+    lines = [
+        record_line(games[row], _players(chunk, side))
         for row in range(len(seeds))
-        for seat, games in enumerate(seatings)
-    )
-    return Played(tally, "".join(lines).encode() if recorded else b"")
+        for side, games in enumerate(seatings)
+    ]
+    distinct = {table.tobytes() for games in seatings for table in games.packed}
+    return Played(tally, "".join(lines).encode(), len(lines) - len(distinct))
 
 
-def _players(chunk: Chunk, challenger_seat: int) -> tuple[str, ...]:
-    seated = (chunk.challenger if seat == challenger_seat else chunk.field for seat in range(SEATS))
-    return tuple(entrant.name[:LONGEST_NAME] for entrant in seated)
+def _roles(variant: Variant, side: int) -> list[str]:
+    return ["challenger" if seat in variant.seats(side) else "field" for seat in range(SEATS)]
+
+
+def _players(chunk: Chunk, side: int) -> tuple[str, ...]:
+    return tuple(getattr(chunk, role).name[:LONGEST_NAME] for role in _roles(chunk.variant, side))
 
 
 class _Timed(Agent):
@@ -121,16 +130,15 @@ def _global_generators(luck: int) -> Iterator[None]:
             np.random.set_state(outer_numpy)  # noqa: NPY002
 
 
-def _located(error: AgentError, chunk: Chunk, seat: int) -> FailedHandError:
+def _located(error: AgentError, chunk: Chunk, side: int) -> FailedHandError:
     """The same failure, saying where it was: in the agent's code, and in the run."""
     lines = [str(error)]
     if error.__cause__:
         frame = traceback.extract_tb(error.__cause__.__traceback__)[-1]
         lines.append(f"It was raised at {frame.filename}, line {frame.lineno}.")
     if error.game:
-        lines.append(
-            f"The deal is Game(seed={error.game.seed}), with the challenger at seat {seat}."
-        )
+        seats = " and ".join(f"seat {seat}" for seat in chunk.variant.seats(side))
+        lines.append(f"The deal is Game(seed={error.game.seed}), with the challenger at {seats}.")
     failure = FailedHandError("\n".join(lines), error.agent, error.game)
-    failure.players = _players(chunk, seat)
+    failure.players = _players(chunk, side)
     return failure

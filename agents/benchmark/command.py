@@ -1,13 +1,15 @@
 """`python -m agents.benchmark`: runs what the arguments ask for, and explains what goes wrong."""
 
 import argparse
+import errno
 import logging
 import os
 import secrets
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 
 import rich.progress
@@ -17,7 +19,8 @@ from agents.benchmark.arguments import PROGRAM, STANDARD_OUTPUT, parse
 from agents.benchmark.export import as_csv, as_json
 from agents.benchmark.report import printable, show
 from agents.benchmark.result import Result
-from agents.benchmark.run import Progress, benchmark, league
+from agents.benchmark.run import Progress, RepeatedHandsWarning, benchmark, league
+from agents.benchmark.variant import Variant
 from agents.benchmark.workers import WorkerError
 from agents.commands import (
     check_outputs,
@@ -29,7 +32,7 @@ from agents.commands import (
     prepare_streams,
 )
 from okey_env import AgentError
-from okey_env.files import write_atomically
+from okey_env.files import naming, write_atomically
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
@@ -41,20 +44,22 @@ def command(argv: Sequence[str]) -> int:
     try:
         with interruptible(), _claim(args):
             _write(args, _play(args, args.resume if spare is None else spare))
-        status = 0
+        status, message = 0, ""
     except KeyboardInterrupt:
-        status = _say("interrupted", INTERRUPTED)
+        status, message = INTERRUPTED, "interrupted"
     except AgentError as error:
-        status = _say(f"error: {error}", FAILED)
+        status, message = FAILED, f"error: {error}"
         _discard(spare)  # The mended agent will be another agent.
     except WorkerError as error:
-        status = _say(f"error: {error}", FAILED)
+        status, message = FAILED, f"error: {error}"
     except (OSError, ValueError) as error:
-        status = _say(f"error: {explained(error)}", REFUSED)
+        status, message = REFUSED, f"error: {explained(error)}"
     if status == 0:
         _discard(spare)
-    elif spare and spare.exists():
-        _say(f"to go on from here, add --resume {pasteable(spare)}", status)
+        return status
+    _say(message)
+    if spare and spare.exists():
+        _say(f"to go on from here, add --resume {pasteable(spare)}")
     return status
 
 
@@ -70,10 +75,10 @@ def _claim(args: argparse.Namespace) -> AbstractContextManager[None]:
 def _play(args: argparse.Namespace, resume: str | Path | None) -> list[Result]:
     if args.cluster is not None:  # Dask would log tracebacks of failures that we explain.
         logging.disable(logging.CRITICAL)
-    names = ("deals", "seed", "split", "workers", "cluster", "records")
+    names = ("deals", "seed", "split", "workers", "cluster", "records", *Variant._fields)
     options = {name: value for name in names if (value := getattr(args, name)) is not None}
     # An agent's prints must not land in the results.
-    with redirect_stdout(sys.stderr), _progress_bar() as progress:
+    with redirect_stdout(sys.stderr), _plain_warnings(), _progress_bar() as progress:
         if args.league:
             return league(args.agents, resume=resume, progress=progress, **options)
         challenger, field = args.agents
@@ -81,23 +86,45 @@ def _play(args: argparse.Namespace, resume: str | Path | None) -> list[Result]:
 
 
 def _write(args: argparse.Namespace, results: Sequence[Result]) -> None:
-    exports = [(args.json, as_json), (args.csv, as_csv)]
-    try:
-        piped = [export for path, export in exports if path == STANDARD_OUTPUT]
-        if piped:
-            sys.stdout.buffer.write(piped[0](results).encode())
-        else:
-            show(results, sys.stdout)
-        sys.stdout.flush()
-    except BrokenPipeError:  # The reader has left, but the files are still wanted.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    for path, export in exports:
-        if path not in (None, STANDARD_OUTPUT):
-            write_atomically(path, export(results))
-    if args.chart is not None:
-        from agents.benchmark.chart import chart  # Matplotlib is slow to import.
+    """An output that fails does not cost the others: the stack runs them all, from the last."""
+    with ExitStack() as outputs:
+        if args.chart is not None:
+            outputs.callback(_draw, args.chart, results)
+        piped = None
+        for path, export in ((args.csv, as_csv), (args.json, as_json)):
+            if path == STANDARD_OUTPUT:
+                piped = export(results)
+            elif path is not None:
+                outputs.callback(write_atomically, path, export(results))
+        _print(results, piped)
 
-        write_atomically(args.chart, chart(results, Path(args.chart).suffix[1:].lower()))
+
+def _print(results: Sequence[Result], piped: str | None) -> None:
+    try:
+        with naming("standard output"):
+            if piped:
+                sys.stdout.buffer.write(piped.encode())
+            else:
+                show(results, sys.stdout)
+            sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or it fails again at exit.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # The reader has left; on Windows too.
+            raise
+
+
+def _draw(path: str, results: Sequence[Result]) -> None:
+    from agents.benchmark.chart import chart  # Matplotlib is slow to import.
+
+    write_atomically(path, chart(results, Path(path).suffix[1:].lower()))
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", RepeatedHandsWarning)
+        warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+        yield
 
 
 @contextmanager
@@ -133,6 +160,5 @@ def _discard(path: Path | None) -> None:
             path.unlink()
 
 
-def _say(message: str, status: int) -> int:
+def _say(message: str) -> None:
     print(f"{PROGRAM}:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
-    return status

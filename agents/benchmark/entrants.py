@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from agents.trained import EXPERT_WEIGHTS
+from agents.trained import expert_path
 from okey_env import Agent, make_agent
 from okey_env.running.agent import BUILT_IN, AgentSpec, FunctionAgent
 
@@ -18,7 +18,8 @@ from okey_env.running.agent import BUILT_IN, AgentSpec, FunctionAgent
 @dataclass(frozen=True, eq=False)
 class Entrant:
     name: str
-    source: str | bytes | Agent  # A name to look up, the content of a weights file, or the object.
+    source: str | bytes | Agent  # A name to look up, the bytes of a network's file, or the object.
+    game: str = "classic"
 
     @property
     def custom(self) -> bool:
@@ -50,24 +51,24 @@ class Entrant:
 
     def make(self) -> Agent:
         if not isinstance(self.source, bytes):
-            return make_agent(self.source)
+            return make_agent(self.source, self.game)
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "agent.safetensors")
+            path = Path(folder, "agent")  # The content tells its kind.
             path.write_bytes(self.source)
-            return make_agent(path)
+            return make_agent(path, self.game)
 
 
 Pairing = tuple[Entrant, Entrant]  # The challenger, then the field.
 
 
-def enter(spec: AgentSpec) -> Entrant:
+def enter(spec: AgentSpec, game: str) -> Entrant:
     """Check a spec. Weights are read once, so a file that changes later cannot change the run."""
-    agent = make_agent(spec)
+    agent = make_agent(spec, game)
     if not isinstance(spec, str | os.PathLike):
-        return Entrant(agent.name, agent)
+        return Entrant(agent.name, agent, game)
     name = os.fspath(spec)
     if spec == "expert":
-        return Entrant(name, EXPERT_WEIGHTS.read_bytes())
+        return Entrant(name, expert_path(game).read_bytes(), game)
     if spec not in BUILT_IN and os.path.exists(name):  # noqa: PTH110 (as in `make_agent`)
-        return Entrant(name, Path(name).read_bytes())
-    return Entrant(name, name)
+        return Entrant(name, Path(name).read_bytes(), game)
+    return Entrant(name, name, game)

@@ -32,9 +32,8 @@ def as_csv(results: Sequence[Result]) -> str:
 
 def _columns(name: str, value: object) -> Iterator[tuple[str, object]]:
     if isinstance(value, tuple):
-        value = dict(
-            zip(("low", "high"), value, strict=True) if len(value) == 2 else enumerate(value)
-        )
+        is_interval = name.endswith("_ci") or "_cis_" in name
+        value = dict(zip(("low", "high"), value, strict=True) if is_interval else enumerate(value))
     if isinstance(value, dict):
         for key, member in value.items():
             yield from _columns(f"{name}_{key}" if name else key, member)

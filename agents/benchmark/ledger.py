@@ -10,7 +10,7 @@ from typing import IO, Any
 from agents.benchmark.checkpoint import Checkpoint, load, save
 from agents.benchmark.chunks import Played
 from agents.benchmark.tally import Tally
-from okey_env.files import FormatError, PathLike
+from okey_env.files import FormatError, PathLike, naming
 
 SAVE_SECONDS = 1.0
 _BLOCK = 1 << 20
@@ -29,6 +29,7 @@ class Ledger:
     ) -> None:
         self._run, self._resume, self._records = run, resume, records
         self._stream: IO[bytes] | None = None
+        self.repeats = 0  # Of the hands recorded since this start.
         self.reached = Checkpoint(tuple(Tally() for _ in range(pairings)))
         if resume is not None and Path(resume).exists() and Path(resume).stat().st_size:
             self.reached = load(resume, run, pairings, deals)
@@ -44,9 +45,11 @@ class Ledger:
 
     def add(self, pairing: int, played: Played) -> None:
         if self._records is not None:
-            self._stream = self._stream or self._open_records(Path(self._records))
-            self._stream.write(played.records)
-            self._stream.flush()
+            with naming(self._records):
+                self._stream = self._stream or self._open_records(Path(self._records))
+                self._stream.write(played.records)
+                self._stream.flush()
+            self.repeats += played.repeats
         # One assignment, so that an interrupt finds a chunk either counted in full or not at all.
         self.reached = self.reached.after(pairing, played)
         if monotonic() - self._saved_at >= SAVE_SECONDS:
@@ -57,7 +60,8 @@ class Ledger:
             self._save()
         finally:
             if self._stream:
-                self._stream.close()
+                with suppress(OSError):  # Only a write that has failed already is left to flush.
+                    self._stream.close()
 
     def _save(self) -> None:
         if self._resume is None or self.reached is self._saved:

@@ -14,8 +14,9 @@ import numba
 import numpy
 
 from agents.benchmark.entrants import Entrant
-from agents.benchmark.tally import FINISHES, HIGHEST_WORTH, LOSERS, Tally, sample, seat_sample
-from okey_env.terms import SEATS
+from agents.benchmark.tally import FINISHES, Tally, points_scale, sample, seat_sample
+from agents.benchmark.variant import Variant
+from okey_env.rules.rulesets import ruleset
 
 Interval = tuple[float, float]
 Verdict = Literal["stronger", "weaker", "not distinguishable"]
@@ -25,7 +26,7 @@ _PROJECT_FILE = Path(__file__).parents[2] / "pyproject.toml"
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """One challenger against three of the field. Rates are fractions of all games.
+    """One challenger against the field in the other seats. Rates are fractions of all games.
 
     Each `_ci` is a 95% interval, clustered by deal. Equality ignores timings and versions.
     """
@@ -33,16 +34,16 @@ class Result:
     challenger: str
     field: str
     deals: int
-    games: int  # Four a deal.
+    games: int  # Four a deal, or two with partners.
     wins: int
     win_rate: float
     win_rate_ci: Interval
-    fair_share: float  # A quarter of the games that somebody won.
+    fair_share: float  # A quarter of the games that somebody won, or half with partners.
     edge: float  # The win rate less the fair share.
     edge_ci: Interval
     verdict: Verdict
-    deals_to_settle: int | None  # Only where not distinguishable, and the edge is not exactly 0.
-    points: float  # A hand. The winner gains the finish's worth; each loser drops a third of it.
+    deals_to_settle: int | None  # Only where not distinguishable, and the lead is not exactly 0.
+    points: float  # The mean of the game's "points" reward.
     points_ci: Interval
     draw_rate: float
     seat_win_rates: tuple[float, ...]
@@ -57,6 +58,22 @@ class Result:
     challenger_decision_seconds: float = dataclasses.field(compare=False)
     field_decision_seconds: float = dataclasses.field(compare=False)
     versions: dict[str, str] = dataclasses.field(compare=False)
+    game: str = "classic"
+    partners: bool = False
+    rising: bool = False
+    # Worked out from `points`, which counts in rewards. These count as the score sheet does.
+    points_a_hand: float = 0.0
+    points_a_hand_ci: Interval = (0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        scale, (low, high) = ruleset(self.game).points_a_reward, self.points_ci
+        object.__setattr__(self, "points_a_hand", scale * self.points)
+        object.__setattr__(self, "points_a_hand_ci", (scale * low, scale * high))
+
+
+def goes_by_points(game: str) -> bool:
+    """A game is judged by its default reward."""
+    return ruleset(game).reward == "points"
 
 
 @cache
@@ -73,11 +90,21 @@ def okey_version() -> str:
 
 
 def summarise(
-    challenger: Entrant, field: Entrant, tally: Tally, split: str, seed: int, first_deal: int
+    challenger: Entrant,
+    field: Entrant,
+    variant: Variant,
+    tally: Tally,
+    split: str,
+    seed: int,
+    first_deal: int,
 ) -> Result:
-    wins, edge, points = (sample(tally, name) for name in ("wins", "edge", "points"))
-    games, seats = SEATS * wins.deals, [seat_sample(tally, seat) for seat in range(SEATS)]
-    low, high = edge.interval(SEATS * SEATS, -1 / SEATS, LOSERS / SEATS)
+    wins, edge, points = (sample(tally, variant, name) for name in ("wins", "edge", "points"))
+    sides, scale = variant.sides, points_scale(variant)
+    games, seats = sides * wins.deals, [seat_sample(tally, side) for side in range(sides)]
+    edge_ci = edge.interval(sides * sides, -1 / sides, (sides - 1) / sides)
+    least, most = variant.rules.payoff_range
+    points_ci = points.interval(scale * sides, -most if variant.partners else least, most)
+    lead, (low, high) = (points, points_ci) if goes_by_points(variant.game) else (edge, edge_ci)
 
     def decision_seconds(role: str) -> float:
         return tally[f"{role}_nanoseconds"] / max(1, tally[f"{role}_decisions"]) / 1e9
@@ -89,14 +116,14 @@ def summarise(
         games=games,
         wins=wins.total,
         win_rate=wins.total / games,
-        win_rate_ci=wins.interval(SEATS, 0.0, 1.0),
-        fair_share=(games - tally["draws"]) / (SEATS * games),
-        edge=edge.total / (SEATS * games),
-        edge_ci=(low, high),
+        win_rate_ci=wins.interval(sides, 0.0, 1.0),
+        fair_share=(games - tally["draws"]) / (sides * games),
+        edge=edge.total / (sides * games),
+        edge_ci=edge_ci,
         verdict="stronger" if low > 0 else "weaker" if high < 0 else "not distinguishable",
-        deals_to_settle=edge.deals_to_settle() if low <= 0 <= high else None,
-        points=points.total / (LOSERS * games),
-        points_ci=points.interval(LOSERS * SEATS, -HIGHEST_WORTH / LOSERS, float(HIGHEST_WORTH)),
+        deals_to_settle=lead.deals_to_settle() if low <= 0 <= high else None,
+        points=points.total / (scale * games),
+        points_ci=points_ci,
         draw_rate=tally["draws"] / games,
         seat_win_rates=tuple(seat.mean for seat in seats),
         seat_win_rate_cis=tuple(seat.interval(1, 0.0, 1.0) for seat in seats),
@@ -109,6 +136,9 @@ def summarise(
         field_weights_sha256=field.weights_sha256,
         challenger_decision_seconds=decision_seconds("challenger"),
         field_decision_seconds=decision_seconds("field"),
+        game=variant.game,
+        partners=variant.partners,
+        rising=variant.rising,
         versions={
             "okey": okey_version(),
             "numpy": numpy.__version__,

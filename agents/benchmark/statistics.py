@@ -1,6 +1,6 @@
 """Intervals for a total that is taken once a deal.
 
-The four seatings of a deal share its luck, so the deal is the unit of sampling, not the hand.
+The seatings of a deal share its luck, so the deal is the unit of sampling, not the hand.
 """
 
 from math import ceil, floor, inf, log10, sqrt

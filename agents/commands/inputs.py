@@ -5,6 +5,7 @@ import sys
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from importlib.machinery import all_suffixes
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,8 @@ def route(path: Path, seen: set[Path]) -> Iterator[Path]:
 
 
 def files_behind(inputs: Iterable[object]) -> Iterator[Path]:
-    """The files of these paths and agents, and the code that is running."""
-    names: list[object] = []
+    """The files of these paths and agents."""
+    names: list[str] = []
     for given in inputs:
         if not isinstance(given, str | os.PathLike) or not given:
             continue
@@ -45,11 +46,26 @@ def files_behind(inputs: Iterable[object]) -> Iterator[Path]:
             names += _read_by_bot(given)
         elif given in ("expert", "search"):
             names += map(str, Path(__file__).parents[1].rglob("*.safetensors"))
-    for module in list(sys.modules.values()):
-        with suppress(AttributeError):  # Not `getattr`, which would wake a lazy module.
-            names.append(object.__getattribute__(module, "__dict__").get("__file__"))
+    return (Path(name) for name in names if os.path.lexists(name))
 
-    return (Path(name) for name in names if isinstance(name, str) and os.path.lexists(name))
+
+def running_code() -> Iterator[Path]:
+    """The files of all imported modules, among them those of every bot."""
+    for module in list(sys.modules.values()):
+        with suppress(AttributeError, KeyError, TypeError):
+            # Not `getattr`, which would wake a lazy module.
+            path = Path(object.__getattribute__(module, "__dict__")["__file__"])
+            if path.is_absolute():  # Some of torch's modules make a name up.
+                yield path
+
+
+def may_hold_code(path: Path) -> bool:
+    """A quick look, since going through thousands of modules is not quick."""
+    return path.exists() and (
+        path.is_dir()
+        or path.stat().st_nlink > 1
+        or os.path.realpath(path).endswith(tuple(all_suffixes()))
+    )
 
 
 def _read_by_bot(spec: str) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from agents.commands.inputs import files_behind, identity, route
+from agents.commands.inputs import files_behind, identity, may_hold_code, route, running_code
 
 Output = str | os.PathLike[str] | None
 
@@ -55,7 +55,10 @@ def check_outputs(outputs: Iterable[Output], inputs: Iterable[object] = ()) -> N
     if not inputs or not any(map(os.path.exists, named.values())):
         return
     seen: set[Path] = set()
-    for source in files_behind(inputs):
+    sources = list(files_behind(inputs))
+    if any(map(may_hold_code, named.values())):
+        sources += running_code()
+    for source in sources:
         for step in route(source, seen):
             if output := named.get(identity(step)):
                 relation = f"holds {source}, which is" if output.is_dir() else "is"

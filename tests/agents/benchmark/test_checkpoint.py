@@ -13,6 +13,8 @@ from agents.benchmark import benchmark, league
 from agents.benchmark.checkpoint import Checkpoint, checksum
 from okey_env.files import FormatError
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*repeat another seating")
+
 SAMPLE = Path(__file__).parents[2] / "samples" / "benchmark-progress-v1.json"
 fuzz = settings(
     max_examples=200,
@@ -24,9 +26,8 @@ fuzz = settings(
 
 
 @pytest.fixture
-def saved(tmp_path, monkeypatch):
+def saved(tmp_path):
     """The first 250 deals of normal against easy, as Okey 0.1.0 saved them."""
-    monkeypatch.setattr("agents.benchmark.run.okey_version", lambda: "0.1.0")
     return Path(shutil.copy(SAMPLE, tmp_path / "progress.json"))
 
 
@@ -39,11 +40,28 @@ def resumed(path, **options):
     return benchmark("normal", "easy", resume=path, **{"deals": 250, **options})
 
 
-def test_the_version_1_sample_resumes_without_playing_its_deals_again(saved):
+def test_the_version_1_sample_resumes_without_playing_its_deals_again(saved, monkeypatch):
+    monkeypatch.setattr("agents.benchmark.run.okey_version", lambda: "0.2.0")
     seen = []
     result = resumed(saved, deals=300, progress=lambda *counts: seen.append(counts))
     assert seen == [(1000, 1200), (1200, 1200)]
     assert result == benchmark("normal", "easy", deals=300)
+
+
+def test_the_version_2_sample_resumes_with_its_partners_and_its_secret_seed(tmp_path):
+    saved, seen = shutil.copy(SAMPLE.with_name("benchmark-progress-v2.json"), tmp_path), []
+    options = {"deals": 300, "partners": True}
+    result = resumed(saved, seed="secret", progress=lambda *counts: seen.append(counts), **options)
+    assert seen == [(500, 600), (600, 600)]
+    assert result == benchmark("normal", "easy", seed=result.seed, **options)
+
+
+def test_another_releases_progress_is_refused(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("agents.benchmark.run.okey_version", lambda: "9.0")
+        resumed(tmp_path / "progress.json", deals=1)
+    with pytest.raises(FormatError, match="another run, with .okey. '9"):
+        resumed(tmp_path / "progress.json", deals=1)
 
 
 @pytest.mark.parametrize("stop", [1000, 2040])
@@ -76,6 +94,7 @@ def test_records_that_changed_are_not_continued(tmp_path):
     [
         ({"seed": 1}, '"seed" 0, not 1'),
         ({"split": "validation"}, '"split"'),
+        ({"partners": True}, '"partners" False, not True'),
         ({"deals": 100}, "can only grow"),
         ({"records": "hands.jsonl"}, "same records option"),
     ],
@@ -121,7 +140,7 @@ def test_an_editors_changes_do_not_matter(saved, expected, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer than this Okey reads"),
+        ('"version": 1', '"version": 3', "newer than this Okey reads"),
         ("okey-benchmark-progress", "okey-hand", "expected a JSON object"),
         ('"draws": ', '"draws": 1', "checksum"),
         ('"}\n', "", "cut short"),

@@ -103,6 +103,7 @@ def test_an_agents_prints_stay_out_of_the_results(run):
         ("nowhere:bot hard", "No module named 'nowhere'"),
         ("hard easy --deals many", "--deals"),
         ("hard easy --deals 0", "number of deals"),
+        ("hard easy --seed lucky", "a whole number, or secret"),
         ("hard easy --workers -1", "number of workers"),
         ("hard easy --chart league.txt", ".png"),
         ("hard easy --json - --csv -", "only one"),
@@ -127,6 +128,28 @@ def test_weights_are_never_written_over(run):
     content = bots.write_weights(Path("w.safetensors"), 1).read_bytes()
     assert run("w.safetensors easy --json w.safetensors")[0] == 2
     assert Path("w.safetensors").read_bytes() == content
+
+
+def test_a_bots_source_is_never_written_over(run):
+    Path("precious.py").write_text(source := "bot = lambda view: view.legal_actions[0]\n")
+    for option in ("json", "csv", "records", "resume"):
+        status, _, err = run(f"precious:bot easy --deals 1 --{option} precious.py")
+        assert (status, "is an input" in err) == (2, True)
+    assert Path("precious.py").read_text() == source
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("option", ["json", "records"])
+def test_a_full_disk_is_named_and_costs_no_other_output(run, option):
+    status, _, err = run(f"hard random --deals 1 --{option} /dev/full --csv a.csv")
+    assert (status, "cannot use /dev/full: No space left" in err) == (2, True)
+    assert Path("a.csv").exists() == (option == "json")
+
+
+def test_repeated_records_get_one_plain_warning(run):
+    status, _, err = run("expert expert --deals 2 --records hands")
+    assert (status, len(err.splitlines())) == (0, 1)
+    assert "warning: 6 hands in hands repeat" in err
 
 
 def test_a_failing_agent_leaves_one_record(run):

@@ -3,8 +3,10 @@ import io
 import json
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
+from markdown_it import MarkdownIt
 from matplotlib.colors import to_hex
 
 from agents.benchmark import league
@@ -79,6 +81,49 @@ def test_names_stay_text_everywhere(results, name, monkeypatch):
     assert next(csv.DictReader(io.StringIO(as_csv(both))))["challenger"] == name
     assert json.loads(as_json(both))["results"][0]["challenger"] == name
     assert name in chart(both, "svg").decode()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "a|b",
+        "a\\|b",
+        "*a*",
+        "__main__:bot",
+        "my_bot:a_b",
+        "<img src=x>",
+        "[a](b)",
+        "`a` ``b",
+        "&lt;",
+        "~~a~~",
+        "runs\\_a\\b",
+        "a\\",
+    ],
+)
+def test_a_name_is_one_cell_of_plain_text_in_markdown(results, name):
+    both = [replace(result, field_weights_sha256="0" * 64) for result in renamed(results, name)]
+    tokens = MarkdownIt("js-default", {"html": True}).parse(shown(both))
+    cells = [inline.children for opening, inline in pairwise(tokens) if opening.type == "td_open"]
+    assert [len(cell) for cell in cells] == [1] * 12
+    assert [cell[0].content for cell in cells[:2] + cells[6:8]] == [name, "easy", "easy", name]
+    assert f"Weights of {name}:" in "".join(part.content for part in tokens[-2].children)
+
+
+def test_long_names_that_end_alike_are_told_apart_in_the_chart(results):
+    names = [f"{run}/checkpoints/step_0000001000.safetensors" for run in ("first", "second")]
+    both = [
+        replace(r, challenger=a, field=b)
+        for r, (a, b) in zip(results, [names, names[::-1]], strict=True)
+    ]
+    assert [label.get_text() for label in figure(both).axes[0].get_yticklabels()] == names
+
+
+def test_partners_have_two_sides_in_the_report_and_the_csv():
+    results = league(["hard", "easy"], deals=2, partners=True)
+    assert "Two of hard, as partners, against two of easy" in shown(results[:1])
+    assert "from both sides (4 hands)" in shown(results)
+    row = next(csv.DictReader(io.StringIO(as_csv(results))))
+    assert float(row["seat_win_rates_1"]) <= float(row["seat_win_rate_cis_1_high"])
 
 
 def test_control_codes_in_a_name_are_spelled_out(results):

@@ -3,6 +3,7 @@ import inspect
 import random
 import re
 import tempfile
+import warnings
 from collections import Counter
 from itertools import permutations
 
@@ -17,10 +18,13 @@ from okey_env import Agent, AgentError, Game, make_agent
 from okey_env.deal import HIGHEST_SEED, SEED_RANGES
 from okey_env.records import read_record, read_records
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*For distinct hands")
+
 
 def test_the_public_names_and_signatures():
     assert agents.benchmark.__all__ == ["Result", "WorkerError", "benchmark", "league"]
     options = ["deals", "seed", "split", "workers", "cluster", "resume", "records", "progress"]
+    options += ["game", "partners", "rising"]
     assert list(inspect.signature(benchmark).parameters) == ["challenger", "field", *options]
     assert list(inspect.signature(league).parameters) == ["agents", *options]
 
@@ -63,6 +67,68 @@ def test_every_figure_agrees_with_a_recount_of_the_recorded_hands(tmp_path):
     assert result.turns_to_win == pytest.approx(np.mean(turns))
     assert result.challenger_decision_seconds > 0
     assert set(result.versions) == {"okey", "numpy", "numba", "python"}
+
+
+def test_classic_results_are_those_of_the_first_release():
+    result = benchmark("hard", "normal", deals=260)
+    assert (result.wins, result.deals_to_settle, result.turns_to_win) == (
+        292,
+        None,
+        8.017123287671232,
+    )
+    assert result.edge_ci == pytest.approx((0.0109634571, 0.055863466))
+    assert (
+        result.points_ci == result.points_a_hand_ci == pytest.approx((0.0304932793, 0.1502759515))
+    )
+
+
+def test_partners_hold_a_side_and_share_its_wins(tmp_path):
+    result = benchmark("hard", "easy", deals=100, partners=True, records=tmp_path / "hands")
+    hands = list(read_records(tmp_path / "hands"))
+    assert [(game.seed, game.partners, names) for game, names in hands] == [
+        (result.first_deal + deal, True, side * 2)
+        for deal in range(100)
+        for side in (("hard", "easy"), ("easy", "hard"))
+    ]
+    ends = [(game.outcome, names) for game, names in hands]
+    signs = np.array(
+        [0 if o.winner is None else 1 if n[o.winner] == "hard" else -1 for o, n in ends]
+    )
+    points = (signs * [outcome.points for outcome, _ in ends]).reshape(100, 2)
+    assert (result.games, result.wins, result.verdict) == (200, (signs > 0).sum(), "stronger")
+    assert result.fair_share == pytest.approx(abs(signs).mean() / 2)
+    assert result.edge == pytest.approx(result.win_rate - result.fair_share)
+    assert result.seat_win_rates == pytest.approx((points > 0).mean(0))
+    assert result.points_a_hand == pytest.approx(points.mean())
+    made_up = 2 * 2**2 / 99  # Two deals that stray by one hand won, not lost.
+    clustered = 1.984 * (points.mean(1).var(ddof=1) + made_up) ** 0.5 / 10
+    assert result.points_a_hand_ci[1] - points.mean() == pytest.approx(clustered, rel=0.001)
+
+
+@pytest.mark.parametrize("field", ["expert", "easy", "random"])
+def test_repeated_records_are_counted_in_a_warning(tmp_path, field):
+    with warnings.catch_warnings(record=True) as said:
+        warnings.simplefilter("always")
+        benchmark("expert", field, deals=10, records=tmp_path / "hands")
+    repeats = 40 - len({(g.seed, g.transcript) for g, _ in read_records(tmp_path / "hands")})
+    assert repeats == {"expert": 30, "random": 0}.get(field, repeats)
+    assert [str(each.message).split()[0] for each in said] == [str(repeats)] * (repeats > 0)
+
+
+def test_a_secret_seed_is_new_each_time_and_is_told_afterwards():
+    first, second = (benchmark("hard", "easy", deals=5, seed="secret") for _ in range(2))
+    assert abs(first.first_deal - second.first_deal) > 5
+    assert first.first_deal in SEED_RANGES["test"]
+    assert benchmark("hard", "easy", deals=5, seed=first.seed) == first
+
+
+def test_a_second_run_may_not_write_the_firsts_records(tmp_path):
+    def second_run(*_):
+        with pytest.raises(BlockingIOError, match="another command is writing"):
+            benchmark("hard", "random", deals=1, records=tmp_path / "hands")
+
+    benchmark("easy", "random", deals=3, records=tmp_path / "hands", progress=second_run)
+    assert len(list(read_records(tmp_path / "hands"))) == 12
 
 
 def test_no_batch_holds_two_seatings_of_one_deal():
@@ -169,6 +235,10 @@ def test_an_agent_that_cannot_travel_is_explained():
         ({"deals": 0}, "number of deals"),
         ({"deals": 2.5}, "number of deals"),
         ({"seed": -1}, "seed"),
+        ({"seed": "random"}, "seed"),
+        ({"game": "102"}, "game must be 'classic'"),
+        ({"rising": True}, "classic Okey has no option 'rising'"),
+        ({"partners": "yes"}, "partners"),
         ({"split": "dev"}, "training, validation, test"),
         ({"workers": 0}, "number of workers"),
         ({"workers": 2, "cluster": "127.0.0.1:1"}, "not both"),

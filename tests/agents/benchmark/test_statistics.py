@@ -7,7 +7,8 @@ from agents.benchmark import benchmark
 from agents.benchmark.entrants import Entrant
 from agents.benchmark.result import summarise
 from agents.benchmark.statistics import Sample, student_quantile
-from agents.benchmark.tally import tally_hands
+from agents.benchmark.tally import Hands, tally_hands
+from agents.benchmark.variant import Variant
 from okey_env.core.classic.table import NOBODY
 
 SEATS = np.arange(4)[:, None]
@@ -25,18 +26,15 @@ def simulated(rng, deals, skill, luck=0.8):
     winner = np.where(rng.random((4, deals)) < skill, SEATS, winner)
     winner = np.where(rng.random(deals) < DRAWS, NOBODY, winner)
     worth = rng.choice([2, 4], size=(4, deals), p=[0.9, 0.1])
-    zero = np.zeros(deals, int)
-    tables = [
-        {"winner": w, "points": p, "discards": zero, "pairs": p == 4, "okey_finish": zero}
-        for w, p in zip(winner, worth, strict=True)
-    ]
+    win = np.where(winner == SEATS, 1, np.where(winner == NOBODY, 0, -1 / 3))
+    tally = tally_hands(Hands(win, win * worth, np.ones_like(worth), worth == 4), Variant())
     agent = Entrant("made up", "easy")
     truth = {
         "win_rate": (1 - DRAWS) * (skill + (1 - skill) / 4),
         "edge": (1 - DRAWS) * skill * 3 / 4,
         "points": (1 - DRAWS) * skill * 2.2,
     }
-    return summarise(agent, agent, tally_hands(tables), "test", 0, 0), truth
+    return summarise(agent, agent, Variant(), tally, "test", 0, 0), truth
 
 
 @pytest.mark.parametrize(
