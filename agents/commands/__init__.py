@@ -1,7 +1,7 @@
 """What the commands share. It imports nothing heavy, so it can run before the engine loads."""
 
 from agents.commands.outputs import check_outputs, claim
-from agents.commands.running import explained, find_own_bots, interruptible
+from agents.commands.running import exit_status, explained, find_own_bots, interruptible
 from agents.commands.terminal import (
     decoded,
     install_command,
@@ -14,6 +14,7 @@ __all__ = [
     "check_outputs",
     "claim",
     "decoded",
+    "exit_status",
     "explained",
     "find_own_bots",
     "install_command",

@@ -4,10 +4,12 @@ import _thread
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from agents.commands.terminal import prepare_streams
 
 
 def find_own_bots(specs: Iterable[str]) -> None:
@@ -52,6 +54,24 @@ def interruptible() -> Iterator[None]:
         sys.unraisablehook = outer_hook
         for number, handler in outer.items():
             signal.signal(number, handler)
+
+
+def exit_status(work: Callable[[], object]) -> int:
+    """Run a command's work. A failure that its user can mend is one line, and no traceback."""
+    prepare_streams()
+    try:
+        with interruptible():
+            from okey_env import AgentError
+
+            try:
+                work()
+            except (ValueError, OSError, MemoryError, AgentError) as error:
+                print(f"error: {explained(error)}", file=sys.stderr)
+                return 2
+    except KeyboardInterrupt as stop:
+        print("\nStopped.", *stop.args, file=sys.stderr)
+        return 130
+    return 0
 
 
 def explained(error: Exception) -> str:

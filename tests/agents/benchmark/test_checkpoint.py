@@ -60,7 +60,7 @@ def test_another_releases_progress_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("agents.benchmark.run.okey_version", lambda: "9.0")
         resumed(tmp_path / "progress.json", deals=1)
-    with pytest.raises(FormatError, match="another run, with .okey. '9"):
+    with pytest.raises(FormatError, match=r"another run, with .okey. '9"):
         resumed(tmp_path / "progress.json", deals=1)
 
 

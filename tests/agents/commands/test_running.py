@@ -5,10 +5,11 @@ import sys
 import time
 from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from agents.commands import interruptible
+from agents.commands import exit_status, interruptible
 from okey_env import make_agent
 
 ROOT = Path(__file__).parents[3]
@@ -27,6 +28,18 @@ def test_an_interrupt_that_lands_in_a_c_callback_is_not_lost(capfd):
     with pytest.raises(KeyboardInterrupt):
         compile_for_long()
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("failure", "status", "said"),
+    [
+        (None, 0, ""),
+        (OSError(28, "No space left", "a.json"), 2, "error: cannot use a.json: No space left\n"),
+        (KeyboardInterrupt("Go on with --resume."), 130, "\nStopped. Go on with --resume.\n"),
+    ],
+)
+def test_a_failure_is_a_status_and_one_line(capsys, failure, status, said):
+    assert (exit_status(Mock(side_effect=failure)), capsys.readouterr().err) == (status, said)
 
 
 @pytest.mark.parametrize(
