@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 
 import pygame
 
-from okey_env import Game, Match
+from okey_env.rules.rulesets import ruleset
 from play.app import App
 from play.host import Host
 from play.jobs import running_jobs
@@ -28,40 +28,42 @@ from play.screens.table import TableScreen
 from play.session.bots import STAND_IN, Bots
 from play.session.sitting import Sitting
 from play.storage.folder import Folder
-from play.table import layout
+from play.table.layout import LAYOUTS
 
 BUDGET_MS = 8.0
 Step = Callable[[int], object]
 
 
-def scenes(app: App) -> Iterator[tuple[str, Step]]:
+def scenes(app: App, rules: str) -> Iterator[tuple[str, Step]]:
     """Puts each scene on the screen, and yields what changes in it before each frame."""
-    bots = Bots(())
-    host = Host(app.folder, lambda: app.settings, bots, Game(0))
+    bots, layout = Bots(), LAYOUTS[rules]
+    host = Host(app.folder, lambda: app.settings, bots, ruleset(rules).game(0))
     app.show(TableScreen(app, host))
 
     def seat_after(moves: int) -> None:
-        match = Match(seed=1)
-        while not match.game.outcome and (len(match.game.moves) < moves or match.game.seat):
-            match.game.play(bots.choose(STAND_IN, match.game.view()))
+        match = ruleset(rules).match(seed=1)
+        game = match.game
+        while not game.outcome and (len(game.transcript) < moves or game.seat):
+            game.play(bots.move(STAND_IN, game))
         app.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
 
     def pixel(slot: float) -> tuple[int, int]:
         pose = layout.slot_pose(0)
         return app.canvas.viewport.to_pixels((pose.x + slot * pose.width, pose.y))
 
-    seat_after(30)
-    yield "table, sorting", lambda frame: None if frame % 10 else app.key("sp"[frame // 10 % 2])
+    yield "dealing", lambda frame: None if frame % 75 else seat_after(0)
+    seat_after(42)
+    yield "sorting", lambda frame: None if frame % 10 else app.key("sp"[frame // 10 % 2])
     app.key("s")
     app.press(pixel(0))
-    yield "table, dragging", lambda frame: app.move(pixel(frame / 8 % 14))
+    yield "dragging", lambda frame: app.move(pixel(frame / 8 % 14))
     seat_after(1000)
-    for name, screen in (("scoreboard", ResultDialog), ("review", ReviewPage)):
+    for name, screen in (("result", ResultDialog), ("review", ReviewPage)):
         app.open(screen(app, host))
         yield name, lambda _: None
     app.open(SettingsPage(app))
     yield "settings", lambda _: None
-    app.show(WatchScreen(app, bots, [STAND_IN] * 4, seed=1))
+    app.show(WatchScreen(app, bots, [STAND_IN] * 4, 1, rules))
     yield "watching", lambda _: None
 
 
@@ -80,7 +82,7 @@ def main() -> int:
     surface = pygame.Surface(options.size, depth=32)
     print(f"{'ms at {} x {}'.format(*options.size):20}  median  95th percentile")
     slowest = 0.0
-    for name, step in scenes(app):
+    for name, step in ((f"{g}, {n}", s) for g in LAYOUTS for n, s in scenes(app, g)):
         times = []
         for frame in range(options.frames):
             now += 1 / 60

@@ -1,7 +1,6 @@
 """Which hand is on the table: resuming, dealing, the next hand of a match, practice."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from okey_env import Game, Match
 from play.session.bots import STAND_IN, Bots
@@ -84,7 +83,7 @@ class Host:
     def practise(self, position: Game) -> None:
         """Play on from a position of the hand that has just ended."""
         ended = self.sitting
-        again = replace(Sitting.begin(position, ended.opponents, ended.seat), practice=True)
+        again = ended.again_from(position)
         self.seat(again, self.parked or (ended if ended.resumable else None))
 
     def switch_save(self) -> None:

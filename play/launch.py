@@ -8,17 +8,17 @@ from pathlib import Path
 
 import pygame
 
-from okey_env import Game, is_meld
 from okey_env.files import replacing
 from okey_env.records import read_records
+from okey_env.rules.rulesets import ruleset
 from play.app import App, Screen
 from play.host import Host
 from play.loop import Loop
 from play.screens.loading import LoadingScreen
 from play.screens.replay import ReplayScreen, WatchScreen
-from play.session.bots import STAND_IN, Bots
+from play.session.bots import Bots
+from play.session.warming import warm_up
 from play.storage.folder import Folder, default_folder
-from play.table.arranging import arranged, finished_groups
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Request:
     language: str | None = None
     watch: bool = False
     replay: Path | None = None
+    rules: str = "classic"
 
 
 def load(app: App, request: Request) -> Callable[[], Screen]:
@@ -36,28 +37,18 @@ def load(app: App, request: Request) -> Callable[[], Screen]:
     if request.replay is not None:
         records = read_records(request.replay)
         records = chain([next(records)], records)
-        _warm_up()
+        warm_up(request.rules, bots)
         return partial(ReplayScreen, app, records)
-    _warm_up()
-    bots.choose(STAND_IN, Game(seed=0).view())
+    warm_up(request.rules, bots)
     if request.watch:
         specs = request.opponents or (app.settings.opponents[0], *app.settings.opponents)
         return partial(WatchScreen, app, bots, specs, request.seed)
     # This imports `agents`. By now make_agent has named any file that hides that package.
     from play.screens.table import TableScreen
 
-    game = None if request.seed is None else Game(request.seed)
+    game = None if request.seed is None else ruleset(request.rules).game(request.seed)
     host = Host(app.folder, lambda: app.settings, bots, game, request.opponents)
     return partial(TableScreen, app, host)
-
-
-def _warm_up() -> None:
-    """Compile now whatever the event loop will call later."""
-    game = Game(seed=0)
-    view = game.view()
-    finished_groups(arranged(view), view.indicator)
-    is_meld(view.hand[:3], indicator=view.indicator)
-    game.play(view.legal_actions[0])
 
 
 def play(request: Request, window: pygame.Window) -> None:

@@ -9,9 +9,7 @@ from play.display import open_window
 from play.geometry import STAGE
 from play.paint.canvas import Canvas
 from play.paint.table import paint_table
-from play.table.arranging import arranged, finished_groups
-from play.table.layout import CHAIRS
-from play.table.scene import Plate, Scene, chair_names, last_move_line, sprites_of
+from play.table.onlooker import still_scene
 from play.wording import Words
 
 
@@ -49,14 +47,4 @@ class Renderer:
         self._window = self._canvas = None
 
     def _paint(self, canvas: Canvas, view: View) -> None:
-        names = chair_names(self._words, playing=False)
-        rack = arranged(view)
-        scene = Scene(
-            view,
-            [Plate(names[chair], f"Seat {(view.seat + chair) % 4}") for chair in CHAIRS],
-            [sprite for sprite in sprites_of(view, {0: rack}) if not sprite.covered],
-            status=last_move_line(view, names, self._words),
-            playing=False,
-            marks=finished_groups(rack, view.indicator),
-        )
-        paint_table(canvas, self._words, scene)
+        paint_table(canvas, self._words, still_scene(view, self._words))

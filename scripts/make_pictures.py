@@ -19,17 +19,19 @@ import pygame
 from PIL import Image, ImageDraw
 
 from agents.coach import hint
-from okey_env import DECLARE, DRAW, TAKE, Game, Match, View
+from okey_env import DECLARE, DRAW, TAKE, Game, Match, View, analyse, okey101
+from okey_env.rules.match import AnyMatch
 from play import launch
 from play.app import App
 from play.geometry import SMALLEST_WINDOW, Point
 from play.jobs import running_jobs
 from play.loop import Loop
 from play.screens.table import TableScreen
-from play.session.bots import STAND_IN, Bots
+from play.session.bots import Bots
 from play.session.sitting import Sitting
 from play.storage.folder import Folder
-from play.table import layout
+from play.storage.settings import MIXED
+from play.table.layout import CLASSIC, OWN_PILE, SOURCE_PILE
 
 FRAME_SECONDS = 0.05
 ARROW = ((0, 0), (0, 21), (5, 16), (9, 25), (13, 23), (9, 15), (16, 15))
@@ -44,7 +46,7 @@ class Actor:
         self.now = 0.0
         self.film: list[Image.Image] | None = None
         self.app = App(Folder(None), language, clock=lambda: self.now)
-        self.app.change(sound=False, speed="fast")
+        self.app.change(sound=False, speed="fast", confirm=False)
         table = launch.load(self.app, launch.Request(seed))()
         assert isinstance(table, TableScreen)
         self.table = table
@@ -95,15 +97,23 @@ class Actor:
         for name in names:
             self.drag(next(b.box.centre for b in self.app.screen.buttons() if b.name == name))
 
+    def sit_at(self, match: AnyMatch) -> None:
+        host = self.table.host
+        self.app.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
+        self.wait(2)
+
     def play(self, action: int) -> None:
         sitting = self.table.sitting
-        if action in (DRAW, DECLARE):
-            self.push("draw" if action == DRAW else "finish")
+        if action == DRAW:
+            self.push("draw")
+        elif action == DECLARE:
+            spare = sitting.rack.piece(analyse(sitting.hand, sitting.view.indicator).loose[0])
+            self.drag(slot(sitting.rack.slot_of(spare)), CLASSIC.indicator.box.centre)
         elif action == TAKE:
-            self.drag(layout.PILES[layout.SOURCE_PILE].centre, slot(FREE_SLOT))
+            self.drag(CLASSIC.piles[SOURCE_PILE].centre, slot(FREE_SLOT))
         else:
             tile = sitting.rack.tiles.index(sitting.view.tile_of(action))
-            self.drag(slot(tile), layout.PILES[layout.OWN_PILE].centre)
+            self.drag(slot(tile), CLASSIC.piles[OWN_PILE].centre)
         if action in (DRAW, TAKE):
             self.push("sort_melds")
 
@@ -117,7 +127,7 @@ class Actor:
 
 
 def slot(number: int) -> Point:
-    return layout.slot_pose(number).box.centre
+    return CLASSIC.slot_pose(number).box.centre
 
 
 def coached(view: View) -> int:
@@ -131,18 +141,32 @@ def careless(view: View) -> int:
 
 def short_win() -> int:
     """The first deal that the hints win with melds and an okey, after a draw and then a take."""
-    bots = Bots(())
+    bots = Bots()
     for seed in count():
         game = Game(seed)
         while game.outcome is None and len(game.moves) <= 16:
             view = game.view()
-            game.play(bots.choose(STAND_IN, view) if view.seat else coached(view))
+            game.play(bots.choose(MIXED[view.seat - 1], view) if view.seat else coached(view))
         view = game.view(0)
         own = [event.kind for event in view.history if event.seat == 0 and event.kind != "discard"]
         won = game.outcome is not None and game.outcome.winner == 0 and not game.outcome.pairs
         if won and own == ["draw", "take"] and view.okey in view.hand:
             break
     return seed
+
+
+def busy_match() -> okey101.Match:
+    """The first deal of 101 in which the others have all opened when the player draws enough."""
+    bots = Bots()
+    for seed in count():
+        match = okey101.Match(seed, hands=5)
+        while (game := match.game).outcome is None and not (view := game.view(0)).opened[0]:
+            if game.seat == 0 and not view.must_discard and all(view.opened[1:]):
+                opening = okey101.best_opening([*view.hand, game.stock[0]], view.indicator)
+                if opening.value >= view.minimum.value and view.okey in view.hand:
+                    return match
+            game.play(bots.move("hard", game))
+    raise AssertionError("the seeds never run out")
 
 
 def with_palette(frames: list[Image.Image]) -> list[Image.Image]:
@@ -159,10 +183,11 @@ def with_palette(frames: list[Image.Image]) -> list[Image.Image]:
 def film_a_win(seed: int, path: Path) -> None:
     actor = Actor(seed, "en")
     actor.film = []
-    actor.wait(0.5)
+    actor.app.start(lambda: None)
+    actor.wait(1.4)
     actor.push("sort_melds")
     actor.play_until(lambda sitting: sitting.over, coached)
-    actor.wait(4)
+    actor.wait(4.5)
     first, *rest = with_palette(actor.film)
     first.save(path, save_all=True, append_images=rest, duration=1000 * FRAME_SECONDS, loop=0)
 
@@ -178,9 +203,11 @@ def take_stills(seed: int, folder: Path) -> None:
         actor.push("sort_melds")
         actor.play_until(lambda sitting: len(sitting.game.moves) > 8 and sitting.may_draw, coached)
         save(name)
+        actor.sit_at(busy_match())
+        actor.push("draw", "sort_melds")
+        save(name.replace("table", "table-101"))
     actor = Actor(seed, "en")
-    host = actor.table.host
-    actor.app.start(lambda: host.seat(Sitting.begin(Match(seed=1), host.sitting.opponents)))
+    actor.sit_at(Match(seed=1))
     actor.push("sort_melds", "hint")
     save("hint")
     actor.play_until(lambda sitting: sitting.over, careless)

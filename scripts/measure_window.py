@@ -2,7 +2,7 @@
 
 examples:
   xvfb-run -s "-screen 0 1920x1200x24 -noreset" python -m scripts.measure_window
-  python -m scripts.measure_window --runs 1 -- --opponents expert
+  python -m scripts.measure_window --runs 1 -- --game 101
 
 It needs an X display and xdotool. The first run gets an empty compile cache, and the later runs
 reuse it. "Playable" is when a key first sorts the rack. "Slowest answer" is the longest that a
@@ -50,7 +50,7 @@ def press_until_playable(program: subprocess.Popen[bytes], home: Path) -> float:
         xdotool("key", "--delay", "0", sort, "l")
         wait_for(program, partial(has_changed, home / "settings.json", before))
         slowest = max(slowest, time.monotonic() - pressed)
-        saves.add(content(home / "save.json"))
+        saves.add(b"".join(map(content, sorted(home.glob("save*.json")))))
         if len(saves) > 2:  # None, as dealt, and sorted.
             break
         time.sleep(0.05)
@@ -62,6 +62,8 @@ def has_changed(path: Path, before: bytes) -> bool:
 
 
 def cpu_seconds(pid: int) -> float:
+    if sys.platform == "win32":
+        sys.exit("measure_window: this needs Linux")
     user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 

@@ -1,61 +1,48 @@
-"""Painting the table: the furniture, and then what a scene puts on it."""
+"""Painting what a scene puts on the table."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from pygame import Surface
-
+from okey_env import View
 from play.geometry import Box
-from play.paint import shapes, theme
+from play.paint import theme
 from play.paint.canvas import Canvas
+from play.paint.furniture import paint_furniture
+from play.paint.portraits import paint_portrait
 from play.paint.widgets import paint_mark, paint_pill
-from play.table import layout
-from play.table.layout import CHAIRS, OWN_PILE, SOURCE_PILE
+from play.table.layout import LAYOUTS, OWN_PILE, SOURCE_PILE, Layout
 from play.table.motion import Sprite
 from play.table.scene import Plate, Scene, chair_of, labelled_pile
 from play.wording import Words
 
+_WIDE_PLATE = 220  # From here on, a plate has room for a large score.
+
 
 def paint_table(canvas: Canvas, words: Words, scene: Scene) -> None:
     """All but the tile in the player's hand, which goes on top of the buttons."""
-    view = scene.view
-    canvas.layer("table", "furniture", lambda: _furniture(canvas))
-    canvas.text("OKEY", Box(layout.BAR.x + 6, layout.BAR.y, 100, 40), 28, theme.GOLD, "left")
-    canvas.text(
-        scene.caption,
-        Box(134, layout.BAR.y + 2, 380 if scene.playing else 840, 40),
-        17,
-        theme.MUTED,
-        "left",
-    )
-    for key, pose in (
-        ("stock", layout.STOCK),
-        ("indicator", layout.INDICATOR),
-        ("okey", layout.OKEY_SAMPLE),
-    ):
-        canvas.text(words(key), Box.around((pose.x, layout.TRAY.y + 18), 102, 24), 16, theme.MUTED)
-    canvas.tile(view.indicator, layout.INDICATOR)
-    canvas.tile(view.okey, layout.OKEY_SAMPLE)
+    view, layout = scene.view, LAYOUTS[scene.view.rules]
+    canvas.layer("table", view.rules, partial(paint_furniture, canvas, layout))
+    canvas.text(words(f"logo_{view.rules}"), Box(20, 8, 96, 40), 28, theme.GOLD, "left")
+    room = Box(124, 10, 262 if scene.playing else 860, 40)
+    canvas.text(scene.caption, room, 17, theme.MUTED, "left")
+    _centre(canvas, words, scene, layout)
+    _pile_frames(canvas, words, scene, layout)
     mover = None if view.to_move is None else chair_of(view.to_move, view)
     for chair, plate in enumerate(scene.plates):
-        _plate(canvas, plate, chair, chair == mover)
-    _pile_frames(canvas, words, scene)
+        _plate(canvas, plate, layout.plates[chair], chair, chair == mover)
     for slots in scene.marks:
         paint_mark(canvas, layout.slot_pose(slots[0]), layout.slot_pose(slots[-1]))
     if scene.status:
-        paint_pill(
-            canvas, scene.status, layout.STATUS, 18, theme.GOLD if scene.urgent else theme.CREAM
-        )
-    for box in scene.pointers:
-        canvas.halo(box.inset(-8), 16, (*theme.SKY, 230), 14)
-    for sprite in scene.sprites:
-        if not sprite.held:
-            canvas.tile(sprite.face, sprite.pose)
-    count = Box.around((layout.STOCK.x + 28, layout.STOCK.y + 36), 42, 30)
-    canvas.slab(count, 15, canvas.look.shade(0.18))
-    canvas.ring(count, 15, theme.PANEL_EDGE)
-    canvas.text(str(view.stock_size), count, 18)
-    for box in scene.pointers:
-        canvas.ring(box.inset(-5), 14, theme.SKY, 5)
+        colour = theme.GOLD if scene.urgent else theme.CREAM
+        paint_pill(canvas, scene.status, layout.status, 18, colour)
+    _tiles(canvas, scene)
+    _stock_count(canvas, view.stock_size, layout)
+    if scene.shout:
+        chair, text = scene.shout
+        bubble = Box.around(layout.racks[chair].centre, 160, 44)
+        canvas.halo(bubble.moved(0, 3), 18, (0, 0, 0, 170), 10)
+        canvas.slab(bubble, 18, theme.WHITE, theme.CREAM)
+        canvas.text(text, bubble.inset(8, 2), 21, theme.DARK)
 
 
 def paint_held(canvas: Canvas, sprites: Sequence[Sprite]) -> None:
@@ -65,81 +52,100 @@ def paint_held(canvas: Canvas, sprites: Sequence[Sprite]) -> None:
             canvas.tile(sprite.face, sprite.pose)
 
 
-def paint_swatch(canvas: Canvas, box: Box, look: theme.Look) -> None:
-    """A table in miniature, to choose it by."""
-    rect, radius = canvas.rect(box), canvas.viewport.length(10)
-
-    def make() -> Surface:
-        cloth = shapes.blank(rect.size, (0, 0, 0, 255))
-        shapes.lay_felt(cloth, look)
-        rack = _rack((rect.w * 7 // 10 + 1, rect.h // 3 + 4), look.wood, radius // 3, 0)
-        cloth.blit(rack, rack.get_rect(midbottom=(rect.w // 2, rect.h - radius // 2)))
-        return shapes.round_off(cloth, radius)
-
-    canvas.surface.blit(canvas.kept((look, rect.size), make), rect)
+def paint_count(canvas: Canvas, button: Box, have: int, need: int, lit: bool) -> None:
+    """What the arranged melds or pairs come to, on the button that lays them."""
+    box = Box(button.x + 4, button.y + 8, button.w - 8, 38)
+    canvas.slab(box, 8, (6, 14, 18, 225))
+    colour = theme.GREEN if lit or 0 < need <= have else theme.CREAM
+    canvas.text(f"{have} / {need}" if need else str(have), box._replace(h=32), 20, colour)
+    if need and have:
+        bar = Box(box.x + 6, box.bottom - 7, (box.w - 12) * min(1, have / need), 3)
+        canvas.slab(bar, 1.5, theme.GREEN if have >= need else theme.GOLD)
 
 
-def _furniture(canvas: Canvas) -> None:
-    canvas.felt()
-    canvas.slab(layout.TRAY, 20, theme.SHADE)
-    canvas.ring(layout.TRAY, 20, theme.GLINT)
-    canvas.ring(layout.STOCK.box, 8, theme.RULE)
-    for chair in CHAIRS:
-        canvas.slab(layout.PILES[chair], 14, theme.SHADE)
-        canvas.ring(layout.PILES[chair], 14, theme.RULE)
-        box = layout.RACKS[chair]
-        canvas.halo(box.moved(0, 6), 10, (0, 0, 0, 160), 14)
-        rect = canvas.rect(box)
-        rack = _rack(rect.size, canvas.look.wood, canvas.viewport.length(7 if chair else 13), chair)
-        canvas.surface.blit(rack, rect)
+def _centre(canvas: Canvas, words: Words, scene: Scene, layout: Layout) -> None:
+    view, roomy = scene.view, not layout.meld_areas
+    for key in ("stock", "indicator", "okey"):
+        pose = getattr(layout, key)
+        label = Box.around((pose.x, layout.tray.y + (18 if roomy else 12)), pose.width * 1.7, 22)
+        canvas.text(words(key), label, 16 if roomy else 14, theme.MUTED)
+    canvas.tile(view.indicator, layout.indicator)
+    canvas.tile(view.okey, layout.okey)
+    if isinstance(view, View):
+        return
+    for chair, area in enumerate(layout.meld_areas):
+        if not view.opened[(view.seat + chair) % 4]:
+            mine = scene.playing and chair == 0
+            line = words("not_open_you" if mine else "not_open", name=scene.plates[chair].name)
+            canvas.text(line, area.inset(12), 16, theme.FAINT)
 
 
-def _rack(size: tuple[int, int], wood: theme.Colour, radius: int, seed: int) -> Surface:
-    """Two tiers, each a sloping back with a ledge in front, between two end pieces."""
-    w, h = size
-    rack = shapes.blank(size)
-    for top, bottom in ((0, h // 2), (h // 2, h)):
-        ledge = round(h * 0.445) if top == 0 else round(h * 0.928)
-        rack.blit(shapes.wood((w, ledge - top), wood, 0.72, 1.02, seed + top), (0, top))
-        rack.blit(shapes.gradient((w, h // 14), (30, 12, 0, 130), (30, 12, 0, 0)), (0, top))
-        rack.blit(shapes.wood((w, bottom - ledge), wood, 1.32, 0.86, seed + ledge), (0, ledge))
-        rack.blit(shapes.blank((w, max(1, h // 160)), (255, 232, 186, 150)), (0, ledge))
-    end = shapes.wood((max(2, round(w * 0.011)), h), wood, 1.12, 0.72, seed)
-    rack.blit(end, (0, 0))
-    rack.blit(end, (w - end.width, 0))
-    rack.blit(shapes.ring(size, radius, (60, 30, 8, 190), max(1, h // 140)), (0, 0))
-    return shapes.round_off(rack, radius)
+def _tiles(canvas: Canvas, scene: Scene) -> None:
+    for box in scene.pointers:
+        canvas.halo(box.inset(-6), 14, (*theme.SKY, 230), 12)
+    if scene.newest:
+        canvas.halo(scene.newest.inset(-3), 10, (255, 240, 170, 255), 8)
+    for sprite in scene.sprites:
+        if not sprite.held:
+            canvas.tile(sprite.face, sprite.pose)
+    for box in scene.costly:
+        flag = Box(box.right - 19, box.bottom - 28, 21, 21)
+        canvas.slab(flag, 10.5, theme.RED)
+        canvas.slab(Box.around(flag.centre, 3.4, 8).moved(0, -2.6), 1, theme.WHITE)
+        canvas.slab(Box.around(flag.centre, 3.4, 3.4).moved(0, 5), 1, theme.WHITE)
+    for box in scene.lit_places:
+        canvas.slab(box, 8, (*theme.GOLD, 70))
+        canvas.ring(box, 8, theme.GOLD, 3.5)
+    for box in scene.pointers:
+        canvas.ring(box.inset(-4), 12, theme.SKY, 4)
 
 
-def _plate(canvas: Canvas, plate: Plate, chair: int, to_move: bool) -> None:
-    box = layout.PLATES[chair]
+def _stock_count(canvas: Canvas, size: int, layout: Layout) -> None:
+    corner = layout.stock.box
+    count = Box.around((corner.right - 5, corner.bottom - 11), 42, 28)
+    canvas.slab(count, 14, canvas.look.shade(0.18) if size > 4 else (170, 36, 30))
+    canvas.ring(count, 14, theme.PANEL_EDGE)
+    canvas.text(str(size), count, 18)
+
+
+def _plate(canvas: Canvas, plate: Plate, box: Box, chair: int, to_move: bool) -> None:
+    wide, radius = box.w >= _WIDE_PLATE, box.h / 2
     if to_move:
-        canvas.halo(box, 23, (*theme.GOLD, 220), 14)
-        canvas.slab(box, 23, (255, 226, 130), (240, 176, 56))
+        canvas.halo(box, radius, (*theme.GOLD, 220), 12)
+        canvas.slab(box, radius, (255, 226, 130), (240, 176, 56))
     else:
-        canvas.slab(box, 23, theme.DEEP_SHADE)
-        canvas.ring(box, 23, theme.RULE, 1)
-    badge = Box(box.x + 5, box.y + 5, 36, 36)
-    canvas.slab(badge, 18, theme.DARK if to_move else theme.CHAIR_COLOURS[chair])
-    canvas.text(plate.name[:1], badge, 20, theme.CHAIR_COLOURS[chair] if to_move else theme.DARK)
-    ink = theme.DARK if to_move else theme.CREAM
-    canvas.text(plate.name, Box(box.x + 50, box.y + 2, 130, 24), 19, ink, "left")
-    detail = Box(box.x + 50, box.y + 25, 176 if plate.score is None else 134, 19)
+        canvas.slab(box, radius, theme.DEEP_SHADE)
+        canvas.ring(box, radius, theme.RULE, 1)
+    side = 60 if wide else 50
+    face = Box.around((box.x + radius, box.centre[1]), side, side)
+    paint_portrait(canvas, face, plate.portrait, mood=plate.mood)
+    canvas.ring(face.inset(-1), side / 2 + 1, theme.CHAIR_COLOURS[chair], 2.5)
+    ink, left = theme.DARK if to_move else theme.CREAM, face.right + 6
+    room, scored = box.right - 10 - left, plate.score is not None
+    name = Box(left, box.y + 2, room - 40 * (wide and scored), 23)
+    canvas.text(plate.name, name, 19 if wide else 17, ink, "left")
+    detail = Box(left, box.y + 24, room - 40 * scored, 19)
     canvas.text(plate.detail, detail, 14, ink if to_move else theme.MUTED, "left")
-    if plate.score is not None:
-        canvas.text(str(plate.score), Box(box.right - 58, box.y, 44, box.h), 24, ink, "right")
+    if scored:
+        score = (
+            Box(box.right - 50, box.y, 38, box.h) if wide else Box(detail.right, detail.y, 42, 19)
+        )
+        gold = ink if to_move else theme.GOLD
+        canvas.text(str(plate.score), score, 24 if wide else 14, gold, "right")
+    if plate.penalty:
+        badge = Box.around((face.centre[0], face.bottom - 7), 50, 19)
+        canvas.slab(badge, 9, (190, 36, 30))
+        canvas.text(f"+{plate.penalty}", badge, 14, theme.WHITE)
 
 
-def _pile_frames(canvas: Canvas, words: Words, scene: Scene) -> None:
-    may_take = scene.view.offered is not None
+def _pile_frames(canvas: Canvas, words: Words, scene: Scene, layout: Layout) -> None:
     frames = dict.fromkeys(scene.lit_piles, theme.GOLD)
-    if may_take:
+    if scene.may_take:
         frames[SOURCE_PILE] = theme.GREEN
     for chair, colour in frames.items():
-        canvas.halo(layout.PILES[chair], 14, (*colour, 90), 14)
-        canvas.ring(layout.PILES[chair], 14, colour, 4)
-    to_throw = scene.playing and scene.view.to_move == scene.view.seat and not may_take
-    labels = {OWN_PILE: "your_pile"} if to_throw else {}
+        canvas.halo(layout.piles[chair], 14, (*colour, 90), 14)
+        canvas.ring(layout.piles[chair], 14, colour, 4)
+    labels = {OWN_PILE: "your_pile"} if scene.may_throw else {}
     if (latest := labelled_pile(scene.view)) is not None:
         labels[latest] = "last_discard"
     for chair, key in labels.items():

@@ -10,11 +10,12 @@ from pygame.transform import smoothscale
 from play.paint.shapes import blank, halo, load_font, ring, slab, star
 from play.paint.theme import INKS, STAR_INK, Colour
 from play.table.layout import TILE_ASPECT
-from play.table.motion import BACK, BLANK
+from play.table.motion import BACK, BLANK, WILD
 
 _WIDTH = 200
 _HEIGHT = round(_WIDTH * TILE_ASPECT)
 _MARGIN = 20  # Room for the shadow.
+_WILD_INK = (190, 60, 220)
 _LIP = 18
 _RADIUS = 24
 _MIDDLE = _MARGIN + _WIDTH // 2
@@ -23,9 +24,9 @@ _DIMPLE = (_MIDDLE, _MARGIN + 202)
 _SHAPES = {"R": (4, 0.0, 39), "Y": (3, 0.0, 40), "B": (4, pi / 4, 37), "K": (40, 0.0, 29)}
 
 
-@lru_cache(maxsize=160)
+@lru_cache(maxsize=320)
 def tile_image(face: str, width: int, shapes: bool) -> Surface:
-    """`face` is a tile, BACK or BLANK. The tile is centred in the image, its shadow around it."""
+    """`face` is as a sprite's. The tile is centred in the image, its shadow around it."""
     master = _master(face, shapes)
     return smoothscale(master, [max(1, round(side * width / _WIDTH)) for side in master.size])
 
@@ -45,6 +46,12 @@ def _body(top: Colour, bottom: Colour, lip: Colour) -> Surface:
 def _master(face: str, shapes: bool) -> Surface:
     if face == BLANK:
         return _body((255, 255, 255), (250, 251, 253), (190, 195, 204))
+    if face.startswith(WILD):
+        image = _master(BLANK, shapes).copy()
+        _numeral(image, face[2:], INKS[face[1]])
+        image.blit(ring((_WIDTH, _HEIGHT), _RADIUS, _WILD_INK, 16), (_MARGIN, _MARGIN))
+        _polygon(image, _WILD_INK, (_DIMPLE[0], _DIMPLE[1] + 2), [46, 17] * 4, 0)
+        return image
     if face == BACK:
         image = _body((238, 224, 188), (220, 202, 160), (186, 164, 120)).copy()
         frame = ring((_WIDTH - 48, _HEIGHT - _LIP - 46), 12, (150, 120, 66, 90), 5)

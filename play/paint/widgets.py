@@ -37,8 +37,8 @@ def paint_button(
     if button.tiles or button.sign:
         picture = Box.around((box.centre[0], box.y + 31), box.w, 40)
         paint_groups(canvas, [button.tiles], picture, 26, centred=True)
-        label, size = Box(label.x, box.y + 56, label.w, box.h - 62), 17
-    if button.sign:
+        label, size = Box(label.x, box.bottom - 48, label.w, 44), 17
+    if button.sign.strip():
         disc = Box.around(picture.centre, 40, 40)
         canvas.slab(disc, 20, ink)
         canvas.text(button.sign, disc, 26, bottom)
@@ -66,8 +66,8 @@ def paint_pill(canvas: Canvas, text: str, room: Box, size: float, colour: Colour
     canvas.text(text, room, size, colour)
 
 
-def paint_groups(
-    canvas: Canvas, groups: Sequence[Sequence[str]], box: Box, width: float, centred: bool = False
+def row_poses(
+    groups: Sequence[Sequence[str]], box: Box, width: float, centred: bool = False
 ) -> list[Pose]:
     """A row of tiles with a gap between groups, made smaller if the box is too short."""
     steps: list[float] = []
@@ -78,7 +78,13 @@ def paint_groups(
     span = max(1.0, span - 0.45)
     width = min(width, box.w / span)
     left = box.centre[0] - span * width / 2 if centred else box.x
-    poses = [Pose(left + (step + 0.5) * width, box.centre[1], width) for step in steps]
+    return [Pose(left + (step + 0.5) * width, box.centre[1], width) for step in steps]
+
+
+def paint_groups(
+    canvas: Canvas, groups: Sequence[Sequence[str]], box: Box, width: float, centred: bool = False
+) -> list[Pose]:
+    poses = row_poses(groups, box, width, centred)
     for face, pose in zip((face for group in groups for face in group), poses, strict=True):
         canvas.tile(face, pose)
     return poses

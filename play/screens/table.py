@@ -1,36 +1,44 @@
-"""The table, where the player plays."""
+"""The table of either game, where the player plays."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
+from math import inf
 
 from play.app import App, Screen
 from play.buttons import Button
 from play.geometry import Box, Point
 from play.host import Host
 from play.paint.canvas import Canvas
-from play.paint.table import paint_held, paint_table
+from play.paint.confetti import SPARK_SECONDS, paint_sparks
+from play.paint.table import paint_count, paint_held, paint_table
+from play.screens.controls import controls
 from play.screens.help import HelpPage
 from play.screens.new_game import NewGameDialog
 from play.screens.piles import PilesDialog
+from play.screens.question import ThrowDialog
 from play.screens.result import ResultDialog
+from play.screens.score_sheet import ScoreSheet
 from play.screens.settings import SettingsPage
 from play.screens.statistics import StatisticsPage
-from play.session.bots import BotMove
-from play.session.handling import SOURCE, STEPS, STOCK, Handling
+from play.session import finishing, laying, telling
+from play.session.bots import BotFailedError, BotTurns
+from play.session.handling import DIRECTIONS, SOURCE, STOCK, DoubtError, Handling
 from play.session.hinting import Hinting
 from play.session.sitting import RefusedError
 from play.storage.settings import SECONDS_PER_MOVE
-from play.table import layout
 from play.table.arranging import finished_groups
 from play.table.layout import Place
-from play.table.motion import Motion
+from play.table.motion import SLAM_SECONDS, Motion
+from play.table.narration import sound_of
 from play.table.rack import Piece
-from play.table.scene import Plate, Scene, chair_names, ending_lines, last_move_line
+from play.table.scene import Scene, rack_face
 from play.wording import Message
 
 REMARK_SECONDS = 3.5
-RESULT_DELAY = 0.6
+SHOUT_SECONDS = 1.4
+RESULT_DELAY = 1.5  # Time to see the last tile land, and the racks turn round.
 _MENU = {
+    "score_sheet": (Box(390, 10, 134, 38), "y"),
     "new_game": (Box(532, 10, 128, 38), "n"),
     "how_to_play": (Box(668, 10, 170, 38), "f1"),
     "statistics": (Box(846, 10, 146, 38), "f3"),
@@ -51,63 +59,48 @@ class TableScreen(Screen):
         self.sitting = self.host.sitting
         self.handling = Handling(self.sitting)
         self.hinting = Hinting(self.sitting)
-        self.motion = Motion()
-        self._bot_move: BotMove | None = None
+        self.motion = Motion(self.handling.layout.stock)
+        self._turns = BotTurns(self.host.bots)
         self._said: Message | None = None
-        self._said_until = 0.0
-        self._seen = self.sitting.game.moves, self.sitting.rack
-        self._shown_by: int | None = None
-        self._result_due = self.app.clock() + RESULT_DELAY if self.sitting.over else None
+        self._shout: tuple[int, Message] | None = None
+        self._said_until = self._shout_until = 0.0
+        self._slam_at = self._slam_due = inf
+        self._seen = self.sitting.moves, self.sitting.rack
+        self._standing = telling.Standing()
+        self._result_due = self.app.clock() + RESULT_DELAY if self.sitting.over else inf
         self._follow()
-        self._announce_showing()
+        self._announce(quietly=bool(self.sitting.moves))
         self.app.sound("deal")
 
     def buttons(self) -> list[Button]:
-        app, sitting, side = self.app, self.sitting, layout.SIDE_BUTTONS
-        if sitting.over:
-            main = self.button(
-                "result", layout.MAIN_BUTTON, self._show_result, style="primary", keys=("return",)
-            )
-        else:
-            draw = partial(self.handling.pick_up, STOCK)
-            main = self._move("draw", layout.MAIN_BUTTON, draw, ("d", "space"))
-            main = main._replace(style="primary", enabled=sitting.may_draw)
-        melds = self._move("sort_melds", side[0], partial(sitting.sort, "melds"), ("s",))
-        pairs = self._move("sort_pairs", side[1], partial(sitting.sort, "pairs"), ("p",))
-        hint = self._move("hint", side[2], self.hinting.ask, ("h",))
-        finish = self._move("finish", layout.FINISH_BUTTON, sitting.finish, ("b",))
+        app, host = self.app, self.host
+        buttons = [
+            control._replace(action=partial(self._attempt, control.action))
+            for control in controls(app.words, self.handling, self.hinting, self._show_result)
+        ]
         menu: dict[str, Callable[[], None]] = {
-            "new_game": lambda: app.open(NewGameDialog(self.app, self.host)),
+            "score_sheet": lambda: app.open(ScoreSheet(app, host)),
+            "new_game": lambda: app.open(NewGameDialog(app, host)),
             "how_to_play": lambda: app.open(HelpPage(app)),
             "statistics": lambda: app.open(StatisticsPage(app)),
             "settings": lambda: app.open(SettingsPage(app)),
             "other_language": app.switch_language,
         }
-        return [
-            main,
-            melds._replace(tiles=("R1", "R2", "R3")),
-            pairs._replace(tiles=("B7", "B7")),
-            hint._replace(sign="?", enabled=sitting.mover == 0),
-            finish._replace(sign="✓", style="primary", enabled=sitting.may_finish),
-            *(
-                self.button(name, box, menu[name], style="quiet", keys=(key,))
-                for name, (box, key) in _MENU.items()
-            ),
+        return buttons + [
+            self.button(name, box, menu[name], style="quiet", keys=(key,))
+            for name, (box, key) in _MENU.items()
+            if name != "score_sheet" or self.sitting.match
         ]
-
-    def _move(self, name: str, box: Box, move: Callable[[], None], keys: tuple[str, ...]) -> Button:
-        return self.button(name, box, partial(self._attempt, move), keys=keys)
 
     def target_at(self, point: Point) -> Hashable:
         return self.handling.target_at(point)
 
     def tap(self, target: Piece | Place, clicks: int) -> None:
-        if isinstance(target, Piece):
-            self._attempt(partial(self.handling.tap, target, clicks))
-        elif clicks == 1 and target in (STOCK, SOURCE):
-            self._attempt(partial(self.handling.pick_up, target))
-        elif clicks == 1:
-            self._attempt(self._browse)
+        def tap() -> None:
+            if not self.handling.tap(target, clicks, self.app.pointer_at):
+                self._browse()
+
+        self._attempt(tap)
 
     def lift(self, target: Piece | Place) -> None:
         self._attempt(partial(self.handling.lift, target))
@@ -117,88 +110,113 @@ class TableScreen(Screen):
 
     def key(self, key: str) -> None:
         handling, direction = self.handling, key.removeprefix("shift+")
-        if direction in STEPS:
+        moves: dict[str, Callable[[], None]] = {
+            "t": partial(handling.pick_up, SOURCE),
+            "return": handling.enter,
+            "v": self._browse,
+            "escape": handling.choose_nothing,
+            **dict.fromkeys(("d", "space"), partial(handling.pick_up, STOCK)),
+            **dict.fromkeys(("u", "backspace"), self.sitting.take_back),
+            **({"a": handling.add} if handling.layout.meld_areas else {}),
+        }
+        if direction in DIRECTIONS:
             step = handling.select_toward if key == direction else handling.shift_toward
             self._attempt(partial(step, direction))
-        elif key == "t":
-            self._attempt(partial(handling.pick_up, SOURCE))
-        elif key == "return":
-            self._attempt(partial(handling.discard, handling.selected))
-        elif key == "v":
-            self._attempt(self._browse)
-        elif key == "escape":
-            handling.selected = None
-            self._follow()
+        elif key in moves:
+            self._attempt(moves[key])
 
     def update(self) -> bool:
-        now, before = self.app.clock(), (self._seen, self._said)
-        self.host.adopt_levels()
-        if now >= self._said_until:
-            self._said = None
-        self._let_bot_move(now)
+        now, before = self.app.clock(), (self._seen, self._said, self._shout)
+        self._said = self._said if now < self._said_until else None
+        self._shout = self._shout if now < self._shout_until else None
+        self._let_bots_play(now)
         hinted = self.hinting.update()
-        if hinted and not self.handling.held:
-            self.handling.selected = self.hinting.piece  # So that Enter throws it.
+        if hinted:
+            self.handling.choose_nothing()
+            self.handling.suggested = self.hinting.piece
         if hinted or self.handling.held:
             self._follow()
-        if self._result_due is not None and now >= self._result_due:
+        if now >= self._slam_due:
+            self._slam_due = inf
+            self.app.sound("slam")
+        if now >= self._result_due:
             self._show_result()
-        return hinted or self.motion.moving(now) or before != (self._seen, self._said)
+        moving = self.motion.moving(now) or 0 <= now - self._slam_at < SPARK_SECONDS
+        return hinted or moving or before != (self._seen, self._said, self._shout)
 
-    def _let_bot_move(self, now: float) -> None:
-        chair = self.sitting.mover
-        if not chair:
-            return
-        if self._bot_move is None:
-            due = now + SECONDS_PER_MOVE[self.app.settings.speed]
-            spec = self.sitting.opponents[chair - 1]
-            self._bot_move = BotMove(self.host.bots, spec, self.sitting.game.view(), due)
-        elif self._bot_move.ready(now):
-            move, self._bot_move = self._bot_move, None
-            if move.failure is None:
-                self._attempt(partial(self.sitting.play, move.action))
-            else:
-                name = chair_names(self.app.words)[chair]
-                self.app.notify(Message("agent_failed", name=name, reason=move.failure))
-                self.host.replace_opponent(chair)
+    def _let_bots_play(self, now: float) -> None:
+        try:
+            seconds = SECONDS_PER_MOVE[self.app.settings.speed]
+            if self.sitting.let_bots_play(self._turns, now, seconds):
+                self._changed()
+        except BotFailedError as failure:
+            name = self.app.names()[self.sitting.mover or 0]
+            self.app.notify(Message("agent_failed", name=name, reason=failure.reason))
 
-    def _attempt(self, move: Callable[[], None]) -> None:
-        """Every change to the table goes through here, to be refused, or saved and shown."""
+    def _attempt(self, move: Callable[[], object]) -> None:
+        """Whatever the player does goes through here, to be refused, or saved and shown."""
         try:
             move()
         except RefusedError as refusal:
+            self._changed()
             self._remark(refusal.message)
             self.app.sound("refuse")
-        (moves, rack), self._seen = self._seen, (self.sitting.game.moves, self.sitting.rack)
+        except DoubtError as doubt:
+            self._ask(doubt)
+        self._changed()
+
+    def _ask(self, doubt: DoubtError) -> None:
+        throw = partial(self._attempt, partial(finishing.discard, self.sitting, doubt.piece))
+        if not self.app.settings.confirm:
+            throw()
+            return
+        answers: dict[str, Callable[[], None]] = {"keep_tile": lambda: None, "throw_anyway": throw}
+        if finishing.may_declare(self.sitting):
+            spare = doubt.piece if finishing.finishes_with(self.sitting, doubt.piece) else None
+            finish = partial(self._attempt, partial(finishing.finish, self.sitting, spare))
+            answers = {"finish": finish, **answers}
+        face = rack_face(doubt.piece.tile, self.sitting.view)
+        self.app.open(ThrowDialog(self.app, doubt.key, face, answers))
+
+    def _changed(self) -> None:
+        (moves, rack), self._seen = self._seen, (self.sitting.moves, self.sitting.rack)
         if moves != self._seen[0]:
-            self._moved()
+            self._moved(undone=len(self._seen[0]) < len(moves))
         elif rack != self._seen[1]:
             self.app.sound("place")
         if (moves, rack) != self._seen:
             self.host.keep()
         self._follow()
 
-    def _moved(self) -> None:
-        view = self.sitting.view
-        if self._said and self._said.key != "shown":
+    def _moved(self, undone: bool) -> None:
+        sitting, now = self.sitting, self.app.clock()
+        if self._said and self._said.key not in telling.LASTING:
             self._said = None
+        self.handling.moved()
         self.hinting.forget()
-        self._announce_showing()
-        if self.sitting.over:
-            self._result_due = self.app.clock() + RESULT_DELAY
-            outcome = self.sitting.game.outcome
-            self.app.sound("win" if outcome and outcome.winner == view.seat else "end")
+        self._announce(quietly=undone)
+        if not sitting.over:
+            self.app.sound("place" if undone or sitting.trying else sound_of(sitting.view))
+            if sitting.may_draw and not undone:
+                self.app.sound("turn")
             return
-        self.app.sound("discard" if view.history[-1].kind == "discard" else "draw")
-        if self.sitting.may_draw:
-            self.app.sound("turn")
+        self._result_due, outcome = now + RESULT_DELAY, sitting.ended.outcome
+        self.app.sound("finish" if outcome and outcome.winner is not None else "discard")
+        if outcome and outcome.okey_finish:
+            self._slam_at = self._slam_due = now + SLAM_SECONDS
 
-    def _announce_showing(self) -> None:
-        board = self.sitting.scoreboard
-        shown_by = board[-1].shown_by if board else None
-        if shown_by != self._shown_by and shown_by is not None:
-            self._remark(Message("shown", names=chair_names(self.app.words)[shown_by]))
-        self._shown_by = shown_by
+    def _announce(self, quietly: bool) -> None:
+        before, self._standing = self._standing, telling.Standing.of(self.sitting)
+        news = None if quietly else telling.news(before, self._standing, self.app.names())
+        if news is None:
+            return
+        if news.remark:
+            self._remark(news.remark)
+        if news.sound:
+            self.app.sound(news.sound)
+        if news.chair:  # The player's own would hide their tiles.
+            self._shout = news.chair, news.shout
+            self._shout_until = self.app.clock() + SHOUT_SECONDS
 
     def _remark(self, message: Message) -> None:
         self._said, self._said_until = message, self.app.clock() + REMARK_SECONDS
@@ -212,54 +230,56 @@ class TableScreen(Screen):
         self.app.open(PilesDialog(self.app, self.sitting.view))
 
     def _show_result(self) -> None:
-        self._result_due = None
-        self.app.open(ResultDialog(self.app, self.host))
+        fresh, self._result_due, self._shout = self._result_due < inf, inf, None
+        self.app.open(ResultDialog(self.app, self.host, fresh))
 
     def status(self) -> str:
-        words, sitting = self.app.words, self.sitting
-        names = chair_names(words)
+        words = self.app.words
         if self._said:
             return words.say(self._said)
-        if hint := self.hinting.line(words):
-            return hint
-        if outcome := sitting.game.outcome:
-            return " · ".join(ending_lines(outcome, sitting.view, names, words))
-        if sitting.over:
-            return words("hand_over")
-        history = sitting.view.history
-        if sitting.mover and history and history[-1].kind == "take":
-            return last_move_line(sitting.view, names, words)
-        if sitting.mover:
-            return words("playing", name=names[sitting.mover])
-        if sitting.may_draw or sitting.may_finish:
-            return words("must_draw" if sitting.may_draw else "may_finish")
-        return words("must_discard" if history else "must_open")
+        if self.handling.choices:
+            return words("choose_meld")
+        return self.hinting.line(words) or telling.status(self.sitting, self.app.names(), words)
+
+    def _now(self) -> float:
+        """A dialog keeps a still picture of the table, in which nothing should hang in the air."""
+        return self.app.clock() + (0 if self.app.screen is self else 60)
 
     def scene(self) -> Scene:
-        words, sitting = self.app.words, self.sitting
-        view, board = sitting.view, sitting.scoreboard
-        details = [words("your_turn" if sitting.mover == 0 else "level_human")]
-        details += map(words.agent, sitting.opponents)
-        scores = board[-1].scores if board else (None,) * 4
-        caption = words("practice_hand" if sitting.practice else "single_hand")
-        marked = self.app.settings.meld_marks and not self.handling.held
-        # A dialog keeps a still picture of the table, in which nothing should hang in the air.
-        now = self.app.clock() + (0 if self.app.screen is self else 60)
-        sprites = self.motion.sprites(now)
+        app, words, sitting, handling = self.app, self.app.words, self.sitting, self.handling
+        sprites = self.motion.sprites(self._now())
+        boxes = {s.key[1]: s.pose.box for s in sprites if s.key[0] == 0 and not s.held}
+        marked = app.settings.meld_marks and not handling.held
+        costly = laying.costly(sitting)
+        pointers = self.hinting.pointers(boxes, self.buttons)
+        urgent = self._said or self.hinting.hint or telling.is_urgent(sitting)
         return Scene(
-            view,
-            list(map(Plate, chair_names(words), details, scores)),
+            sitting.view,
+            telling.plates(sitting, app.names(), app.settings.portraits, words),
             sprites,
             status=self.status(),
-            urgent=self._said is not None or sitting.may_finish or bool(self.hinting.hint),
-            caption=words("match_hand", number=len(board)) if board else caption,
-            marks=finished_groups(sitting.rack, view.indicator) if marked else (),
-            lit_piles=self.handling.lit_piles,
-            pointers=self.hinting.pointers(sprites),
+            urgent=bool(urgent),
+            caption=telling.caption(sitting, words),
+            marks=finished_groups(handling.spread.rack, sitting.view) if marked else (),
+            may_take=sitting.may_draw,
+            may_throw=sitting.may_discard,
+            lit_piles=handling.lit_piles,
+            lit_places=handling.lit_places,
+            pointers=[spot.box for spot in handling.choices[:1]] or pointers,
+            newest=boxes.get(sitting.newest),
+            costly=[boxes[piece] for piece in costly if piece in boxes],
+            shout=self._shout and (self._shout[0], words.say(self._shout[1])),
         )
 
     def paint(self, canvas: Canvas) -> None:
         paint_table(canvas, self.app.words, self.scene())
 
     def paint_over(self, canvas: Canvas) -> None:
-        paint_held(canvas, self.motion.sprites(self.app.clock()))
+        now, layout = self.app.clock(), self.handling.layout
+        for count, box in zip(laying.counts(self.sitting), layout.side_buttons[2:], strict=False):
+            paint_count(canvas, box, count.have, count.need, count.enough)
+        sprites = self.motion.sprites(now)
+        paint_held(canvas, sprites)
+        for sprite in sprites:
+            if sprite.slams:
+                paint_sparks(canvas, sprite.pose.box.centre, now - self._slam_at)

@@ -1,26 +1,20 @@
 """İpucu: the coach's move for the player, worked out beside the event loop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import chain
 
 from agents.coach import Hint, hint
 from agents.wording import say_hint
 from okey_env import DECLARE, DRAW, TAKE
+from play.buttons import Button
 from play.geometry import Box
 from play.jobs import Job
 from play.session.sitting import Sitting
-from play.table import layout
 from play.table.arranging import finished_groups
-from play.table.motion import Sprite
+from play.table.layout import LAYOUTS, SOURCE_PILE
 from play.table.rack import Piece
 from play.wording import Words
-
-_CONTROLS = {
-    DRAW: layout.MAIN_BUTTON,
-    TAKE: layout.PILES[layout.SOURCE_PILE],
-    DECLARE: layout.FINISH_BUTTON,
-}
 
 
 class Hinting:
@@ -42,11 +36,11 @@ class Hinting:
         if self.hint or not (self._job and self._job.done):
             return False
         self.hint = self._job.result()
-        if self.hint.action not in _CONTROLS:
+        if self.hint.action not in (DRAW, TAKE, DECLARE):
             rack = self._sitting.rack
             twins = [(slot, piece) for slot, piece in rack.placed() if piece.tile == self.hint.tile]
             # Of two twins, the one whose going breaks up less of the player's arrangement.
-            marked = set(chain(*finished_groups(rack, self._sitting.view.indicator)))
+            marked = set(chain(*finished_groups(rack, self._sitting.view)))
             _, self.piece = max(twins, key=lambda twin: (twin[0] not in marked, twin[0]))
         return True
 
@@ -55,8 +49,14 @@ class Hinting:
             return say_hint(self.hint, words.language)
         return words("thinking") if self._job else ""
 
-    def pointers(self, sprites: Sequence[Sprite]) -> list[Box]:
+    def pointers(
+        self, tiles: Mapping[object, Box], buttons: Callable[[], Iterable[Button]]
+    ) -> list[Box]:
         """What to press, wherever it is just now."""
-        if self.hint and self.hint.action in _CONTROLS:
-            return [_CONTROLS[self.hint.action]]
-        return [sprite.pose.box for sprite in sprites if sprite.key == (0, self.piece)]
+        if self.hint is None:
+            return []
+        if self.hint.action == TAKE:
+            return [LAYOUTS[self._sitting.rules].piles[SOURCE_PILE]]
+        names = {DRAW: ("draw", "put_back"), DECLARE: ("finish",)}.get(self.hint.action, ())
+        pressed = [button.box for button in buttons() if button.name in names]
+        return pressed + ([tiles[self.piece]] if self.piece in tiles else [])

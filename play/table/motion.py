@@ -1,23 +1,29 @@
 """Tiles glide. The state changes first; this module then animates the difference."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from math import dist, pi, sin
+from typing import Literal, NamedTuple
 
-from play.table.layout import STOCK, Pose
+from play.table.layout import Pose
 
 BACK = "back"
 BLANK = "blank"  # A real okey, turned over as players do.
+WILD = "*"  # Before a face: an okey that stands for it in a meld on the table.
 GLIDE_SECONDS = 0.16
-FLIGHT_SECONDS = 0.36
-DEAL_STAGGER = 0.012
+FLIGHT_SECONDS = 0.42
+SLAM_SECONDS = 0.62
+DEAL_SECONDS = 0.9
+_LAY_STAGGER = 0.05
+_SIZE_STEP = 3  # A tile in the air comes in few sizes, so that their pictures are reused.
 
 
 class Sprite(NamedTuple):
-    key: Hashable
-    face: str  # A tile, BACK or BLANK.
+    key: tuple[Hashable, ...]  # It begins with what the tile is part of, such as "pile".
+    face: str  # A tile, BACK, BLANK, or WILD and a tile.
     pose: Pose
     covered: bool = False  # Deep in a pile, so not worth painting.
     held: bool = False  # Follows the pointer without lag.
+    slams: bool = False
 
 
 class _Glide(NamedTuple):
@@ -25,58 +31,101 @@ class _Glide(NamedTuple):
     start: Pose
     began: float
     seconds: float
+    manner: Literal["slide", "deal", "flight", "slam"] = "slide"
 
     def pose(self, now: float) -> Pose:
-        left = max(0.0, min(1.0, 1 - (now - self.began) / self.seconds)) ** 3
-        if not left:
-            return self.sprite.pose
-        ends = zip(self.start, self.sprite.pose, strict=True)
-        return Pose(*(end + (start - end) * left for start, end in ends))
+        time, end = max(0.0, (now - self.began) / self.seconds), self.sprite.pose
+        if time >= 1:
+            return end
+        left = (1 - time) ** 3
+        x, y, width = (to + (start - to) * left for start, to in zip(self.start, end, strict=True))
+        if self.manner == "flight":
+            width *= 1 + 0.2 * sin(pi * time)
+        elif self.manner == "slam":  # Up slowly, and down hard.
+            width *= 1 + 1.3 * sin(pi * time**3)
+        return Pose(x, y, end.width + round((width - end.width) / _SIZE_STEP) * _SIZE_STEP)
 
 
 class Motion:
-    """Each move takes one sprite away and adds one: the new one sets out from where the old was.
+    """A move takes sprites away and adds as many: each new one sets out from an old one.
 
-    Sprites with no such origin are being dealt, and come from the stock.
+    The first sprites have no such origin. They are dealt from the stock.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, stock: Pose) -> None:
+        self._stock = stock
         self._glides: dict[Hashable, _Glide] = {}
         self._rests_at = 0.0
 
     def follow(self, sprites: Sequence[Sprite], now: float) -> None:
         keys = {sprite.key for sprite in sprites}
         gone = [glide for key, glide in self._glides.items() if key not in keys]
-        glides = {}
-        delay = 0.0
+        new = [sprite for sprite in sprites if sprite.key not in self._glides]
+        arrivals = _flights(new, gone, now) if self._glides else self._deal(new, now)
+        self._glides = {
+            sprite.key: arrivals.get(sprite.key) or _moved(self._glides[sprite.key], sprite, now)
+            for sprite in sprites
+        }
+        self._rests_at = max(glide.began + glide.seconds for glide in self._glides.values())
+
+    def _deal(self, sprites: Sequence[Sprite], now: float) -> dict[Hashable, _Glide]:
+        """To all four players at once."""
+        heaps: dict[Hashable, list[Sprite]] = {}
         for sprite in sprites:
-            glide = self._glides.get(sprite.key)
-            if glide and glide.sprite is sprite:
-                glides[sprite.key] = glide
-                continue
-            if glide is None and gone:
-                origin = max(gone, key=lambda old: old.sprite.face == sprite.face)
-                gone.remove(origin)
-                glide = _Glide(sprite, origin.pose(now), now, FLIGHT_SECONDS)
-            elif glide is None and abs(sprite.pose.x - STOCK.x) + abs(sprite.pose.y - STOCK.y) < 20:
-                glide = _Glide(sprite, sprite.pose, now - 1, 1)
-            elif glide is None:
-                glide = _Glide(sprite, STOCK, now + delay, FLIGHT_SECONDS)
-                delay += DEAL_STAGGER
-            elif glide.sprite.pose == sprite.pose or (glide.sprite.held and sprite.held):
-                glide = glide._replace(sprite=sprite)
-            else:
-                glide = _Glide(sprite, glide.pose(now), now, GLIDE_SECONDS)
-            glides[sprite.key] = glide
-            self._rests_at = max(self._rests_at, glide.began + glide.seconds)
-        self._glides = glides
+            heaps.setdefault(sprite.key[:-1], []).append(sprite)
+        return {
+            sprite.key: _Glide(sprite, sprite.pose, now - 1, 1)
+            if dist(sprite.pose[:2], self._stock[:2]) < 20
+            else _Glide(sprite, self._stock, now + DEAL_SECONDS * i / len(heap), 0.3, "deal")
+            for heap in heaps.values()
+            for i, sprite in enumerate(heap)
+        }
 
     def moving(self, now: float) -> bool:
         return now < self._rests_at
 
     def sprites(self, now: float) -> list[Sprite]:
         """What to paint, lowest first: tiles at rest, tiles in flight, the tile in the hand."""
-        shown = [g for g in self._glides.values() if g.began <= now and not g.sprite.covered]
-        resting = [g.sprite for g in shown if now >= g.began + g.seconds]
-        flying = [g.sprite._replace(pose=g.pose(now)) for g in shown if now < g.began + g.seconds]
+        resting, flying = [], []
+        for glide in self._glides.values():
+            if glide.sprite.covered or (glide.manner == "deal" and now < glide.began):
+                continue
+            if now >= glide.began + glide.seconds:
+                resting.append(glide.sprite)
+            else:
+                flying.append(glide.sprite._replace(pose=glide.pose(now)))
         return sorted(resting + flying, key=lambda sprite: sprite.held)
+
+
+def _moved(glide: _Glide, sprite: Sprite, now: float) -> _Glide:
+    if glide.sprite is sprite:
+        return glide
+    if glide.sprite.pose == sprite.pose or (glide.sprite.held and sprite.held):
+        return glide._replace(sprite=sprite)
+    return _Glide(sprite, glide.pose(now), now, GLIDE_SECONDS)
+
+
+def _flights(new: Sequence[Sprite], gone: list[_Glide], now: float) -> dict[Hashable, _Glide]:
+    """Tiles that show the same face are paired off first, and the rest in their order."""
+    origins: dict[Hashable, _Glide] = {}
+    for by_face in (True, False):
+        for sprite in new:
+            look = _look(sprite)
+            fitting = [old for old in gone if not by_face or _look(old.sprite) == look != BACK]
+            if fitting and sprite.key not in origins:
+                origins[sprite.key] = min(fitting, key=lambda o: o.sprite.key[0] == sprite.key[0])
+                gone.remove(origins[sprite.key])
+    flights: dict[Hashable, _Glide] = {}
+    delay = 0.0
+    for sprite in new:
+        start = origins[sprite.key].pose(now) if sprite.key in origins else sprite.pose
+        if sprite.slams:
+            flights[sprite.key] = _Glide(sprite, start, now, SLAM_SECONDS, "slam")
+        else:
+            flights[sprite.key] = _Glide(sprite, start, now + delay, FLIGHT_SECONDS, "flight")
+        delay += _LAY_STAGGER * (sprite.key[0] == "meld")
+    return flights
+
+
+def _look(sprite: Sprite) -> str:
+    return BLANK if sprite.face.startswith(WILD) else sprite.face

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import NamedTuple
 
-COLUMNS = 14
-SLOTS = 2 * COLUMNS
 Groups = Sequence[Sequence[str]]
 
 
@@ -30,7 +28,7 @@ class Rack:
         return cls(tuple(slots))
 
     @classmethod
-    def laid_out(cls, groups: Groups, loose: Groups = (), columns: int = COLUMNS) -> "Rack":
+    def laid_out(cls, groups: Groups, loose: Groups, columns: int) -> "Rack":
         """Groups with a gap after each and none split across rows, then the loose tiles.
 
         Where there is no room for it all, the loose tiles close up first, and then the rest.
@@ -39,6 +37,7 @@ class Rack:
         slots = (
             _in_rows(groups, loose, columns)
             or _in_rows(groups, [packed], columns)
+            or _in_rows([*groups, packed[:1]], [packed[1:]], columns)
             or [*chain(*groups), *packed]
         )
         return cls.of([*slots, *[None] * (2 * columns - len(slots))])
@@ -52,6 +51,10 @@ class Rack:
         return Rack(tuple(slots))
 
     @property
+    def columns(self) -> int:
+        return len(self.slots) // 2
+
+    @property
     def tiles(self) -> list[str | None]:
         return [piece and piece.tile for piece in self.slots]
 
@@ -63,10 +66,22 @@ class Rack:
 
     def groups(self) -> Iterator[list[int]]:
         """The slots of each stretch of touching tiles."""
-        for row in (range(COLUMNS), range(COLUMNS, SLOTS)):
+        for row in (range(self.columns), range(self.columns, len(self.slots))):
             for filled, slots in groupby(row, lambda slot: self.slots[slot] is not None):
                 if filled:
                     yield list(slots)
+
+    def piece(self, tile: str) -> Piece:
+        """Of two twins, the later one, since loose tiles stand last."""
+        return [piece for _, piece in self.placed() if piece.tile == tile][-1]
+
+    def pieces(self, tiles: Iterable[str]) -> list[Piece]:
+        """A piece of its own for each tile."""
+        rest, found = self, []
+        for tile in tiles:
+            found.append(rest.piece(tile))
+            rest = rest.without(found[-1])
+        return found
 
     def new_piece(self, tile: str) -> Piece:
         return _new_piece(tile, self.slots)
@@ -80,8 +95,8 @@ class Rack:
         rest = self.without(piece)
         slots = list(rest.slots)
         slot = rest._spare_slot() if slot is None else slot
-        first = slot - slot % COLUMNS
-        gaps = [gap for gap in range(first, first + COLUMNS) if slots[gap] is None]
+        first = slot - slot % self.columns
+        gaps = [gap for gap in range(first, first + self.columns) if slots[gap] is None]
         if gaps:
             del slots[min(gaps, key=lambda gap: (abs(gap - slot), gap != origin, -gap))]
             slots.insert(slot, piece)

@@ -15,7 +15,7 @@ from window_driver import (
 
 from okey_env import DRAW, TAKE, Game
 from play.geometry import SMALLEST_WINDOW
-from play.table import layout
+from play.table.layout import CLASSIC
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def assert_tile_returned(player, before):
     resting = {sprite.key: sprite for sprite in player.table.motion.sprites(player.now)}
     assert not any(sprite.held for sprite in resting.values())
     for number, piece in player.sitting.rack.placed():
-        assert resting[0, piece].pose == layout.slot_pose(number)
+        assert resting[0, piece].pose == CLASSIC.slot_pose(number)
 
 
 def test_a_press_with_jitter_is_still_a_click(player):
@@ -86,7 +86,7 @@ def test_a_triple_click_discards_once(player):
 
 
 @pytest.mark.parametrize(
-    ("point", "action"), [(STOCK, DRAW), (SOURCE, TAKE), (layout.MAIN_BUTTON.centre, DRAW)]
+    ("point", "action"), [(STOCK, DRAW), (SOURCE, TAKE), (CLASSIC.main_button.centre, DRAW)]
 )
 def test_a_double_click_takes_one_tile_and_throws_none(drawer, point, action):
     before = drawer.game.moves

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from okey_env import Game, analyse
 from play.table.arranging import arranged, by_colour
-from play.table.layout import SMALL_COLUMNS
-from play.table.rack import COLUMNS, SLOTS, Piece, Rack
+from play.table.rack import Piece, Rack
+
+COLUMNS, SLOTS = 14, 28
 
 
 def rack_of(text):
@@ -35,14 +36,14 @@ def test_a_drawn_tile_stands_apart():
 
 def test_a_hand_of_one_colour_fits():
     tiles = [f"R{number}" for number in (*range(1, 14), 1, 2)]
-    assert [tile for tile in Rack.laid_out([tiles]).tiles if tile] == tiles
+    assert [tile for tile in Rack.laid_out([tiles], (), COLUMNS).tiles if tile] == tiles
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.integers(0, 10**9), st.sampled_from(["melds", "pairs"]), st.integers(0, 3))
 def test_sorting_keeps_every_tile_and_splits_no_meld(seed, way, seat):
     view = Game(seed).view(seat)
-    for rack in (by_colour(view), arranged(view, way, SMALL_COLUMNS), arranged(view, way)):
+    for rack in (by_colour(view), arranged(view, way)):
         assert sorted(filter(None, rack.tiles)) == sorted(view.hand)
     assert len(rack.slots) == 2 * COLUMNS
     melds = analyse(view.hand, indicator=view.indicator, by=way).melds

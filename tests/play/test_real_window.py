@@ -19,7 +19,7 @@ from okey_env.records import read_record
 from play.geometry import Viewport
 from play.session.sitting import Sitting
 from play.storage.settings import Settings
-from play.table import layout
+from play.table.layout import CLASSIC
 
 PATIENCE = 120  # Seconds. A first run compiles.
 
@@ -122,14 +122,14 @@ def test_a_whole_hand_is_won_with_a_real_mouse(start, tmp_path):
     while (action := hint(sitting.view).action) != DECLARE:
         made = len(sitting.game.moves)
         if action == DRAW:
-            program.click(layout.MAIN_BUTTON.centre)
+            program.click(CLASSIC.main_button.centre)
         elif action == TAKE:
             program.drag(SOURCE, slot(13))
         else:
             tile = slot(sitting.rack.tiles.index(sitting.view.tile_of(action)))
             program.drag(tile, OWN_PILE) if made // 8 % 2 else program.click(tile, times=2)
         sitting = program.saved(lambda s, made=made: len(s.game.moves) > made and s.mover == 0)
-    program.click(layout.FINISH_BUTTON.centre)
+    program.click(CLASSIC.side_buttons[3].centre)
     [record] = program.until(lambda: list(tmp_path.glob("records/*.json")))
     game = read_record(record).game
     assert (game.outcome.winner, game.moves) == (0, won.moves)

@@ -22,7 +22,7 @@ from agents.coach import hint
 from agents.wording import say_hint
 from okey_env import DECLARE, DRAW, TAKE, Deal, Game, analyse, is_meld
 from play.paint import theme
-from play.table import layout
+from play.table.layout import CLASSIC
 from play.table.motion import BLANK
 from play.wording import Words
 
@@ -33,14 +33,14 @@ def player(sit):
 
 
 def frame_colour(player, chair):
-    box = layout.PILES[chair]
+    box = CLASSIC.piles[chair]
     return player.window.get_surface().get_at(player.pixel((box.x + 2, box.centre[1])))[:3]
 
 
 def labelled_pile(player):
     [label] = [label for label in player.labels() if label.text == "Son Atılan"]
     centre = player.app.canvas.viewport.to_stage(label.rect.center)
-    return layout.place_at(centre).number
+    return CLASSIC.place_at(centre).number
 
 
 def pixels(player):
@@ -99,7 +99,7 @@ def test_hidden_tiles_change_no_pixel(sit):
 @pytest.mark.parametrize(
     ("kind", "message"),
     [
-        ("melds", "Perlerle bitti · 2 puan"),
+        ("melds", "Normal bitiş · 2 puan"),
         ("okey", "Okey ile bitti · 4 puan"),
         ("pairs", "Çiftten bitti · 4 puan"),
         ("pairs_okey", "Okey ile bitti, hem de çiftten · 8 puan"),
@@ -109,14 +109,14 @@ def test_bitti_needs_no_arranging_and_the_end_names_the_finish(sit, kind, messag
     player = sit(game=dealt(FINISHES[kind]), language="tr")
     assert player.button("finish").enabled
     player.push("finish")
-    player.wait(1)
+    player.wait(2)
     assert {"Kazandın!", message} <= set(player.text().splitlines())
 
 
 def test_the_hand_ends_when_an_opponent_finishes(sit):
     player = sit(game=dealt(MELDS, seat=1))
     player.to_second_turn()
-    assert "East wins" in player.text()
+    assert f"{player.app.names()[1]} wins" in player.text()
 
 
 def test_the_hand_ends_when_the_stock_runs_out(sit):
@@ -142,7 +142,7 @@ def test_a_move_that_is_not_allowed_says_why(sit):
     assert refusal(player.click, SOURCE) == "It is not your turn yet."
     player.let_bots_play()
     assert refusal(player.drag, player.at("K1"), OWN_PILE) == "Draw or take a tile first."
-    assert "on your left" in refusal(player.drag, layout.PILES[1].centre, slot(27))
+    assert "on your left" in refusal(player.drag, CLASSIC.piles[1].centre, slot(27))
 
 
 @pytest.mark.parametrize(("button", "kind"), [("sort_melds", "melds"), ("sort_pairs", "pairs")])
@@ -178,7 +178,7 @@ def test_a_selected_twin_survives_sorting(player):
 def test_tiles_glide(player):
     player.click(player.at("K7"), times=2)
     path = []
-    for _ in range(20):
+    for _ in range(24):
         path += [s.pose.x for s in player.table.scene().sprites if s.key == ("pile", 0, 0)]
         player.wait()
     assert path == sorted(path)
@@ -270,7 +270,7 @@ def test_a_failing_agent_is_replaced_with_a_notice(sit, spec):
     player = sit(game=Game(1), opponents=(spec, "easy", "easy"))
     player.to_second_turn()
     assert player.sitting.opponents == ("normal", "easy", "easy")
-    assert "East could not move" in player.text()
+    assert f"{player.app.names()[1]} could not move" in player.text()
     assert player.sitting.may_draw
 
 

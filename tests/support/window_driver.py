@@ -18,11 +18,11 @@ from play.screens.table import TableScreen
 from play.session.bots import Bots
 from play.session.sitting import Sitting
 from play.storage.folder import Folder
-from play.table import layout
+from play.table.layout import CLASSIC
 
-STOCK = layout.STOCK.box.centre
-SOURCE = layout.PILES[layout.SOURCE_PILE].centre
-OWN_PILE = layout.PILES[layout.OWN_PILE].centre
+STOCK = CLASSIC.stock.box.centre
+SOURCE = CLASSIC.piles[3].centre
+OWN_PILE = CLASSIC.piles[0].centre
 FELT = (380, 300)
 
 # Under the indicator R8, so R9 is the okey.
@@ -42,7 +42,7 @@ def dealt(tiles, seat=0):
 
 
 def slot(number):
-    return layout.slot_pose(number).box.centre
+    return CLASSIC.slot_pose(number).box.centre
 
 
 def draw_and_throw(view):
@@ -110,7 +110,12 @@ class Driver:
 
     @property
     def game(self):
-        return self.sitting.game
+        """With the moves that could still be taken back."""
+        return self.sitting._ahead
+
+    @property
+    def layout(self):
+        return self.table.handling.layout
 
     @property
     def rack(self):
@@ -174,7 +179,10 @@ class Driver:
         self.post(pygame.WINDOWSIZECHANGED, x=size[0], y=size[1])
 
     def at(self, tile):
-        return slot(self.rack.index(tile))
+        return self.slot(self.rack.index(tile))
+
+    def slot(self, number):
+        return self.layout.slot_pose(number).box.centre
 
     def sit_at(self, match):
         host = self.table.host
@@ -185,7 +193,7 @@ class Driver:
         with patch.object(self.app, "paint"):  # Nobody looks at these frames.
             while self.sitting.mover:
                 self.wait(1.2)
-        self.now += 1
+        self.now += 2
         self.post(pygame.WINDOWEXPOSED)
 
     def play(self, action):
@@ -194,19 +202,50 @@ class Driver:
         if action in (DRAW, DECLARE):
             self.push("draw" if action == DRAW else "finish")
         elif action == TAKE:
-            self.click(SOURCE)
+            self.click(self.layout.piles[3].centre)
         else:
-            self.click(self.at(self.sitting.view.tile_of(action)), times=2)
+            self.throw(self.sitting.view.tile_of(action))
+
+    def throw(self, tile):
+        self.now += 0.5
+        self.click(self.at(tile), times=2)
+        if self.screen == "ThrowDialog":
+            self.push("throw_anyway")
 
     def to_second_turn(self):
         self.play(draw_and_throw(self.sitting.view))
         self.let_bots_play()
 
+    def play_turn_of_101(self):
+        """Lay whatever the buttons offer, and throw the last tile that costs nothing."""
+        self.keys(*["escape"] * bool(self.app.notice))
+
+        def lay():
+            self.push("sort_melds")
+            for name in ("open_melds", "add_all"):
+                if self.button(name).enabled:
+                    self.push(name)
+
+        if self.sitting.may_draw and TAKE in self.sitting.view.legal_actions:
+            self.play(TAKE)
+            lay()
+        if self.sitting.may_put_back:
+            self.push("put_back")
+        if self.sitting.may_draw:
+            self.play(DRAW)
+        lay()
+        if not self.sitting.over:
+            tiles = list(filter(None, self.rack))
+            self.throw(min(reversed(tiles), key=self.sitting.view.costly.__contains__))
+
     def play_out(self, player=lambda view: hint(view).action):
         with patch.object(self.app, "paint"):
             self.let_bots_play()
             while not self.sitting.over:
-                self.play(player(self.sitting.view))
+                if self.sitting.rules == "101":
+                    self.play_turn_of_101()
+                else:
+                    self.play(player(self.sitting.view))
                 self.let_bots_play()
         self.post(pygame.WINDOWEXPOSED)
 
@@ -221,8 +260,10 @@ class Driver:
     def check_table(self):
         """The rack is the hand, and the tiles on their way across the screen are the rack's."""
         pieces = [piece for _, piece in self.sitting.rack.placed()]
-        assert sorted(piece.tile for piece in pieces) == sorted(self.sitting.view.hand)
+        assert sorted(piece.tile for piece in pieces) == sorted(self.sitting.hand)
+        sprites = self.table.handling.sprites(FELT)
+        assert len({sprite.key for sprite in sprites}) == len(sprites) == 105
         shown = [sprite.key for sprite in self.table.motion.sprites(self.now + 60)]
-        assert (
-            sorted(key[1] for key in shown if key[0] == 0) == sorted(set(pieces)) == sorted(pieces)
-        )
+        spare = self.table.handling.spread.spare
+        shown = [spare if key == ("spare",) else key[1] for key in shown if key[0] in (0, "spare")]
+        assert sorted(filter(None, shown)) == sorted(set(pieces)) == sorted(pieces)

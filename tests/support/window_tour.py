@@ -1,8 +1,9 @@
 """A walk through the table, its result and replays, in the states that put the most on it."""
 
+from window_101 import most_melds, most_pairs, second_turn
 from window_driver import FINISHES, OWN_PILE, SCATTERED, dealt, draw_and_throw, slot
 
-from okey_env import Game, Match
+from okey_env import Game, Match, okey101
 from play.wording import Message
 
 
@@ -43,6 +44,9 @@ def tour(sit, home, **options):
         player.push("sort_pairs" if "pairs" in kind else "sort_melds")
         player.wait(1)
         yield f"ready_{kind}", player
+        player.click(player.at(tiles.split()[-1]), times=2)
+        yield f"question_{kind}", player
+        player.keys("escape")
         player.play_out()
         yield f"won_{kind}", player
         player.close()
@@ -53,3 +57,34 @@ def tour(sit, home, **options):
     for _ in range(30):
         player.wait(1)
     yield "watch", player
+    player.close()
+    yield from _tour_101(sit(home, seed=1, rules="101", **options))
+
+
+def _tour_101(player):
+    player.app.change(names=("Abdurrahman", "Muharrem", "Gülsüm Hanım", "Zeynep"))
+    yield "opening_101", player
+    rules = {"rising": True, "partners": True}
+    player.sit_at(okey101.Match(game=second_turn(**rules), **rules))
+    player.push("sort_melds", "draw", "sort_melds", "hint")
+    player.wait(1)
+    yield "hint_101", player
+    player.push("open_melds")
+    player.lift(player.at("B5"), (520, 300))
+    player.wait(1)
+    yield "adding", player
+    player.release(player.layout.piles[0].centre)
+    yield "penalty_question", player
+    player.push("throw_anyway")
+    player.wait(0.5)
+    yield "penalty", player
+    player.play_out()
+    player.wait(3)
+    yield "result_101", player
+    player.push("replay", "last", *["previous"] * 9)
+    player.wait(1)
+    yield "replay_101", player
+    for game in (most_pairs, most_melds):
+        player.sit_at(okey101.Match(game=game()))
+        player.now += 0.5
+        yield game.__name__, player

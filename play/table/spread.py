@@ -1,0 +1,127 @@
+"""Every tile on show, as sprites: the stock, the piles, the racks and the melds of 101."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from okey_env import Outcome, View
+from okey_env.rules.game import AnyGame
+from play.geometry import Box
+from play.table.arranging import arranged, finishing, grouped
+from play.table.layout import CHAIRS, LAYOUTS, SOURCE_PILE, Layout, Pose, flow
+from play.table.melds import meld_sprites
+from play.table.motion import BACK, BLANK, Sprite
+from play.table.rack import Piece, Rack
+from play.table.scene import by_chair, chair_of, rack_face
+from play.table.views import SeatView, history_of
+
+# Earlier discards peep out from under the top one.
+_SCATTER = ((0, 0), (4, -3), (-4, 2), (3, 3), (-3, -3))
+_STOCK_LAYER = 10
+_STOCK_RISE = 3
+
+
+class Spread(NamedTuple):
+    """What one seat sees. Only a hand that is over, or is being replayed, has `others`."""
+
+    view: SeatView
+    rack: Rack
+    lifted: bool = False  # The last discard stands on the rack, though the view has it on its pile.
+    others: Mapping[int, SeatView] = {}  # By chair.
+    declared: Outcome | None = None  # A classic finish, whose spare tile lies in the centre.
+    spare: Piece | None = None  # That tile, if it comes from this rack.
+
+    @classmethod
+    def open(
+        cls, game: AnyGame, seat: int, rack: Rack | None = None, spare: Piece | None = None
+    ) -> "Spread":
+        """With all four racks turned round."""
+        view, *others = by_chair([game.view(other) for other in range(4)], seat)
+        rack, outcome = rack or arranged(view), game.outcome
+        declared = outcome if isinstance(outcome, Outcome) and outcome.winner is not None else None
+        if declared and declared.winner == seat and isinstance(view, View):
+            tile = finishing(view, declared, spare and spare.tile)[1]
+            spare = spare if spare and spare.tile == tile else rack.piece(tile)
+            rack = rack.without(spare)
+        return cls(view, rack, False, dict(enumerate(others, start=1)), declared, spare)
+
+    @property
+    def layout(self) -> Layout:
+        return LAYOUTS[self.view.rules]
+
+    def sprites(self) -> list[Sprite]:
+        """Every tile but the indicator."""
+        sprites = [*self._stock(), *self._piles(), *meld_sprites(self.view)]
+        for slot, piece in self.rack.placed():
+            face = rack_face(piece.tile, self.view)
+            sprites.append(Sprite((0, piece), face, self.layout.slot_pose(slot)))
+        sprites += self._spare() if self.spare else ()
+        for chair in CHAIRS[1:]:
+            sprites += self._open_rack(chair) if self.others else self._hidden_rack(chair)
+        return sprites
+
+    def _stock(self) -> Iterator[Sprite]:
+        size, (x, y, width) = self.view.stock_size, self.layout.stock
+        for depth in range(size):
+            rise = depth // _STOCK_LAYER
+            pose = Pose(x - 1.2 * rise, y + _STOCK_RISE * (1 - rise), width)
+            yield Sprite(
+                ("stock", depth), BACK, pose, depth % _STOCK_LAYER > 0 and depth < size - 1
+            )
+
+    def _piles(self) -> Iterator[Sprite]:
+        for seat, pile in enumerate(self.view.piles):
+            chair = chair_of(seat, self.view)
+            pile = pile[:-1] if self.lifted and chair == SOURCE_PILE else pile
+            x, y = self.layout.piles[chair].centre
+            for depth, tile in enumerate(pile):
+                dx, dy = _SCATTER[depth % len(_SCATTER)]
+                pose = Pose(x + dx, y + dy, self.layout.tile_width)
+                last = depth == len(pile) - 1 and self.view.rack_sizes[seat] == 0
+                slams = last and tile == self.view.okey  # It has finished a hand of 101.
+                covered = depth < len(pile) - 3
+                yield Sprite(("pile", chair, depth), tile, pose, covered, slams=slams)
+
+    def _spare(self) -> list[Sprite]:
+        okey = bool(self.declared and self.declared.okey_finish)
+        return [Sprite(("spare",), BLANK if okey else BACK, self.layout.spare, slams=okey)]
+
+    def _hidden_rack(self, chair: int) -> Iterator[Sprite]:
+        """Everyone saw the tiles that were taken, so those stay face up, last on the rack."""
+        view, layout, seat = self.view, self.layout, (self.view.seat + chair) % 4
+        taken, size, tiers = view.taken[seat], view.rack_sizes[seat], layout.tiers[chair]
+        box, width = layout.racks[chair], layout.small_tile_width
+        columns = -(-(15 if isinstance(view, View) else 22) // tiers)
+        swaps = sum(event.kind == "swap" and event.seat == seat for event in history_of(view))
+        faces = [BACK] * (size - len(taken)) + list(taken)
+        for number, face in enumerate(faces):
+            column, row = divmod(number, tiers)
+            x = box.centre[0] + (column - (columns - 1) / 2) * (width + 1)
+            pose = Pose(x, _on_tiers(box, tiers).y + box.h * (row + 0.5) / tiers, width)
+            # A swap leaves as many tiles as before, so one gets a new name, to be seen to fly.
+            name = (number, swaps * (number == size - 1))
+            known = (face, faces[:number].count(face))
+            yield Sprite(("hidden", chair, name if face == BACK else known), face, pose)
+
+    def _open_rack(self, chair: int) -> list[Sprite]:
+        view, layout, declared = self.others[chair], self.layout, self.declared
+        spare: list[Sprite] = []
+        groups: Sequence[Sequence[str]]
+        if declared and declared.winner == view.seat and isinstance(view, View):
+            groups, singles, spare = finishing(view, declared)[0].melds, [], self._spare()
+        else:
+            melds, (*near, rest) = grouped(view)
+            groups, singles = [*melds, *near], list(rest)
+        tiles, tiers = [*chain(*groups), *singles], layout.tiers[chair]
+        sizes = [len(group) for group in groups] if tiers <= 2 else []
+        box = _on_tiers(layout.racks[chair], tiers)
+        poses = flow(sizes, len(tiles) - sum(sizes), box, tiers, layout.small_tile_width)
+        return spare + [
+            Sprite((chair, piece), rack_face(piece.tile, view), pose)
+            for (_, piece), pose in zip(Rack.of(tiles).placed(), chain(*poses), strict=True)
+        ]
+
+
+def _on_tiers(rack: Box, tiers: int) -> Box:
+    """Between the end pieces, and above the ledges."""
+    return rack.inset(6, 0).moved(0, -rack.h / tiers * 0.04)

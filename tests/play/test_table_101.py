@@ -1,0 +1,308 @@
+"""Okey 101 at the table, through the real event loop."""
+
+from itertools import combinations
+from random import Random
+
+import pygame
+import pytest
+from window_101 import (
+    LOOSE,
+    OKEY,
+    OPENING,
+    PAIRS,
+    most_melds,
+    most_pairs,
+    second_turn,
+    staged,
+    tiles_of,
+)
+
+from okey_env.okey101 import Game, Match, best_opening
+from play.session.bots import Bots
+from play.table.layout import OKEY101, flow
+from play.table.melds import LAID_WIDTH, laid, meld_box
+
+SOURCE, OWN_PILE = OKEY101.piles[3].centre, OKEY101.piles[0].centre
+STOCK = OKEY101.stock.box.centre
+
+
+def arrange(player, melds):
+    """Drag these melds to the upper row, and every other tile to the lower one."""
+    wanted = [tile for meld in melds.split(",") for tile in (*tiles_of(meld), None)]
+    player.sitting.rack = player.sitting.rack.of(
+        [None] * 10 + list(filter(None, player.rack)) + [None] * (22 - len(player.sitting.hand))
+    )
+    for number, tile in enumerate(wanted):
+        if tile:
+            later = max(i for i, held in enumerate(player.rack) if held == tile)
+            player.drag(player.slot(later), player.slot(number))
+        elif player.rack[number]:
+            player.drag(player.slot(number), player.slot(player.rack.index(None, 16)))
+    player.check_table()
+
+
+def meld(player, number, end=None):
+    box = meld_box(player.sitting.view, number)
+    return box.centre if end is None else ((box.x - 10, box.right + 10)[end], box.centre[1])
+
+
+def on_table(player):
+    return [str(meld) for meld in player.sitting.view.melds]
+
+
+def lines(player):
+    return set(player.text().splitlines())
+
+
+@pytest.fixture
+def opener(sit, tmp_path):
+    return sit(tmp_path, game=staged(f"{OPENING} {LOOSE}"))
+
+
+@pytest.fixture
+def opened(sit, tmp_path):
+    """Has drawn and opened beside the melds of the player on the left, and is still to throw."""
+    player = sit(tmp_path, game=second_turn(rack=f"{OPENING} {OKEY} {LOOSE.removesuffix(' K7')}"))
+    player.push("draw")
+    arrange(player, OPENING)
+    player.arranged = player.rack
+    player.push("open_melds")
+    return player
+
+
+def test_the_rack_counts_as_it_is_arranged_and_opens_with_exactly_that(opener):
+    arrange(opener, "R11 R12 R13, Y10 Y11 Y12")
+    assert {"69 / 101", "0 / 5"} <= lines(opener)
+    assert not opener.button("open_melds").enabled
+    before = opener.rack
+    opener.push("open_melds")
+    assert (opener.table.status(), opener.rack) == ("These melds make 69; you need 101.", before)
+    arrange(opener, OPENING)
+    assert "102 / 101" in lines(opener)
+    assert opener.button("open_melds").enabled
+    opener.push("open_melds")
+    assert on_table(opener) == ["R11 R12 R13", "Y10 Y11 Y12", "Y11 B11 K11"]
+    opener.check_table()
+
+
+def test_sorting_arranges_the_best_opening():
+    from play.table.arranging import arranged
+    from play.table.melds import on_rack
+
+    for seed in range(150):
+        view = Game(seed).view()
+        best = best_opening(view.hand, view.indicator)
+        melds = on_rack(arranged(view, "melds"), view.indicator)["melds"]
+        pairs = on_rack(arranged(view, "pairs"), view.indicator)["pairs"]
+        assert (sum(meld.value for _, meld in melds), len(pairs)) == (best.value, best.pairs), seed
+
+
+def test_five_pairs_open(sit):
+    player = sit(game=staged(f"{PAIRS} R1 R5 R9 Y1 Y7 Y10 B1 B4 B9 K2 K5 K11"), language="tr")
+    player.push("sort_pairs")
+    assert "5 / 5" in lines(player)
+    player.push("open_pairs")
+    assert player.sitting.view.opened[0] == "pairs"
+
+
+def test_ten_pairs_fit_the_rack_with_their_gaps(sit):
+    player = sit(game=most_pairs().as_dealt())
+    player.push("sort_pairs")
+    assert "10 / 5" in lines(player)
+
+
+def test_a_tile_dragged_onto_a_meld_is_added_and_its_places_light_up(opened):
+    opened.lift(opened.at("B5"))
+    assert opened.table.scene().lit_places == [meld_box(opened.sitting.view, 0)]
+    opened.release(meld(opened, 0))
+    assert on_table(opened)[0] == "B5 B6 *B7 B8 B9"
+    opened.click(opened.at("R10"))
+    opened.click(meld(opened, 4))
+    assert on_table(opened)[4] == "R10 R11 R12 R13"
+    opened.check_table()
+
+
+@pytest.mark.parametrize(("end", "after"), [(0, "*B5 B6 *B7 B8 B9"), (1, "B6 *B7 B8 B9 *B10")])
+def test_an_okey_goes_to_the_end_that_it_is_dropped_on(opened, end, after):
+    box = meld_box(opened.sitting.view, 0)
+    opened.drag(opened.at(OKEY), ((box.x + 5, box.right - 5)[end], box.centre[1]))
+    assert on_table(opened)[0] == after
+
+
+def test_a_swap_puts_the_okey_where_the_tile_stood(opened):
+    slot = opened.rack.index("B7")
+    opened.drag(opened.slot(slot), meld(opened, 0))
+    assert (on_table(opened)[0], opened.rack[slot]) == ("B6 B7 B8 B9", OKEY)
+    opened.check_table()
+
+
+def test_a_refused_tile_returns_with_the_reason(opened, sit):
+    before = opened.rack, opened.sitting.moves
+    opened.drag(opened.at("R2"), meld(opened, 0))
+    assert (opened.rack, opened.sitting.moves) == before
+    assert opened.table.status() == "That tile does not fit this meld."
+    closed = sit(game=second_turn())
+    closed.push("draw")
+    closed.drag(closed.at("B5"), meld(closed, 0))
+    assert closed.table.status().startswith("Open first")
+
+
+def test_add_all_adds_chains_and_keeps_the_okey(opened):
+    opened.push("add_all")
+    assert {"R9 R10 R11 R12 R13", "Y9 Y10 Y11 Y12", "R3 Y3 B3 K3"} <= set(on_table(opened))
+    assert OKEY in opened.rack
+    assert not opened.button("add_all").enabled
+    opened.check_table()
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_take_back_undoes_the_turns_table_moves(opened, sit, tmp_path, killed):
+    player, arranged = opened, opened.arranged
+    player.push("add_all")
+    player.drag(player.at("B7"), meld(player, 0))
+    before = player.rack, on_table(player)
+    if killed:
+        player.close()
+        player = sit(tmp_path, rules="101")
+        assert (player.rack, on_table(player)) == before
+    player.push("take_back")
+    assert (player.rack, len(on_table(player))) == (arranged, 4)
+    assert player.sitting.view.opened[0] is None
+    player.check_table()
+
+
+def test_a_tile_that_cannot_be_used_is_tried_and_put_back(sit, tmp_path):
+    player = sit(tmp_path, game=second_turn("K4", rack=f"R11 R12 R13 {LOOSE} Y13 B13 Y5 K2 B1 R6"))
+    before = player.rack, player.sitting.view
+    player.click(SOURCE)
+    player.check_table()
+    assert "K4" in player.rack
+    assert "Put it back" in player.table.status()
+    player.push("sort_melds", "open_melds")
+    assert "you need 101" in player.table.status()
+    player.throw("R2")
+    player.close()
+    player = sit(tmp_path, rules="101")
+    player.drag(player.at("K4"), SOURCE)
+    assert sorted(player.rack, key=str) == sorted(before[0], key=str)
+    assert player.sitting.view == before[1]
+
+
+def test_a_taken_tile_must_be_in_the_opening(sit):
+    player = sit(game=second_turn("Y13"))
+    player.click(SOURCE)
+    arrange(player, OPENING)
+    player.push("open_melds")
+    assert player.table.status() == "The tile that you took must go on the table first."
+    player.push("sort_melds", "open_melds")
+    assert player.sitting.moves[-2] == "take"
+    assert "Y13" in player.sitting.moves[-1]
+
+
+def test_a_taken_tile_brings_along_those_between_it_and_a_run(sit):
+    moves = [f"lay {OPENING}", "R2", "draw", "Y6", "draw", "Y7", "draw", "R8"]
+    player = sit(game=staged(f"{OPENING} {LOOSE}", "Y6", "Y7", "R8", moves=moves))
+    player.drag(SOURCE, meld(player, 0))
+    assert player.sitting.moves[-2:] == ("take", "add 0 R8 R9 R10")
+    player.check_table()
+
+
+def test_a_tile_that_costs_a_penalty_is_marked_and_asked_about(opened):
+    opened.wait(1)
+    marked = {
+        opened.rack[OKEY101.place_at(box.centre).number] for box in opened.table.scene().costly
+    }
+    assert marked == set(opened.sitting.view.costly) >= {OKEY, "B5", "B7"}
+    opened.drag(opened.at("B5"), OWN_PILE)
+    assert "That tile fits a meld" in lines(opened)
+    opened.push("throw_anyway")
+    assert {"+101", "That throw costs you a penalty of 101."} <= lines(opened)
+
+
+def test_the_keyboard_opens_adds_chooses_an_end_and_throws(opened):
+    def select(tile):
+        opened.keys("right")
+        while opened.table.handling.selected.tile != tile:
+            opened.keys("right")
+
+    opened.keys("u", "o")
+    select("B5")
+    opened.keys("a")
+    select(OKEY)
+    opened.keys("a", "right", "return")
+    assert on_table(opened)[0] == "B5 B6 *B7 B8 B9 *B10"
+    select("R2")
+    opened.keys("return")
+    assert opened.sitting.game.transcript[-1] == "R2"
+
+
+@pytest.mark.parametrize("goal", [OWN_PILE, STOCK])
+def test_the_last_tile_finishes_and_the_result_shows_the_scores(sit, goal):
+    melds = f"{OPENING}, R1 R2 R3, Y1 Y2 Y3, B1 B2 B3, K5 K6 K7"
+    player = sit(game=staged(f"{melds} {OKEY}"))
+    arrange_all = player.sitting.rack.laid_out(
+        [tiles_of(m) for m in melds.split(",")], [[OKEY]], 16
+    )
+    player.sitting.rack = arrange_all
+    player.push("open_melds")
+    player.drag(player.at(OKEY), goal)
+    player.wait(2)
+    player.wait(2)
+    assert {"You finished!", "Finished with the okey, in one turn · ×4", "−404", "808"} <= lines(
+        player
+    )
+
+
+def test_the_others_table_moves_come_one_by_one_and_survive_a_kill(sit, tmp_path):
+    game, bots = Game(3), Bots()
+    while not game.outcome:
+        game.play(bots.move("normal", game))
+    history = game.view().history
+    first = next(
+        number
+        for number, event in enumerate(history)
+        if event.seat and event.kind == "lay" and history[number + 1].kind == "add"
+    )
+    position = game.as_dealt()
+    for move in game.transcript[:first]:
+        position.play(move)
+    player = sit(tmp_path, game=position)
+    while len(player.sitting.moves) == first:
+        player.wait(0.1)
+    for _ in range(12):
+        player.wait(0.1)
+    assert len(player.sitting.moves) == first + 1
+    player.close()
+    player = sit(tmp_path, rules="101")
+    player.wait(2)
+    assert player.sitting.moves == game.transcript[: first + 2]
+
+
+@pytest.mark.parametrize(("game", "count"), [(most_pairs, 39), (most_melds, 25)])
+def test_every_tile_of_a_full_table_is_readable(game, count):
+    for seat in range(4):
+        melds = laid(game().view(seat))
+        poses = [pose for _, poses in melds for pose in poses]
+        assert len(melds) == count
+        assert {pose.width for pose in poses} == {LAID_WIDTH}
+        boxes = [pygame.FRect(pose.box) for pose in poses]
+        assert not any(one.colliderect(other) for one, other in combinations(boxes, 2))
+
+
+def test_seven_melds_of_any_lengths_stay_readable_in_each_area():
+    chance = Random(0)
+    for _ in range(300):
+        sizes = [3] * 7
+        for _ in range(12):  # More than half of what the others have left to add.
+            sizes[chance.choice([n for n in range(chance.randint(2, 7)) if sizes[n] < 13])] += 1
+        for area in OKEY101.meld_areas:
+            for poses in flow(sizes, 0, area.inset(7, 2), 1, LAID_WIDTH):
+                assert all(pygame.FRect(area).contains(pose.box) for pose in poses)
+                assert poses[0].width >= 26
+
+
+def test_a_rising_match_raises_the_count(sit):
+    player = sit(seed=1, rules="101")
+    player.sit_at(Match(hands=3, rising=True, game=second_turn(rising=True)))
+    assert "Hand 1 of 3 · rising" in lines(player)
+    assert any(line.endswith(" / 106") for line in lines(player))
