@@ -30,6 +30,10 @@ def paint_table(canvas: Canvas, words: Words, scene: Scene) -> None:
     mover = None if view.to_move is None else chair_of(view.to_move, view)
     for chair, plate in enumerate(scene.plates):
         _plate(canvas, plate, layout.plates[chair], chair, chair == mover)
+    if view.partners and scene.playing:
+        tag = Box(layout.plates[2].x - 96, layout.plates[2].y + 10, 84, 26)
+        canvas.slab(tag, 13, theme.CHAIR_COLOURS[2])
+        canvas.text(words("partner"), tag.inset(4, 0), 15, theme.DARK)
     for slots in scene.marks:
         paint_mark(canvas, layout.slot_pose(slots[0]), layout.slot_pose(slots[-1]))
     if scene.status:
@@ -83,6 +87,8 @@ def _centre(canvas: Canvas, words: Words, scene: Scene, layout: Layout) -> None:
 def _tiles(canvas: Canvas, scene: Scene) -> None:
     for box in scene.pointers:
         canvas.halo(box.inset(-6), 14, (*theme.SKY, 230), 12)
+    for box in scene.lit_places:
+        canvas.halo(box, 8, (*theme.GOLD, 110), 9)
     if scene.newest:
         canvas.halo(scene.newest.inset(-3), 10, (255, 240, 170, 255), 8)
     for sprite in scene.sprites:
@@ -94,7 +100,6 @@ def _tiles(canvas: Canvas, scene: Scene) -> None:
         canvas.slab(Box.around(flag.centre, 3.4, 8).moved(0, -2.6), 1, theme.WHITE)
         canvas.slab(Box.around(flag.centre, 3.4, 3.4).moved(0, 5), 1, theme.WHITE)
     for box in scene.lit_places:
-        canvas.slab(box, 8, (*theme.GOLD, 70))
         canvas.ring(box, 8, theme.GOLD, 3.5)
     for box in scene.pointers:
         canvas.ring(box.inset(-4), 12, theme.SKY, 4)

@@ -119,8 +119,6 @@ def plates(
     view, board = sitting.view, sitting.scoreboard
     details = [words("your_turn" if sitting.mover == 0 else "level_human")]
     details += map(words.agent, sitting.opponents)
-    if view.partners:
-        details[2] = words("partner", level=details[2])
     outcome = sitting.ended.outcome if sitting.over else None
     moods: list[Mood] = ["calm"] * 4
     if outcome and outcome.winner is not None:

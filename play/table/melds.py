@@ -34,14 +34,13 @@ def on_rack(rack: Rack, indicator: str) -> dict[Way, list[Stretch]]:
 @lru_cache(maxsize=32)
 def best(view: View, way: Way | None, hand: tuple[str, ...]) -> Groups:
     """The best opening, with the tile that was taken in it where that can be done."""
-    if not hand:
-        return []
-    opening = best_opening(hand, view.indicator, view.owed, keep_one=view.must_discard)
-    melds = opening.pair_melds if (way or view.opened[view.seat]) == "pairs" else opening.melds
-    if view.owed and not melds:
-        opening = best_opening(hand, view.indicator, keep_one=True)
-        melds = opening.pair_melds if way == "pairs" else opening.melds
-    return [meld.printed for meld in melds]
+    by_pairs = (way or view.opened[view.seat]) == "pairs"
+    melds: Groups = []
+    for owed in dict.fromkeys((view.owed if view.must_discard else None, None)):
+        if hand and not melds:
+            opening = best_opening(hand, view.indicator, owed, keep_one=view.must_discard)
+            melds = [meld.printed for meld in (opening.pair_melds if by_pairs else opening.melds)]
+    return melds
 
 
 @lru_cache(maxsize=8)

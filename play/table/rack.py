@@ -34,12 +34,13 @@ class Rack:
         Where there is no room for it all, the loose tiles close up first, and then the rest.
         """
         packed = list(chain(*loose))
-        slots = (
-            _in_rows(groups, loose, columns)
-            or _in_rows(groups, [packed], columns)
-            or _in_rows([*groups, packed[:1]], [packed[1:]], columns)
-            or [*chain(*groups), *packed]
+        # Loose tiles that the lower row cannot hold follow the groups in the upper one.
+        closed_up = (
+            _in_rows([*groups, packed[:above]] if above else groups, [packed[above:]], columns)
+            for above in range(len(packed) + 1)
         )
+        roomy = _in_rows(groups, loose, columns)
+        slots = roomy or next(filter(None, closed_up), [*chain(*groups), *packed])
         return cls.of([*slots, *[None] * (2 * columns - len(slots))])
 
     def copying(self, layout: "Rack") -> "Rack":

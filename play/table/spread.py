@@ -95,7 +95,7 @@ class Spread(NamedTuple):
         swaps = sum(event.kind == "swap" and event.seat == seat for event in history_of(view))
         faces = [BACK] * (size - len(taken)) + list(taken)
         for number, face in enumerate(faces):
-            column, row = divmod(number, tiers)
+            column, row = divmod(number, tiers) if tiers <= 2 else divmod(number, columns)[::-1]
             x = box.centre[0] + (column - (columns - 1) / 2) * (width + 1)
             pose = Pose(x, _on_tiers(box, tiers).y + box.h * (row + 0.5) / tiers, width)
             # A swap leaves as many tiles as before, so one gets a new name, to be seen to fly.

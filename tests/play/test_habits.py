@@ -257,7 +257,7 @@ def test_a_partners_finish_is_the_players_win(sit, sounds):
     deal = Deal.around(MELDS, indicator="R8", seed=0, seat=2)
     player = sit()
     player.sit_at(Match(partners=True, show_indicator=False, game=Game(deal=deal, partners=True)))
-    assert "Partner · Normal" in player.text()
+    assert "Partner" in player.text()
     player.to_second_turn()
     assert "Your partner wins!" in player.text()
     assert sounds[-1] == "win"

@@ -1,5 +1,6 @@
 """Okey 101 at the table, through the real event loop."""
 
+from collections import Counter
 from itertools import combinations
 from random import Random
 
@@ -19,31 +20,26 @@ from window_101 import (
 
 from okey_env.okey101 import Game, Match, best_opening
 from play.session.bots import Bots
+from play.table.arranging import arranged
 from play.table.layout import OKEY101, flow
-from play.table.melds import LAID_WIDTH, laid, meld_box
+from play.table.melds import LAID_WIDTH, laid, meld_box, on_rack
+from play.table.rack import Rack
 
 SOURCE, OWN_PILE = OKEY101.piles[3].centre, OKEY101.piles[0].centre
+OKEY_RACK = f"{OPENING} {OKEY} {LOOSE.replace('K5 ', '')}"
 STOCK = OKEY101.stock.box.centre
 
 
 def arrange(player, melds):
-    """Drag these melds to the upper row, and every other tile to the lower one."""
-    wanted = [tile for meld in melds.split(",") for tile in (*tiles_of(meld), None)]
-    player.sitting.rack = player.sitting.rack.of(
-        [None] * 10 + list(filter(None, player.rack)) + [None] * (22 - len(player.sitting.hand))
-    )
-    for number, tile in enumerate(wanted):
-        if tile:
-            later = max(i for i, held in enumerate(player.rack) if held == tile)
-            player.drag(player.slot(later), player.slot(number))
-        elif player.rack[number]:
-            player.drag(player.slot(number), player.slot(player.rack.index(None, 16)))
-    player.check_table()
+    """Stand these melds apart, and the other tiles in one stretch."""
+    groups = [tiles_of(meld) for meld in melds.split(",")]
+    loose = sorted((Counter(player.sitting.hand) - Counter(tiles_of(melds))).elements())
+    player.sitting.rack = player.sitting.rack.copying(Rack.laid_out(groups, [loose], 16))
+    player.keys("escape")
 
 
-def meld(player, number, end=None):
-    box = meld_box(player.sitting.view, number)
-    return box.centre if end is None else ((box.x - 10, box.right + 10)[end], box.centre[1])
+def meld(player, number):
+    return meld_box(player.sitting.view, number).centre
 
 
 def on_table(player):
@@ -62,7 +58,7 @@ def opener(sit, tmp_path):
 @pytest.fixture
 def opened(sit, tmp_path):
     """Has drawn and opened beside the melds of the player on the left, and is still to throw."""
-    player = sit(tmp_path, game=second_turn(rack=f"{OPENING} {OKEY} {LOOSE.removesuffix(' K7')}"))
+    player = sit(tmp_path, game=second_turn(rack=OKEY_RACK))
     player.push("draw")
     arrange(player, OPENING)
     player.arranged = player.rack
@@ -71,13 +67,14 @@ def opened(sit, tmp_path):
 
 
 def test_the_rack_counts_as_it_is_arranged_and_opens_with_exactly_that(opener):
-    arrange(opener, "R11 R12 R13, Y10 Y11 Y12")
+    arrange(opener, OPENING)
+    opener.drag(opener.at("K11"), opener.slot(15))
     assert {"69 / 101", "0 / 5"} <= lines(opener)
     assert not opener.button("open_melds").enabled
     before = opener.rack
     opener.push("open_melds")
     assert (opener.table.status(), opener.rack) == ("These melds make 69; you need 101.", before)
-    arrange(opener, OPENING)
+    opener.drag(opener.slot(15), opener.slot(9))
     assert "102 / 101" in lines(opener)
     assert opener.button("open_melds").enabled
     opener.push("open_melds")
@@ -86,9 +83,6 @@ def test_the_rack_counts_as_it_is_arranged_and_opens_with_exactly_that(opener):
 
 
 def test_sorting_arranges_the_best_opening():
-    from play.table.arranging import arranged
-    from play.table.melds import on_rack
-
     for seed in range(150):
         view = Game(seed).view()
         best = best_opening(view.hand, view.indicator)
@@ -157,7 +151,7 @@ def test_add_all_adds_chains_and_keeps_the_okey(opened):
 
 @pytest.mark.parametrize("killed", [False, True])
 def test_take_back_undoes_the_turns_table_moves(opened, sit, tmp_path, killed):
-    player, arranged = opened, opened.arranged
+    player, as_arranged = opened, opened.arranged
     player.push("add_all")
     player.drag(player.at("B7"), meld(player, 0))
     before = player.rack, on_table(player)
@@ -166,13 +160,13 @@ def test_take_back_undoes_the_turns_table_moves(opened, sit, tmp_path, killed):
         player = sit(tmp_path, rules="101")
         assert (player.rack, on_table(player)) == before
     player.push("take_back")
-    assert (player.rack, len(on_table(player))) == (arranged, 4)
+    assert (player.rack, len(on_table(player))) == (as_arranged, 4)
     assert player.sitting.view.opened[0] is None
     player.check_table()
 
 
 def test_a_tile_that_cannot_be_used_is_tried_and_put_back(sit, tmp_path):
-    player = sit(tmp_path, game=second_turn("K4", rack=f"R11 R12 R13 {LOOSE} Y13 B13 Y5 K2 B1 R6"))
+    player = sit(tmp_path, game=second_turn("K4", rack=f"R12 R13 {LOOSE} Y12 B12 Y5 K2 B1 R6 B4"))
     before = player.rack, player.sitting.view
     player.click(SOURCE)
     player.check_table()
@@ -240,10 +234,7 @@ def test_the_keyboard_opens_adds_chooses_an_end_and_throws(opened):
 def test_the_last_tile_finishes_and_the_result_shows_the_scores(sit, goal):
     melds = f"{OPENING}, R1 R2 R3, Y1 Y2 Y3, B1 B2 B3, K5 K6 K7"
     player = sit(game=staged(f"{melds} {OKEY}"))
-    arrange_all = player.sitting.rack.laid_out(
-        [tiles_of(m) for m in melds.split(",")], [[OKEY]], 16
-    )
-    player.sitting.rack = arrange_all
+    arrange(player, melds)
     player.push("open_melds")
     player.drag(player.at(OKEY), goal)
     player.wait(2)
@@ -306,3 +297,58 @@ def test_a_rising_match_raises_the_count(sit):
     player.sit_at(Match(hands=3, rising=True, game=second_turn(rising=True)))
     assert "Hand 1 of 3 · rising" in lines(player)
     assert any(line.endswith(" / 106") for line in lines(player))
+
+
+def act_at_random(player, chance):
+    def point():
+        melds = range(len(player.sitting.view.melds))
+        places = [
+            (chance.uniform(-50, 1330), chance.uniform(-50, 850)),
+            player.slot(chance.choice([slot for slot, _ in player.sitting.rack.placed()] or [0])),
+            player.slot(chance.randrange(32)),
+            chance.choice([STOCK, SOURCE, OWN_PILE]),
+            meld(player, chance.choice(melds)) if melds else STOCK,
+            chance.choice(player.app.screen.buttons()[:8]).box.centre,
+        ]
+        return chance.choices(places, [1, 5, 1, 2, 3, 3])[0]
+
+    def drag_a_marked_tile():
+        if marked := player.table.scene().costly:
+            player.lift(chance.choice(marked).centre)
+            player.release(chance.choice([*player.table.scene().lit_places, marked[0]]).centre)
+
+    keys = "left right down shift+left return return escape d t t s s p o o c i a a u h"
+    choices = {
+        lambda: player.press(point()): 2,
+        lambda: player.release(point()): 2,
+        lambda: player.click(point(), chance.randint(1, 3)): 6,
+        lambda: player.drag(point(), point()): 6,
+        lambda: player.keys(chance.choice(keys.split())): 14,
+        lambda: player.keys("s", "o"): 2,
+        lambda: player.post(pygame.WINDOWFOCUSLOST): 1,
+        drag_a_marked_tile: 3,
+        player.let_bots_play: 4,
+    }
+    chance.choices(list(choices), list(choices.values()))[0]()
+
+
+def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path, monkeypatch):
+    player, chance, made = sit(tmp_path, game=second_turn()), Random(0), Counter()
+    paint = player.app.paint
+    monkeypatch.setattr(
+        player.app, "paint", lambda surface: chance.random() < 0.1 and paint(surface)
+    )
+    for _ in range(2000):
+        before = player.sitting.moves
+        act_at_random(player, chance)
+        player.check_table()
+        sitting = player.sitting
+        if sitting.pending and len(sitting.moves) > len(before):
+            made[sitting.pending[-1].split()[0]] += 1
+        again = sitting.begin(sitting.game, sitting.opponents, sitting.seat)
+        again.restore(sitting.table_data())
+        assert (again.view, again.rack.tiles) == (sitting.view, sitting.rack.tiles)
+        if sitting.over and chance.random() < 0.1:
+            game = second_turn(chance.choice(["B10", "Y13", "K4"]), rack=OKEY_RACK)
+            player.sit_at(Match(game=game))
+    assert set(made) == {"take", "lay", "add", "swap"}
