@@ -1,7 +1,7 @@
 """Turn a MaskablePPO with the stock MlpPolicy into a weights file that can take a seat.
 
 Nothing in the zip is unpickled, so it is safe on a model that somebody sent. The model must have
-seen Okey's own observations: VecNormalize and frame stacks are not exported.
+seen Okey's own observations: one trained under VecNormalize or on stacked frames is refused.
 
 examples:
   python train/export.py model.zip agent.safetensors
@@ -19,48 +19,78 @@ if __name__ == "__main__":
 
     launch("train.export", needs=())
 
+import numpy as np
+
+from agents.commands import check_outputs, claim
 from agents.trained.network import ACTIVATIONS
-from agents.trained.weights import Weights
+from agents.trained.weights import OWN_WAY, Weights
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike
-from okey_env.observation import WIDTHS
+from okey_env.rules.rulesets import RULESETS, Ruleset
 from okey_env.terms import Array
 from train.networks.model_zip import Policy, read_policy
 from train.runs.command import new_parser
 
 _STOCK_POLICY = "sb3_contrib.common.maskable.policies"
 _HIDDEN, _LAST = "mlp_extractor.policy_net.", "action_net."
+_CHANGED = (
+    "it saw observations through VecNormalize or another wrapper that changes them, so it would "
+    f"play other moves. Make that change the network's first layer, and then {OWN_WAY}"
+)
 _CRITIC = ("mlp_extractor.value_net.", "value_net.")
 
 
 def export(model: Any, path: PathLike) -> None:
     """Write the weights of a MaskablePPO in memory, or of the zip file that it was saved to."""
     if isinstance(model, str | Path):
+        check_outputs([path], [model])
         try:
             _weights(read_policy(Path(model))).save(path)
         except FormatError as error:
             raise FormatError(f"cannot export {model}: {error}") from None
         return
-    if getattr(model.get_vec_normalize_env(), "norm_obs", False):
-        raise FormatError("a model that saw observations through VecNormalize cannot be exported")
-    policy = model.policy
+    policy, wrapper = model.policy, model.get_vec_normalize_env()
+    if getattr(wrapper, "norm_obs", False):
+        raise FormatError(_CHANGED)
     tensors = {name: tensor.cpu().numpy() for name, tensor in policy.state_dict().items()}
-    activation, extractor = str(policy.activation_fn), str(policy.features_extractor_class)
-    _weights(Policy(type(policy).__module__, activation, extractor, tensors)).save(path)
+    classes = (
+        type(policy).__module__,
+        str(policy.activation_fn),
+        str(policy.features_extractor_class),
+    )
+    normalised = wrapper is None and model._last_original_obs is not None  # It has been loaded.
+    _weights(Policy(*classes, tensors, model._last_obs, normalised)).save(path)
 
 
 def _weights(policy: Policy) -> Weights:
     if policy.module != _STOCK_POLICY or not policy.extractor.endswith(".FlattenExtractor'>"):
-        raise FormatError("only MaskablePPO's stock MlpPolicy can be exported")
+        raise FormatError(f"only MaskablePPO's stock MlpPolicy can be exported: {OWN_WAY}")
     activation = policy.activation.rpartition(".")[2].removesuffix("'>").lower()
     if activation not in ACTIVATIONS:
-        raise FormatError(f"the activation must be ReLU or Tanh, not {brief(activation)}")
+        raise FormatError(
+            f"the activation must be ReLU or Tanh, not {brief(activation)}: {OWN_WAY}"
+        )
     layers = _actor_layers(policy.tensors)
     inputs = layers["layers.0.weight"].shape[-1] if "layers.0.weight" in layers else 0
-    for observation, width in WIDTHS.items():
-        if inputs == width:
-            return Weights("mlp", layers, observation, activation)
+    for rules in RULESETS.values():
+        for observation, width in rules.observations.items():
+            if inputs == width:
+                if not _saw_plain_observations(policy, rules, width):
+                    raise FormatError(_CHANGED)
+                return Weights("mlp", layers, observation, activation, rules.name)
     raise FormatError(f"its network takes {inputs} inputs, which is no Okey observation's size")
+
+
+def _saw_plain_observations(policy: Policy, rules: Ruleset, width: int) -> bool:
+    """A model does not list its wrappers, but it keeps the last observations that they made."""
+    if policy.last_seen is None or policy.last_seen.size % width:
+        return policy.last_seen is None and not policy.normalised
+    seen = policy.last_seen.reshape(-1, width)
+    return bool(
+        ((seen >= 0) & (seen <= 1)).all()
+        and np.isin(seen[:, rules.slices["hand"]], (0, 0.5, 1)).all()
+        and (seen[:, rules.slices["indicator"]].sum(1) == 1).all()
+    )
 
 
 def _actor_layers(tensors: Mapping[str, Array]) -> dict[str, Array]:
@@ -82,7 +112,8 @@ def main(argv: Sequence[str]) -> None:
     args = parser.parse_args(argv)
     if args.weights.is_dir():
         raise ValueError(f"{args.weights} is a folder: name a file, such as agent.safetensors")
-    if args.weights.exists() and not args.overwrite:
-        raise ValueError(f"{args.weights} exists: pass --overwrite to replace it")
-    export(args.model, args.weights)
+    with claim([args.weights], [args.model]):
+        if args.weights.exists() and not args.overwrite:
+            raise ValueError(f"{args.weights} exists: pass --overwrite to replace it")
+        export(args.model, args.weights)
     print(f"Wrote {args.weights}")

@@ -34,12 +34,12 @@ from okey_env.running.agent import make_opponents
 from okey_env.terms import FARTHEST, Array
 from train.networks.actor import arrays_of, stack
 from train.networks.choosing import make_actor
-from train.networks.policy import by_seat
-from train.runs.command import option, parse_flags
+from train.networks.critic import by_place
+from train.runs.command import option
 from train.runs.curve import Score
 from train.runs.folder import Run
-from train.runs.lessons import turns_of
-from train.runs.settings import RunArgs
+from train.runs.lessons import tables_for, turns_of
+from train.runs.settings import RunArgs, carry_out
 
 NEXT_SEAT = 1
 HELD_OUT_SEED = 0  # A run draws its own seed from 10^15.
@@ -47,6 +47,8 @@ HELD_OUT_SEED = 0  # A run draws its own seed from 10^15.
 
 @dataclass(frozen=True)
 class Args(RunArgs):
+    game: str = option("classic", "only classic Okey has the tile network", choices=("classic",))
+    partners: bool = option(False, "watch hands that are played in pairs")
     steps: int = option(2_000_000, "positions to learn from", least=1)
     opponents: tuple[str, ...] = option(("hard",), "the agents whose play it learns to read")
     width: int = option(48, "the forecaster's hidden width", least=2, most=2048)
@@ -54,12 +56,15 @@ class Args(RunArgs):
     learning_rate: float = option(4e-3, "Adam's step size, which falls to 0", most=1)
 
 
-def positions(opponents: Sequence[Agent], seed: int) -> Iterator[tuple[Array, Array]]:
+def positions(
+    opponents: Sequence[Agent], partners: bool, seed: int
+) -> Iterator[tuple[Array, Array]]:
     """Batches of observations before a discard, with the truth about every tile."""
-    for turn in turns_of(make_agent("hard"), opponents, 1024, seed, "analysis", with_states=True):
+    tables = tables_for(1024, opponents=opponents, partners=partners, observation="analysis")
+    for turn in turns_of(make_agent("hard"), tables, seed, with_states=True):
         rows = np.flatnonzero(turn.observations[:, SLICES["must_discard"].start])
         states = turn.states[rows]
-        helps = by_seat(states, "useful")[:, NEXT_SEAT]
+        helps = by_place(states, "useful")[:, NEXT_SEAT]
         distance = np.rint(FARTHEST * states[:, STATE_SLICES["distances"]])[:, NEXT_SEAT, None]
         offered = turn.following[rows, SLICES["offered"]] * ~turn.ended[rows, None]
         in_stock = states[:, STATE_SLICES["in_stock"]]
@@ -67,9 +72,11 @@ def positions(opponents: Sequence[Agent], seed: int) -> Iterator[tuple[Array, Ar
         yield turn.observations[rows], np.stack(truth, 2)
 
 
-def held_out(opponents: Sequence[Agent]) -> tuple[Tensor, Tensor]:
+def held_out(opponents: Sequence[Agent], partners: bool) -> tuple[Tensor, Tensor]:
     """The same positions for every checkpoint, from all stages of a hand."""
-    observations, truth = zip(*islice(positions(opponents, HELD_OUT_SEED), 0, 35, 7), strict=True)
+    observations, truth = zip(
+        *islice(positions(opponents, partners, HELD_OUT_SEED), 0, 35, 7), strict=True
+    )
     faces = describe_faces(np.concatenate(observations))
     return torch.from_numpy(faces), torch.from_numpy(np.concatenate(truth))
 
@@ -90,10 +97,10 @@ def train(args: Args) -> None:
     optimizer = torch.optim.Adam(forecaster.parameters())
     emphasis = torch.ones(len(FORECASTS), device=device)
     emphasis[OFFERED_NEXT] = 3  # It is rare, so its loss is small.
-    test_faces, test_truth = (part.to(device) for part in held_out(opponents))
+    test_faces, test_truth = (part.to(device) for part in held_out(opponents, args.partners))
 
     with Run(args, forecaster, optimizer).open() as run:
-        lessons = positions(opponents, run.deal_seed)
+        lessons = positions(opponents, args.partners, run.deal_seed)
         while run.remaining:
             observations, truth = next(lessons)
             checkpoint_due = run.reach(run.step + len(observations))
@@ -113,4 +120,4 @@ def train(args: Args) -> None:
 
 
 def main(argv: Sequence[str]) -> None:
-    train(Args.settled(parse_flags(Args, argv)))
+    carry_out(train, Args, argv)

@@ -22,10 +22,10 @@ from torch.nn.functional import cross_entropy
 
 from agents.trained.network import NEVER
 from okey_env.running.agent import make_opponents
-from train.runs.command import option, parse_flags
+from train.runs.command import option
 from train.runs.folder import Run
-from train.runs.lessons import Recorded, agent_lessons
-from train.runs.settings import Judge, PlayerArgs
+from train.runs.lessons import Recorded, agent_lessons, tables_for
+from train.runs.settings import Judge, PlayerArgs, carry_out
 from train.teacher import PlayingOn
 
 
@@ -40,15 +40,17 @@ class Args(PlayerArgs):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.play_on and self.game != "classic":
+            raise ValueError("--play-on is a rule of classic Okey")
         if self.player and not self.records:
             raise ValueError("--player picks moves from --records; to copy an agent, use --teacher")
 
 
 def train(args: Args) -> None:
     device = args.set_up_torch()
-    teacher, opponents = args.agent(args.teacher), make_opponents(args.opponents)
+    teacher, opponents = args.agent(args.teacher), make_opponents(args.opponents, args.game)
     teacher = PlayingOn(teacher) if args.play_on else teacher
-    recorded = Recorded(args.records, args.player) if args.records else None
+    recorded = Recorded(args.records, args.player, args.game) if args.records else None
     actor, judge = args.first_actor().to(device), Judge(args)
     optimizer = torch.optim.Adam(actor.parameters())
 
@@ -56,8 +58,14 @@ def train(args: Args) -> None:
         if recorded:
             lessons = recorded.lessons(args.batch_size, run.deal_seed, actor.observation)
         else:
-            tables = max(args.tables, args.batch_size)
-            lessons = agent_lessons(teacher, opponents, tables, run.deal_seed, actor.observation)
+            tables = tables_for(
+                max(args.tables, args.batch_size),
+                game=args.game,
+                partners=args.partners,
+                opponents=opponents,
+                observation=actor.observation,
+            )
+            lessons = agent_lessons(teacher, tables, run.deal_seed)
         while run.remaining:
             observations, masks, actions = next(lessons)
             optimizer.param_groups[0]["lr"] = args.learning_rate * run.remaining
@@ -77,4 +85,4 @@ def train(args: Args) -> None:
 
 
 def main(argv: Sequence[str]) -> None:
-    train(Args.settled(parse_flags(Args, argv)))
+    carry_out(train, Args, argv)

@@ -15,9 +15,9 @@ from typing import Any
 
 if __name__ == "__main__":
     sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
-    from train.runs.command import launch
+    from train.runs.command import EXTRA, launch
 
-    launch("train.ppo")
+    launch("train.ppo", (*EXTRA, "stable_baselines3", "sb3_contrib"))
 
 import numpy as np
 from sb3_contrib import MaskablePPO
@@ -31,24 +31,18 @@ from okey_env.running.agent import make_opponents
 from okey_env.sb3 import OkeyVecEnv
 from train.networks.actor import Actor
 from train.networks.policy import OkeyPolicy, Prepared
-from train.runs.command import option, parse_flags
+from train.runs.command import option
 from train.runs.folder import Run
-from train.runs.settings import Judge, PlayerArgs
+from train.runs.settings import Judge, LearnerArgs, Presets, carry_out
 
 
 @dataclass(frozen=True)
-class Args(PlayerArgs):
-    steps: int = option(20_000_000, "decisions to learn from", least=1)
-    checkpoint_every: int = option(1_000_000, "steps between checkpoints", least=1)
+class Args(LearnerArgs):
     self_play: float = option(0.0, "how often an opponent is an earlier self instead", most=1)
     pool: int = option(8, "how many of the latest checkpoints those are", least=1, most=1000)
-    reward: str = option("win", "what a hand pays", choices=("win", "points"))
     shaping: float = option(0.0, "weight of the bonus for lowering the distance", most=100)
     critic: str = option("all", "whose racks the critic sees", choices=("all", "own"))
     rollout: int = option(64, "steps at each table between updates", least=2, most=4096)
-    epochs: int = option(1, "passes over each rollout", least=1, most=100)
-    entropy: float = option(0.01, "the entropy bonus, which falls to 0", most=10)
-    gamma: float = option(1.0, "the discount; at 1 a late win is worth an early one", most=1)
     gae_lambda: float = option(0.8, "how far an advantage looks past the critic", most=1)
 
     def __post_init__(self) -> None:
@@ -57,23 +51,18 @@ class Args(PlayerArgs):
             raise ValueError("this --batch-size would leave one decision of a rollout by itself")
 
 
-PRESETS = {
-    "quick": {
-        "steps": 1_000_000,
-        "checkpoint_every": 200_000,
-        "shaping": 0.1,
-        "rollout": 16,
-        "learning_rate": 3e-3,
-    }
-}
+_QUICK = {"steps": 1_000_000, "checkpoint_every": 200_000, "rollout": 16, "learning_rate": 3e-3}
+PRESETS: Presets = {"quick": {"classic": _QUICK | {"shaping": 0.1}}}
 
 
 def train(args: Args) -> None:
     device = args.set_up_torch()
-    opponents, judge = make_opponents(args.opponents), Judge(args)
+    opponents, judge = make_opponents(args.opponents, args.game), Judge(args)
     actor = args.first_actor()
     tables = OkeyVecEnv(
         args.tables,
+        game=args.game,
+        partners=args.partners,
         opponents=opponents,
         seat="random",
         observation=actor.observation,
@@ -157,4 +146,4 @@ class BetweenUpdates(BaseCallback):
 
 
 def main(argv: Sequence[str]) -> None:
-    train(Args.settled(parse_flags(Args, argv, PRESETS)))
+    carry_out(train, Args, argv, PRESETS)

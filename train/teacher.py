@@ -20,6 +20,8 @@ def _analysis(views: Views, *names: str) -> list[Array]:
 class Widening(Agent):
     """Plays as `hard`, but also takes tiles that widen its wait."""
 
+    game = "classic"
+
     def __init__(self) -> None:
         self._hard = make_agent("hard")
 
@@ -33,6 +35,8 @@ class Widening(Agent):
 
 class PlayingOn(Agent):
     """Plays as another agent, but passes up an early finish when many tiles would free its okey."""
+
+    game = "classic"
 
     def __init__(self, agent: Agent) -> None:
         self._agent = agent

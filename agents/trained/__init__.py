@@ -5,9 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from agents.trained.network import Stored
-from agents.trained.weights import read_weights
+from agents.trained.onnx_file import OnnxFile, is_onnx
+from agents.trained.weights import loading, weights_in
 from okey_env import Agent, Views
 from okey_env.files import FormatError, PathLike
+from okey_env.rules.rulesets import ruleset
 from okey_env.terms import Array
 
 EXPERT_WEIGHTS = Path(__file__).parent.parent / "expert.safetensors"
@@ -23,9 +25,13 @@ class TrainedAgent(Agent):
 
     def logits(self, views: Views) -> Array:
         """(batch, actions): the network's score for each legal action, and -inf for the others."""
+        if views.rules != self.game:
+            raise ValueError(f"agent {self.name} plays {self.game} Okey, not {views.rules}")
         with np.errstate(all="ignore"):  # Even weights that overflow must give a legal move.
             scores = self._network.scores(self._network.inputs(views))
-        return np.where(views.action_mask, np.fmax(scores, _LOWEST_SCORE), -np.inf)
+        return np.where(
+            views.action_mask, np.fmax(scores, _LOWEST_SCORE, dtype=np.float32), -np.inf
+        )
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         actions: Array = self.logits(views).argmax(1)
@@ -33,9 +39,19 @@ class TrainedAgent(Agent):
 
 
 def load(path: PathLike, game: str = "classic") -> TrainedAgent:
-    agent = TrainedAgent(read_weights(path))
+    """The agent in a weights file or an .onnx file. Raises `FormatError` with the cause."""
+    with loading(path) as content:
+        return from_bytes(content, game, path)
+
+
+def from_bytes(content: bytes, game: str = "classic", path: PathLike = "") -> TrainedAgent:
+    """The content says which kind of file it is. The path only helps to word a refusal."""
+    game = ruleset(game).name
+    if is_onnx(content) or (Path(path).suffix.lower() == ".onnx" and content[8:9] != b"{"):
+        return TrainedAgent(OnnxFile(content, game))
+    agent = TrainedAgent(weights_in(content, path))
     if agent.game != game:
-        raise FormatError(f"{path} was trained for the game {agent.game!r}, not {game!r}")
+        raise FormatError(f"it was trained for --game {agent.game}, not {game}")
     return agent
 
 

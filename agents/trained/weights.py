@@ -2,15 +2,19 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import safetensors
 import safetensors.numpy
 
+from agents.commands import pasteable
 from agents.trained.flat import FlatNetwork
+from agents.trained.grid import GridNetwork
 from agents.trained.network import Blueprint, Network
+from agents.trained.onnx_file import is_onnx
 from agents.trained.tile import TileNetwork
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike, field, versioned, write_atomically
@@ -20,7 +24,12 @@ from okey_env.terms import Array
 FORMAT, VERSION = "okey-weights", 1
 LARGEST_FILE = 256 * 2**20
 LONGEST_HEADER = 2000
-NETWORKS: dict[str, type[Network]] = {"tile": TileNetwork, "mlp": FlatNetwork}
+OWN_WAY = (
+    "write the network as an .onnx file, with torch.onnx.export(..., external_data=False), "
+    "or name a bot that loads it as module:attribute; see docs/training.md"
+)
+_ZIP, _PICKLES = b"PK\x03\x04", (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
+NETWORKS: dict[str, type[Network]] = {"tile": TileNetwork, "grid": GridNetwork, "mlp": FlatNetwork}
 
 
 class Weights(Blueprint):
@@ -65,30 +74,39 @@ def checksum(tensors: Mapping[str, Array]) -> int:
     return crc
 
 
-def read_weights(path: PathLike) -> Weights:
-    """Checked weights, or a `FormatError` that names the file and the cause."""
+@contextmanager
+def loading(path: PathLike) -> Iterator[bytes]:
+    """A network's file. A fault that the block finds in it is reported with the file's name."""
+    file = Path(path)
     try:
-        weights = _read(Path(path))
-        weights.build()
+        size = file.stat().st_size
+        if not file.is_file():
+            raise FormatError(
+                "it is not a file; a run folder keeps its weights in agent.safetensors or .onnx"
+            )
+        if size > LARGEST_FILE:
+            raise FormatError(f"it is larger than {LARGEST_FILE // 2**20} MB")
+        yield file.read_bytes()
     except (FormatError, OSError) as error:
         cause = getattr(error, "strerror", None) or error
         raise FormatError(f"cannot load weights from {path}: {cause}") from None
+
+
+def read_weights(path: PathLike) -> Weights:
+    """Checked weights, or a `FormatError` that names the file and the cause."""
+    with loading(path) as content:
+        weights = weights_in(content, path)
+        weights.build()
     return weights
 
 
-def _read(path: Path) -> Weights:
-    size = path.stat().st_size
-    if not path.is_file():
-        raise FormatError("it is not a file; a run folder keeps its weights in agent.safetensors")
-    if size > LARGEST_FILE:
-        raise FormatError(f"it is larger than {LARGEST_FILE // 2**20} MB")
-    content = path.read_bytes()
+def weights_in(content: bytes, path: PathLike) -> Weights:
     try:
         found = safetensors.deserialize(content)
     except safetensors.SafetensorError as error:
-        if content.startswith(b"PK\x03\x04"):
-            raise FormatError("it is a zip file: convert it with python -m train.export") from None
-        raise FormatError(f"it is damaged, or no safetensors file ({error})") from None
+        raise FormatError(
+            _what_else(content, path) or f"it is damaged, or no safetensors file ({error})"
+        ) from None
     header = versioned(_header(content), FORMAT, newest=VERSION)
     if (version := field(header, "observation_version", int)) != OBSERVATION_VERSION:
         raise FormatError(
@@ -108,6 +126,18 @@ def _read(path: Path) -> Weights:
     return weights
 
 
+def _what_else(content: bytes, path: PathLike) -> str | None:
+    """For the other files in which people keep networks, the way that works."""
+    if content.startswith(_ZIP) and b"policy.pth" in content:
+        command = pasteable("python", "-m", "train.export", path, "agent.safetensors")
+        return f"it is a Stable-Baselines3 model: convert it with {command}"
+    if content.startswith((_ZIP, *_PICKLES)) and content[8:9] != b"{":
+        return f"it is a torch checkpoint, pickle or archive, and those are never opened: {OWN_WAY}"
+    if is_onnx(content):
+        return "it is an .onnx file, which can play but cannot be trained further"
+    return None
+
+
 def _header(content: bytes) -> object:
     # safetensors reads metadata from a path only, which it cannot open in every locale.
     length = int.from_bytes(content[:8], "little")
@@ -115,7 +145,7 @@ def _header(content: bytes) -> object:
         text = json.loads(content[8 : 8 + length])["__metadata__"]["okey"]
         return json.loads(text[:LONGEST_HEADER])
     except (KeyError, TypeError, ValueError, RecursionError):
-        raise FormatError("it has no Okey header that names its network") from None
+        raise FormatError(f"it has no Okey header that names its network: {OWN_WAY}") from None
 
 
 def _require_among(what: str, value: str, known: tuple[str, ...]) -> None:

@@ -15,7 +15,7 @@ from plain_players import views_of_hands
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import PPO
 from stable_baselines3.common.torch_layers import FlattenExtractor
-from stable_baselines3.common.vec_env import VecNormalize
+from stable_baselines3.common.vec_env import VecEnvWrapper, VecNormalize
 
 from okey_env import make_agent
 from okey_env.files import FormatError
@@ -78,11 +78,51 @@ def test_a_model_that_would_play_differently_is_refused(tmp_path, options, cause
     assert not (tmp_path / "agent").exists()
 
 
-def test_a_model_that_saw_normalised_observations_is_refused(tmp_path):
-    with pytest.raises(FormatError, match="VecNormalize"):
-        export(
-            MaskablePPO("MlpPolicy", VecNormalize(OkeyVecEnv(2)), n_steps=32), tmp_path / "agent"
-        )
+class Halving(VecEnvWrapper):
+    def reset(self):
+        return self.venv.reset() / 2
+
+    def step_wait(self):
+        observations, *rest = self.venv.step_wait()
+        return observations / 2, *rest
+
+
+@pytest.mark.parametrize("wrapper", [VecNormalize, Halving])
+def test_a_model_that_saw_changed_observations_is_refused(tmp_path, wrapper):
+    model = MaskablePPO("MlpPolicy", wrapper(OkeyVecEnv(2)), n_steps=32).learn(64)
+    model.save(tmp_path / "model.zip")
+    for source in (model, tmp_path / "model.zip", MaskablePPO.load(tmp_path / "model.zip")):
+        with pytest.raises(FormatError, match="VecNormalize or another wrapper"):
+            export(source, tmp_path / "agent")
+
+
+@pytest.mark.parametrize("game", ["classic", "101"])
+def test_normalised_rewards_do_no_harm(tmp_path, game):
+    tables = VecNormalize(OkeyVecEnv(2, game=game), norm_obs=False)
+    MaskablePPO("MlpPolicy", tables, n_steps=32).learn(64).save(tmp_path / "model.zip")
+    export(tmp_path / "model.zip", tmp_path / "agent")
+    assert make_agent(tmp_path / "agent", game).game == game
+
+
+def test_each_file_that_is_no_agent_is_told_the_way_that_works(saved, tmp_path):
+    with pytest.raises(FormatError, match=r"python -m train.export .*model.zip"):
+        make_agent(saved)
+    for zipped in (True, False):
+        weights = torch.nn.Linear(2, 2).state_dict()
+        torch.save(weights, tmp_path / "mine.pt", _use_new_zipfile_serialization=zipped)
+        for use in (make_agent, lambda path: export(path, tmp_path / "agent")):
+            with pytest.raises(FormatError, match=r"torch\.onnx\.export") as refusal:
+                use(tmp_path / "mine.pt")
+            assert "train.export" not in str(refusal.value)
+
+
+def test_a_model_is_never_replaced_by_its_export(saved):
+    before = saved.read_bytes()
+    with pytest.raises(ValueError, match="an input of this command"):
+        main([str(saved), str(saved), "--overwrite"])
+    with pytest.raises(ValueError, match="an input of this command"):
+        export(saved, saved)
+    assert saved.read_bytes() == before
 
 
 class Trap:
@@ -137,7 +177,7 @@ def test_a_damaged_model_is_refused_or_makes_a_legal_player(saved, tmp_path):
 def test_the_command_keeps_an_existing_file(saved, tmp_path):
     (tmp_path / "agent").write_text("mine")
     command = [sys.executable, "train/export.py", saved, tmp_path / "agent"]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert done.returncode == 2
     assert done.stderr == f"error: {tmp_path / 'agent'} exists: pass --overwrite to replace it\n"
     assert (tmp_path / "agent").read_text() == "mine"

@@ -13,15 +13,17 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 
 def without_torch(*arguments):
     command = [sys.executable, "-c", WITHOUT_TORCH, *arguments]
-    return subprocess.run(command, capture_output=True, text=True)
+    return subprocess.run(command, capture_output=True, encoding="utf-8")
 
 
-@pytest.mark.parametrize("script", ["ppo", "imitate", "forecast"])
+@pytest.mark.parametrize(
+    "script", ["selfplay", "ppo", "imitate", "forecast", "best_response", "seeds"]
+)
 def test_without_the_extra_a_script_says_what_to_install(script, tmp_path):
     done = without_torch(f"train/{script}.py", "--out", tmp_path)
     assert done.returncode == 1
     assert done.stderr.startswith("Training needs torch")
-    assert "pip install -c constraints.txt -e '.[train]'" in done.stderr
+    assert '-m pip install -e ".[train]"' in done.stderr
 
 
 def test_exporting_needs_no_extra():

@@ -4,27 +4,49 @@ import pytest
 pytest.importorskip("torch")
 
 import torch
-from plain_players import views_of_hands
+from plain_players import views_of_hands, winning_deal
 
-from agents.benchmark import benchmark
-from agents.trained import EXPERT_WEIGHTS, TrainedAgent
+from agents.coach import hint
+from agents.trained import TrainedAgent
+from okey_env import DECLARE, DRAW, TAKE, Game, Games, Views, make_agent
 from okey_env.observation import observe
 from okey_env.sb3 import OkeyVecEnv
 from train.networks.choosing import make_actor
-from train.networks.policy import SECRETS_WIDTH, ActorAndCritic, Prepared
-from train.teacher import Teacher
+from train.networks.policy import ActorAndCritic, Prepared
+from train.teacher import Teacher, Widening
 
-ACTORS = [("tile", ""), ("mlp", ""), ("tile", str(EXPERT_WEIGHTS))]
+ACTORS = {
+    "tile": {"network": "tile"},
+    "mlp": {"network": "mlp"},
+    "expert": {"network": "", "start": "expert"},
+    "grid": {"network": "grid", "width": 48},
+    "grid for 101": {"network": "grid", "width": 8, "game": "101"},
+    "mlp for 101": {"network": "mlp", "game": "101"},
+}
 
 
-@pytest.mark.parametrize(("network", "start"), ACTORS, ids=["tile", "mlp", "expert"])
-def test_numpy_chooses_as_torch_does(network, start):
+def views_of(game):
+    if game == "classic":
+        return views_of_hands(10)
+    games, hard, views = Games(4, seed=0, game=game), make_agent("hard", game), []
+    while len(games := games[~games.over]):
+        views += games.views()
+        games.play(hard.act(games.views(), np.random.default_rng(0)))
+    return Views.of(views)
+
+
+@pytest.mark.parametrize("name", ACTORS)
+def test_numpy_chooses_as_torch_does(name):
     torch.manual_seed(0)
-    actor, views = make_actor(network, start=start), views_of_hands(20)
+    actor = make_actor(**ACTORS[name])
+    if "grid" in name:
+        torch.nn.init.normal_(actor.numbers)
+    views = views_of(actor.game)
     observations, legal = observe(views, actor.observation), views.action_mask == 1
     with torch.no_grad():
         scores = actor(torch.from_numpy(actor.prepare(observations))).numpy()
-    in_numpy = actor.weights().build().scores(observations)
+    in_numpy = TrainedAgent(actor.weights()).logits(views)
+    assert np.isneginf(in_numpy[~legal]).all()
     np.testing.assert_allclose(in_numpy[legal], scores[legal], atol=1e-3)
 
     scores = np.where(legal, scores, -np.inf)
@@ -36,19 +58,53 @@ def test_numpy_chooses_as_torch_does(network, start):
     assert (scores[np.arange(len(views)), chosen] >= best - 1e-5).all()
 
 
-@pytest.mark.parametrize("network", ["tile", "mlp"])
+@pytest.mark.parametrize("network", ["tile", "grid", "mlp"])
 def test_hidden_tiles_reach_the_critic_and_never_the_actor(network):
     actor = make_actor(network)
     tables = OkeyVecEnv(8, observation=actor.observation)
     inputs = torch.from_numpy(Prepared(tables, actor, with_secrets=True).reset())
     others = inputs.clone()
-    others[:, -SECRETS_WIDTH:] = others[:, -SECRETS_WIDTH:].roll(1, 0)
+    others[:, actor.inputs :] = others[:, actor.inputs :].roll(1, 0)
     networks = ActorAndCritic(actor)
     (scores, value), (other_scores, other_value) = networks(inputs), networks(others)
     assert torch.equal(scores, other_scores)
     assert not torch.equal(value, other_value)
 
 
-def test_the_teacher_plays_on_for_an_okey_finish_more_often_than_hard():
-    teacher, hard = (benchmark(agent, "normal", deals=500) for agent in (Teacher(), "hard"))
-    assert teacher.finishes["okey"] > hard.finishes["okey"]
+def test_the_grid_treats_colours_alike_and_numbers_not():
+    torch.manual_seed(0)
+    actor = make_actor("grid", 16)
+    inputs = torch.rand(3, actor.inputs)
+
+    def gap(faces):
+        order, moved = torch.cat([faces.flatten(), torch.tensor([52])]), inputs.clone()
+        planes = moved[:, : 53 * actor.plan.planes].view(3, -1, 53)
+        planes.copy_(planes[..., order].clone())
+        return (actor(moved) - actor(inputs)[:, [*order, 53, 54, 55]]).abs().max()
+
+    faces = torch.arange(52).view(4, 13)
+    assert gap(faces[[2, 0, 3, 1]]) < 1e-5 < 1e-3 < gap(faces[:, torch.randperm(13)])
+
+
+@pytest.mark.parametrize("name", ["tile", "grid", "mlp", "grid for 101"])
+def test_no_tensor_is_left_behind_on_the_cpu(name):
+    """Torch's "meta" device computes nothing, but it refuses to mix devices as a GPU does."""
+    actor = make_actor(**ACTORS[name]).to("meta")
+    logits, guesses = actor.guessing(torch.zeros(2, actor.inputs, device="meta"))
+    assert logits.device.type == guesses.device.type == "meta"
+
+
+def test_the_teacher_plays_on_for_an_okey_finish_when_the_wait_is_wide():
+    tiles = "B1 B2 B3 B4 Y4 Y5 Y6 K7 K8 K9 R13 Y13 B13 R9 K2"  # Under R8, R9 is the okey.
+    game = Game(deal=winning_deal(tiles))
+    assert make_agent("hard").choose(game.view()) == DECLARE
+    assert Teacher().choose(game.view()) == game.view().discard_action("K2")
+    assert Teacher().choose(Game(deal=winning_deal()).view()) == DECLARE
+
+
+def test_the_teacher_widens_its_wait_exactly_when_the_coach_would():
+    views, rng = views_of_hands(40), np.random.default_rng(0)
+    views = views[make_agent("hard").act(views, rng) == DRAW]
+    taken = (Widening().act(views, rng) == TAKE).tolist()
+    assert sum(taken) > 5
+    assert taken == [hint(view).reason == "take_wider" for view in views]

@@ -12,12 +12,20 @@ import pytest
 
 pytest.importorskip("torch")
 
+import torch
+from plain_players import views_of_hands
+from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
+from torch.utils.tensorboard import SummaryWriter
+
 from agents.benchmark import benchmark
-from agents.trained import EXPERT_WEIGHTS, TrainedAgent
+from agents.trained import EXPERT_WEIGHTS, TrainedAgent, load
 from agents.trained.weights import read_weights
 from okey_env.files import FormatError
-from train import forecast, imitate, ppo
+from train import best_response, forecast, imitate, ppo, selfplay
 from train.networks.choosing import make_actor
+from train.runs import folder as run_folder
+from train.runs.curve import Score
+from train.runs.settings import Judge
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 TINY = "--tables 8 --rollout 4 --batch-size 32 --steps 64 --checkpoint-every 32 --eval-deals 2"
@@ -37,15 +45,21 @@ def contents(folder):
 
 def start(folder, *flags):
     command = [sys.executable, "train/ppo.py", "--out", folder, *flags]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
+    )
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a child cannot be sent Ctrl-C there")
 def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path):
     flags = "--preset quick --steps 65536 --checkpoint-every 8192 --tables 128 --batch-size 256"
     folder, agent = tmp_path / "koşu 1", tmp_path / "koşu 1" / "agent.safetensors"
     with start(folder, *flags.split(), "--eval-deals", "50") as first:
         assert first.stdout.readline().startswith("step 0: wins against hard")
         assert first.stdout.readline().startswith("step 8,192: wins against hard")
+        for flags in (["--resume"], ["--overwrite"]):
+            with pytest.raises(OSError, match="another command is writing it"):
+                ppo.main(["--out", str(folder), *flags])
         first.send_signal(signal.SIGINT)
         assert first.wait() == 130
         assert first.stderr.read().split()[:2] == ["Stopped.", "--resume"]
@@ -64,8 +78,8 @@ def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path):
 
 
 def test_the_best_checkpoint_is_kept(tmp_path, monkeypatch):
-    rates, judge = iter([0.1, 0.3, 0.2]), ppo.win_rate
-    monkeypatch.setattr(ppo, "win_rate", lambda *args: judge(*args)._replace(value=next(rates)))
+    rates = iter([0.1, 0.3, 0.2])
+    monkeypatch.setattr(Judge, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
     tiny(tmp_path)
     kept = (tmp_path / "agent.safetensors").read_bytes()
     same = [path.read_bytes() == kept for path in sorted(tmp_path.glob("checkpoints/step_*"))]
@@ -80,11 +94,17 @@ def test_one_seed_gives_one_agent(tmp_path):
 
 
 def test_self_play_seats_frozen_earlier_selves(tmp_path, monkeypatch):
-    seated = []
-    monkeypatch.setattr(ppo.OkeyVecEnv, "set_opponents", lambda _, agents: seated.extend(agents))
+    seated, views = [], views_of_hands(1)
+    monkeypatch.setattr(ppo.OkeyVecEnv, "set_opponents", lambda _, agents: seated.append(agents))
     tiny(tmp_path, "--self-play 1 --pool 2 --steps 192")
-    assert all(isinstance(agent, TrainedAgent) for agent in seated)
-    assert len(set(seated)) > 2
+    selves = [load(path).logits(views).tobytes() for path in sorted(tmp_path.glob("*/step_*"))]
+    assert len(set(selves)) == len(seated) + 1 == 7
+    ages = {
+        now - selves.index(agent.logits(views).tobytes())
+        for now, agents in enumerate(seated)
+        for agent in agents
+    }
+    assert ages == {0, 1}
 
 
 def test_the_stages_feed_each_other(tmp_path):
@@ -146,6 +166,7 @@ def test_a_version_1_run_resumes(old_run):
     ("setting", "cause"),
     [
         ({"opponents": ["os:abort"]}, "the run uses code, os:abort: give --opponents again"),
+        ({"network": "os:abort"}, "the run uses code, os:abort: give --network again"),
         ({"tables": "8"}, "--tables must be a whole number"),
         ({"colour": 1}, "unknown setting 'colour'"),
     ],
@@ -181,11 +202,11 @@ def test_another_runs_checkpoint_is_refused(old_run):
         ppo.main(["--out", str(old_run), "--resume"])
 
 
-def test_a_run_that_cannot_go_on_says_why_and_keeps_its_agent(old_run):
+def test_a_run_that_cannot_go_on_says_why_and_keeps_its_agent(old_run, capsys):
     before = contents(old_run)
-    with pytest.raises(ValueError, match="has done its 64 steps: raise --steps"):
-        ppo.main(["--out", str(old_run), "--resume"])
-    assert contents(old_run) == before
+    ppo.main(["--out", str(old_run), "--resume"])
+    assert "has done its 64 steps: raise --steps" in capsys.readouterr().out
+    assert contents(old_run).items() >= before.items()
     shutil.rmtree(old_run / "checkpoints")
     with pytest.raises(ValueError, match=r"cannot resume without .*trainer\.safetensors"):
         ppo.main(["--out", str(old_run), "--resume", "--steps", "96"])
@@ -211,6 +232,13 @@ def test_expert_can_be_trained_on(tmp_path):
     [
         (ppo, "--start expert --width 9", "give --start or --width, not both"),
         (ppo, "--tables 100 --rollout 10 --batch-size 333", "one decision of a rollout"),
+        (ppo, "--game 101 --preset quick", "no --preset quick for --game 101"),
+        (ppo, "--game 101 --network tile", "--network must be grid, .*not 'tile'"),
+        (ppo, f"--game 101 --start {EXPERT_WEIGHTS}", "trained for --game classic, not 101"),
+        (selfplay, "--opponents hard", "give --pool-share too"),
+        (selfplay, "--pool-share 1 --pool 0", "the pool is empty"),
+        (selfplay, "--network mine:Network --width 3", "--width is for the built-in networks"),
+        (imitate, "--game 101 --play-on", "a rule of classic Okey"),
         (imitate, "--player expert", "--player picks moves from --records"),
         (imitate, "--teacher hard --records hands", "give --records or --teacher, not both"),
     ],
@@ -227,3 +255,89 @@ def test_a_bad_number_is_refused_before_anything_is_written(tmp_path, flags):
     with pytest.raises(ValueError, match=f"{flags.split()[0]} must be a"):
         tiny(tmp_path / "run", flags)
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("script", "flag"),
+    [
+        (ppo, "--eval-against"),
+        (ppo, "--start"),
+        (selfplay, "--teacher"),
+        (imitate, "--records"),
+        (forecast, "--opponents"),
+        (best_response, "--against"),
+    ],
+)
+@pytest.mark.parametrize("name", ["agent.safetensors", "checkpoints/step_0000000032.safetensors"])
+def test_no_script_deletes_an_input(old_run, script, flag, name):
+    before = contents(old_run)
+    with pytest.raises(ValueError, match="an input of this command"):
+        script.main(["--out", str(old_run), "--overwrite", flag, str(old_run / name)])
+    assert contents(old_run) == before
+
+
+def interrupting(monkeypatch, name, at_call):
+    """Have Ctrl-C come just before one call of something that a checkpoint does."""
+    calls, original = iter(range(1, 99)), getattr(run_folder, name)
+
+    def interrupted(*args):
+        if next(calls) == at_call:
+            raise KeyboardInterrupt
+        original(*args)
+
+    monkeypatch.setattr(run_folder, name, interrupted)
+
+
+def logged_steps(folder, tag):
+    events = EventAccumulator(str(folder / "tensorboard")).Reload()
+    return [event.step for event in events.Tensors(tag)]
+
+
+@pytest.mark.parametrize("step", ["save_trainer", "write_atomically", "draw_curve"])
+def test_ctrl_c_in_the_last_checkpoint_is_made_good(tmp_path, monkeypatch, capsys, step):
+    monkeypatch.setattr(Judge, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
+    rates = iter([0.1, 0.2, 0.3, 0.3])
+    interrupting(monkeypatch, step, at_call=3)
+    with pytest.raises(KeyboardInterrupt):
+        tiny(tmp_path)
+    stale = (tmp_path / "curve.png").read_bytes()
+    assert "step 64" not in capsys.readouterr().out
+    tiny(tmp_path, "--resume")
+    assert "step 64: wins 30.00%" in capsys.readouterr().out
+    assert (tmp_path / "curve.png").read_bytes() != stale
+    last = max(tmp_path.glob("checkpoints/step_*"))
+    assert (tmp_path / "agent.safetensors").read_bytes() == last.read_bytes()
+    assert logged_steps(tmp_path, "validation/wins") == [0, 32, 64]
+
+
+def test_tensorboard_forgets_the_steps_that_an_old_run_abandoned(old_run):
+    with SummaryWriter(old_run / "tensorboard") as old:
+        for step in (32, 64, 96, 128):
+            old.add_scalar("time/fps", 1.0, step)
+    ppo.main(["--out", str(old_run), "--resume", "--steps", "128"])
+    assert logged_steps(old_run, "time/fps") == [32, 64, 96, 128]
+
+
+@pytest.mark.parametrize("script", [ppo, selfplay, imitate, forecast, best_response])
+def test_a_gpu_that_is_absent_is_a_clear_error(old_run, monkeypatch, script):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    before = contents(old_run)
+    with pytest.raises(ValueError, match="--device cuda cannot be used: this torch"):
+        script.main(["--out", str(old_run), "--overwrite", "--device", "cuda"])
+    assert contents(old_run) == before
+
+
+def test_gamma_reaches_maskable_ppo(tmp_path, monkeypatch):
+    found = []
+    monkeypatch.setattr(ppo.MaskablePPO, "learn", lambda model, *_, **__: found.append(model.gamma))
+    tiny(tmp_path, "--gamma 0.97")
+    assert found == [0.97]
+
+
+@pytest.mark.parametrize(("script", "flags"), [(ppo, "--rollout 4"), (imitate, "")])
+def test_the_older_scripts_train_101_with_partners(tmp_path, script, flags):
+    flags += " --game 101 --partners --width 4 --tables 8 --batch-size 32 --steps 64 --eval-deals 2"
+    script.main([*flags.split(), "--out", str(tmp_path)])
+    first, last = (read_weights(path) for path in sorted(tmp_path.glob("checkpoints/step_*")))
+    assert (last.game, last.network) == ("101", "grid")
+    assert (first.tensors["by_kind.0.weight"] != last.tensors["by_kind.0.weight"]).any()

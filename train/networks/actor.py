@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import ClassVar
 
-from torch import nn
+from torch import Tensor, nn
 
 from agents.trained.network import Stored
 from agents.trained.weights import Weights
@@ -38,6 +38,14 @@ class Actor(nn.Module):
     def prepare(self, observations: Array) -> Array:
         """The part with nothing to learn: done once for each observation, outside torch."""
         return observations
+
+    def guessing(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
+        """The actions' logits, and a logit for each of `answers`. Most networks guess nothing."""
+        return self(inputs), inputs[:, :0]
+
+    def answers(self, states: Array) -> Array:
+        """Hidden facts, true or false, that the network learns to guess and is never shown."""
+        return states[:, :0] > 0
 
     def tensors(self) -> dict[str, Array]:
         return arrays_of(self)

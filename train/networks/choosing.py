@@ -11,18 +11,24 @@ from okey_env.errors import brief
 from okey_env.terms import Array
 from train.networks.actor import Actor
 from train.networks.flat import FlatActor
+from train.networks.grid import GridActor
+from train.networks.own import OwnActor
 from train.networks.tile import TileActor
 
-ACTORS: dict[str, type[Actor]] = {kind.network: kind for kind in (TileActor, FlatActor)}
+ACTORS: dict[str, type[Actor]] = {kind.network: kind for kind in (TileActor, GridActor, FlatActor)}
 
 
 def make_actor(network: str, width: int = 0, start: str = "", game: str = "classic") -> Actor:
     """A random network, or the one in the `start` file, whose kind and width then count."""
     if start:
         return _going_on_from(start, game)
+    if not network.isidentifier():
+        return OwnActor(network, game)
     known = [name for name in ACTORS if game in NETWORKS[name].games]
     if network not in known:
-        raise ValueError(f"--network must be {' or '.join(known)}, not {brief(network)}")
+        raise ValueError(
+            f"--network must be {', '.join(known)} or module:Class, not {brief(network)}"
+        )
     return _made(network, game, width or ACTORS[network].usual_width, {})
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from torch import Tensor
 
-from okey_env.observation import WIDTHS
-from okey_env.terms import ACTIONS, Array
+from okey_env.rules.rulesets import ruleset
+from okey_env.terms import Array
 from train.networks.actor import Actor, stack
 
 
@@ -15,8 +15,8 @@ class FlatActor(Actor):
     network, usual_width, first_bias = "mlp", 256, "layers.0.bias"
 
     def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
-        super().__init__(game, "tiles", WIDTHS["tiles"])
-        self.layers = stack(self.inputs, width, width, ACTIONS)
+        super().__init__(game, "tiles", ruleset(game).observations["tiles"])
+        self.layers = stack(self.inputs, width, width, ruleset(game).actions)
 
     def forward(self, observations: Tensor) -> Tensor:
         scores: Tensor = self.layers(observations)

@@ -1,5 +1,6 @@
 """Reads the policy in a Stable-Baselines3 zip without unpickling, so that no code in it runs."""
 
+import base64
 import io
 import json
 import pickletools
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.trained.weights import LARGEST_FILE
+from agents.trained.weights import LARGEST_FILE, OWN_WAY
 from okey_env.errors import brief
 from okey_env.files import FormatError
 from okey_env.terms import Array
@@ -26,12 +27,16 @@ class Policy(NamedTuple):
     activation: str
     extractor: str
     tensors: dict[str, Array]
+    last_seen: Array | None  # The numbers of the last observations in training, if they were kept.
+    normalised: bool  # Whether VecNormalize wrapped the tables, if only for the rewards.
 
 
 def read_policy(path: Path) -> Policy:
     with path.open("rb") as file:
         try:
             outer = zipfile.ZipFile(file)
+            if "policy.pth" not in outer.namelist():
+                raise FormatError(f"it is not a model as MaskablePPO.save writes one: {OWN_WAY}")
             data = json.loads(_member(outer, "data", LARGEST_FILE))
             options, saved = data["policy_kwargs"], _member(outer, "policy.pth", LARGEST_FILE)
             return Policy(
@@ -39,13 +44,28 @@ def read_policy(path: Path) -> Policy:
                 str(options.get("activation_fn", "<class 'torch.nn.Tanh'>")),
                 str(options.get("features_extractor_class", "<class 'sb3.FlattenExtractor'>")),
                 dict(_tensors(zipfile.ZipFile(io.BytesIO(saved)))),
+                _numbers(data.get("_last_obs")),
+                data.get("_last_original_obs") is not None,
             )
         except FormatError:
             raise
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
-            raise FormatError(f"it is damaged, or no zip file ({brief(str(error))})") from None
+            cause = f"it is damaged, or no zip file ({brief(str(error))})"
+            raise FormatError(f"{cause}. If it is not MaskablePPO's, {OWN_WAY}") from None
         except (LookupError, AttributeError, TypeError, ValueError):
             raise FormatError("it is not a model as MaskablePPO.save writes one") from None
+
+
+def _numbers(pickled: dict[str, Any] | None) -> Array | None:
+    """A pickled float32 array's numbers are its longest run of bytes. Opcodes are only listed."""
+    if pickled is None:
+        return None
+    arguments = (
+        found for _, found, _ in pickletools.genops(base64.b64decode(pickled[":serialized:"]))
+    )
+    return np.frombuffer(
+        max((a for a in arguments if isinstance(a, bytes | bytearray)), key=len), "<f4"
+    )
 
 
 def _member(archive: zipfile.ZipFile, name: str, largest: int) -> bytes:

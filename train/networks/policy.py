@@ -11,36 +11,11 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 from torch import Tensor, nn
 
 from agents.trained.choices import IS_OFFERED, KEEPS, SITUATION_WIDTH, TILE_WIDTH
-from okey_env.observation import STATE_SLICES
 from okey_env.sb3 import OkeyVecEnv
-from okey_env.terms import FARTHEST, KINDS, OKEY, SEATS, Array
+from okey_env.terms import Array
 from train.networks.actor import Actor, stack
+from train.networks.critic import secrets, secrets_width
 from train.networks.tile import TileActor, split_decisions
-
-_DISTANCES = 6
-SECRETS_WIDTH = SEATS * (_DISTANCES + 5)
-
-
-def by_seat(states: Array, name: str) -> Array:
-    """A slice of the full state as (batch, seat from the learner's, kind)."""
-    return states[:, STATE_SLICES[name]].reshape(-1, SEATS, KINDS)
-
-
-def secrets(states: Array) -> Array:
-    """For each seat, how close it is to finishing and where the tiles that it needs really are."""
-    useful, spare, racks = (by_seat(states, name) for name in ("useful", "spare", "racks"))
-    stock = states[:, STATE_SLICES["in_stock"]]
-    distances = np.rint(FARTHEST * states[:, STATE_SLICES["distances"]]).clip(max=_DISTANCES - 1)
-    draw_chance = np.einsum("bsk,bk->bs", useful, stock) / stock.sum(1, keepdims=True).clip(min=1)
-    measures = [
-        6 * draw_chance,
-        np.einsum("bsk,bsk->bs", useful, np.roll(spare, 1, axis=1)),  # With the previous seat.
-        spare.sum(2) / 4,
-        2 * racks[..., OKEY],
-        (racks == 1).sum(2) / 4,
-    ]
-    each_seat = [distances[..., None] == np.arange(_DISTANCES), np.stack(measures, 2)]
-    return np.concatenate(each_seat, 2, dtype=np.float32).reshape(len(states), SECRETS_WIDTH)
 
 
 class Prepared(VecEnvWrapper):
@@ -48,7 +23,8 @@ class Prepared(VecEnvWrapper):
 
     def __init__(self, tables: OkeyVecEnv, actor: Actor, with_secrets: bool) -> None:
         self._tables, self._actor, self._with_secrets = tables, actor, with_secrets
-        super().__init__(tables, Box(-np.inf, np.inf, (actor.inputs + SECRETS_WIDTH,), np.float32))
+        width = actor.inputs + secrets_width(actor.game)
+        super().__init__(tables, Box(-np.inf, np.inf, (width,), np.float32))
 
     def reset(self) -> Array:
         return self._prepare(self._tables.reset())
@@ -60,9 +36,9 @@ class Prepared(VecEnvWrapper):
         return self._prepare(observations), rewards, ended, infos
 
     def _prepare(self, observations: Array) -> Array:
-        hidden = np.zeros((self.num_envs, SECRETS_WIDTH), np.float32)
+        hidden = np.zeros((self.num_envs, secrets_width(self._actor.game)), np.float32)
         if self._with_secrets:
-            hidden = secrets(self._tables.state())
+            hidden = secrets(self._tables.state(), self._actor.game)
         return np.concatenate([self._actor.prepare(observations), hidden], 1)
 
 
@@ -73,13 +49,13 @@ class ActorAndCritic(nn.Module):
         super().__init__()
         self.actor, self._pools_tiles = actor, isinstance(actor, TileActor)
         seen = 3 * TILE_WIDTH + SITUATION_WIDTH if self._pools_tiles else actor.inputs
-        self.critic = stack(seen + SECRETS_WIDTH, 128, 64, 1)
+        self.critic = stack(seen + secrets_width(actor.game), 128, 64, 1)
 
     def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         return self.forward_actor(inputs), self.forward_critic(inputs)
 
     def forward_actor(self, inputs: Tensor) -> Tensor:
-        scores: Tensor = self.actor(inputs[:, :-SECRETS_WIDTH])
+        scores: Tensor = self.actor(inputs[:, : self.actor.inputs])
         return scores
 
     def forward_critic(self, inputs: Tensor) -> Tensor:
@@ -88,7 +64,7 @@ class ActorAndCritic(nn.Module):
             keeps, offered = tiles[..., KEEPS], tiles[..., IS_OFFERED]
             sums = (torch.stack([keeps / 4, offered], 1) @ tiles).flatten(1)
             most = (tiles * keeps[..., None]).amax(1)
-            inputs = torch.cat([sums, most, situation, inputs[:, -SECRETS_WIDTH:]], 1)
+            inputs = torch.cat([sums, most, situation, inputs[:, self.actor.inputs :]], 1)
         value: Tensor = self.critic(inputs)
         return value
 

@@ -1,4 +1,8 @@
-"""Starts a training script: its flags come from a dataclass, and its failures are one line."""
+"""Starts a training script: its flags come from a dataclass, and its failures are one line.
+
+tyro would read such a class too, but it does not tell which flags were given, as resuming must
+know, and it refuses 2e6 as a whole number.
+"""
 
 import argparse
 import dataclasses
@@ -7,12 +11,12 @@ import importlib.util
 import inspect
 import math
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from agents.commands import explained, find_own_bots, interruptible
+from agents.commands import exit_status, find_own_bots, install_command
 
-EXTRA = ("torch", "stable_baselines3", "sb3_contrib", "tensorboard")
+EXTRA = ("torch", "tensorboard")
 
 
 def launch(script: str, needs: Sequence[str] = EXTRA) -> NoReturn:
@@ -20,22 +24,15 @@ def launch(script: str, needs: Sequence[str] = EXTRA) -> NoReturn:
     if missing := [name for name in needs if not importlib.util.find_spec(name)]:
         sys.exit(
             f"Training needs {', '.join(missing)}. In the Okey folder, run:\n"
-            "  pip install -c constraints.txt -e '.[train]'"
+            f"  {install_command('train')}\n"
+            "On Linux that brings gigabytes of CUDA: docs/install.md has the way without."
         )
-    try:
-        with interruptible():
-            from okey_env import AgentError
 
-            try:
-                find_own_bots(word.rpartition("=")[2] for word in sys.argv[1:])
-                importlib.import_module(script).main(sys.argv[1:])
-            except (ValueError, OSError, MemoryError, AgentError) as error:
-                print(f"error: {explained(error)}", file=sys.stderr)
-                sys.exit(2)
-    except KeyboardInterrupt as stop:
-        print("\nStopped.", *stop.args, file=sys.stderr)
-        sys.exit(130)
-    sys.exit(0)
+    def start() -> None:
+        find_own_bots(word.rpartition("=")[2] for word in sys.argv[1:])
+        importlib.import_module(script).main(sys.argv[1:])
+
+    sys.exit(exit_status(start))
 
 
 def option(
@@ -50,6 +47,15 @@ def option(
     return dataclasses.field(default=default, metadata=rules)
 
 
+def fixed(value: Any) -> Any:
+    """A field that a script inherits and sets by itself, so that it is no flag there."""
+    return option(value, "")
+
+
+def flags_of(schema: type) -> list[dataclasses.Field[Any]]:
+    return [field for field in dataclasses.fields(schema) if field.metadata["meaning"]]
+
+
 def check_options(args: Any) -> None:
     """The same checks for values from flags, from a stored configuration and from Python."""
     for field in dataclasses.fields(args):
@@ -62,7 +68,7 @@ def check_options(args: Any) -> None:
             number = "a whole number" if kind is int else "a number"
             wanted = f"{number} from {rules['least']:,} to {math.floor(rules['most']):,}"
         else:
-            valid = type(value) is kind and value in (rules["choices"] or [value])
+            valid = type(value) is kind and value in (field.default, *(rules["choices"] or [value]))
             wanted = " or ".join(rules["choices"] or [f"a {kind.__name__}"])
         if not valid:
             raise ValueError(f"{flag(field.name)} must be {wanted}, not {str(value)[:40]!r}")
@@ -72,14 +78,12 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def parse_flags(
-    schema: type, argv: Sequence[str], presets: Mapping[str, Mapping[str, Any]] | None = None
-) -> dict[str, Any]:
-    """The options that were given, by flag or by preset. The script's docstring is the help."""
+def parse_flags(schema: type, argv: Sequence[str], presets: Sequence[str] = ()) -> dict[str, Any]:
+    """The options that were given. The script's docstring is the help."""
     parser = new_parser(schema)
     if presets:
         parser.add_argument("--preset", choices=presets, help="settings that other flags refine")
-    for field in dataclasses.fields(schema):
+    for field in flags_of(schema):
         kind, meaning = type(field.default), field.metadata["meaning"]
         form: dict[str, Any] = {"action": "store_true"}
         if kind is not bool:
@@ -91,9 +95,7 @@ def parse_flags(
             shown = " ".join(field.default) if isinstance(field.default, tuple) else field.default
             meaning += f" (default: {shown})" if shown != "" else ""
         parser.add_argument(flag(field.name), help=meaning, required=field.name == "out", **form)
-    given = vars(parser.parse_args(argv))
-    preset = (presets or {}).get(given.pop("preset", ""), {})
-    return {**preset, **given}
+    return vars(parser.parse_args(argv))
 
 
 def new_parser(member: Any) -> argparse.ArgumentParser:

@@ -1,5 +1,6 @@
 """A run's scores on held-out deals, and their picture."""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from agents.benchmark import Result
 from okey_env.files import replacing
+
+CHART_KINDS = ("png", "svg", "pdf")
 
 
 class Score(NamedTuple):
@@ -27,23 +30,28 @@ class Score(NamedTuple):
         if game == "classic":
             wins = result.win_rate, *result.win_rate_ci
             return cls(f"wins against {against}", *wins, result.points)
-        points = result.points, *result.points_ci
+        points = result.points_a_hand, *result.points_a_hand_ci
         return cls(f"points a hand against {against}", *points, is_share=False)
 
+    def written(self, number: float) -> str:
+        return format(number, ".2%" if self.is_share else "+.1f")
+
     def figure(self) -> str:
-        form = ".2%" if self.is_share else "+.1f"
-        return f"{self.value:{form}} ({self.low:{form}} to {self.high:{form}})"
+        return "{} ({} to {})".format(*map(self.written, (self.value, self.low, self.high)))
 
     def __str__(self) -> str:
         points = "" if self.points is None else f", {self.points:+.3f} points a hand"
         return f"{self.name} {self.figure()}{points}"
 
 
-def draw_curve(scores: Mapping[int, Score], path: Path) -> None:
+def draw_curve(scores: Mapping[int, Score], path: Path, seeds: int = 1) -> None:
     names, values, lows, highs, _, are_shares = zip(*scores.values(), strict=True)
+    over = f" over {seeds} seeds" if seeds > 1 else ""
     figure = Figure((7, 4), dpi=110, layout="constrained")
     axes = figure.subplots()
-    axes.fill_between(list(scores), lows, highs, alpha=0.2, linewidth=0, label="95% interval")
+    axes.fill_between(
+        list(scores), lows, highs, alpha=0.2, linewidth=0, label=f"95% interval{over}"
+    )
     axes.plot(list(scores), values, marker="o", markersize=4)
     axes.set_title(f"Validation deals: {names[-1]}", parse_math=False)
     axes.set(xlabel="Training steps", xlim=0)
@@ -52,5 +60,6 @@ def draw_curve(scores: Mapping[int, Score], path: Path) -> None:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
-    with replacing(path) as file:
-        figure.savefig(file, format="png")
+    with replacing(path) as file, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(file, format=path.suffix[1:].lower())

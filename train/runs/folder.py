@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,18 +16,18 @@ from rich.progress import Progress
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from torch.utils.tensorboard import SummaryWriter
 
+from agents.commands import pasteable
 from agents.trained.network import Stored
 from okey_env.deal import SEED_RANGES
-from okey_env.files import write_atomically
+from okey_env.files import naming, patiently, write_atomically
 from okey_env.vector import MOST_TABLES
 from train.runs.curve import Score, draw_curve
 from train.runs.layout import (
     AGENT,
     CHECKPOINTS,
-    CONFIG,
     CURVE,
     LOGS,
-    OWN_AGENT,
+    OUTPUTS,
     TRAINER,
     is_run,
     write_config,
@@ -43,7 +44,7 @@ class Run:
     ) -> None:
         self.args, self.folder = args, Path(args.out)
         self._module, self._optimizer = module, optimizer
-        self.agent_path = self.folder / AGENT
+        self.agent_path = self.folder / args.agent_name
         self.scores: dict[int, Score] = {}
         self.step = 0
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -71,8 +72,7 @@ class Run:
         self.say(f"The best agent is {self.agent_path}")
 
     def _clear(self) -> None:
-        ours = [self.folder / name for name in (AGENT, OWN_AGENT, CURVE, LOGS, CHECKPOINTS, CONFIG)]
-        found = [path for path in ours if path.exists()]
+        found = [path for name in OUTPUTS if (path := self.folder / name).exists()]
         if found and not self.args.overwrite:
             raise ValueError(
                 f"{found[0]} exists: pass --resume to continue that run, "
@@ -81,7 +81,8 @@ class Run:
         if found and not is_run(self.folder):
             raise ValueError(f"{found[0]} is not part of a run, so it stays: choose another --out")
         for path in found:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            is_folder = path.is_dir() and not path.is_symlink()
+            patiently(partial(shutil.rmtree if is_folder else Path.unlink, path))
 
     def _resume(self) -> None:
         if (self.folder / TRAINER).exists():
@@ -89,9 +90,9 @@ class Run:
             self.step = max(self.scores)
             self._publish()
         elif self.agent_path.exists():
+            start = f" with --start {pasteable(self.agent_path)}" * (self.args.agent_name == AGENT)
             raise ValueError(
-                f"cannot resume without {self.folder / TRAINER}: "
-                f"begin a new run with --start {self.agent_path}"
+                f"cannot resume without {self.folder / TRAINER}: begin a new run{start}"
             )
 
     def _new_log(self) -> Any:
@@ -119,8 +120,10 @@ class Run:
         self._console.print(line)
 
     def log(self, figures: Mapping[str, float], step: int) -> None:
-        for name, value in figures.items():
-            self._log.add_scalar(name, value, step)
+        with naming(self.folder / LOGS):
+            for name, value in figures.items():
+                self._log.add_scalar(name, value, step)
+            self._log.flush()
 
     def reach(self, step: int) -> bool:
         """Note the progress, and say whether a checkpoint is due. The first shows the start."""
@@ -136,7 +139,6 @@ class Run:
         self.scores[self.step] = score
         stored.save(self._checkpoint_path(self.step))
         self.log({f"validation/{score.name}": score.value}, self.step)
-        self._log.flush()
         # From here on the checkpoint counts, and resuming makes again whatever follows.
         save_trainer(self.folder / TRAINER, self._module, self._optimizer, self.scores)
         best = "; best" if self._publish() == self.step else ""

@@ -10,6 +10,7 @@ from okey_env.files import FormatError, field, read_json, versioned, write_atomi
 FORMAT, VERSION = "okey-run", 1
 CONFIG, CURVE, LOGS, CHECKPOINTS = "config.json", "curve.png", "tensorboard", "checkpoints"
 AGENT, OWN_AGENT = "agent.safetensors", "agent.onnx"
+OUTPUTS = (AGENT, OWN_AGENT, CURVE, LOGS, CHECKPOINTS, CONFIG)
 TRAINER = f"{CHECKPOINTS}/trainer.safetensors"
 
 

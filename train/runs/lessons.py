@@ -1,18 +1,20 @@
 """Decisions to learn from: an agent's as it plays, or those in recorded hands."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from okey_env import DRAW, Agent, View, Views
+from agents.datasets import decisions, records_in
+from okey_env import Agent, Views
 from okey_env.observation import observe
-from okey_env.records import positions, read_records
+from okey_env.rules.packed import joined
+from okey_env.rules.rulesets import ruleset
 from okey_env.running.agent import ask
 from okey_env.terms import Array
 from okey_env.vector import OkeyVectorEnv
 
-MOST_RECORDED_MOVES = 5_000_000  # About 1.7 GB.
+MOST_RECORDED_BYTES = 1_700_000_000  # About five million moves of classic Okey.
 
 
 class Lesson(NamedTuple):
@@ -32,56 +34,49 @@ class Turn(NamedTuple):
     ended: Array
 
 
+def tables_for(count: int, **options: Any) -> OkeyVectorEnv:
+    return OkeyVectorEnv(count, seat="random", strict=True, autoreset_mode="SameStep", **options)
+
+
 def turns_of(
-    agent: Agent,
-    opponents: Sequence[Agent],
-    tables: int,
-    seed: int,
-    observation: str,
-    with_states: bool = False,
+    agent: Agent, tables: OkeyVectorEnv, seed: int, with_states: bool = False
 ) -> Iterator[Turn]:
-    env = OkeyVectorEnv(
-        tables, opponents, "random", observation, strict=True, autoreset_mode="SameStep"
-    )
-    (observations, info), rng = env.reset(seed=seed), np.random.default_rng(seed)
+    (observations, info), rng = tables.reset(seed=seed), np.random.default_rng(seed)
     while True:
-        masks, states = info["action_mask"], env.state() if with_states else np.zeros(0)
-        # One move alone is on offer where an opponent finished before the agent's first turn.
-        choosing, actions = masks.sum(1) > 1, np.full(tables, DRAW)
-        actions[choosing] = ask(agent, env.views()[choosing], rng)
-        following, _, terminated, truncated, info = env.step(actions)
+        masks, states = info["action_mask"], tables.state() if with_states else np.zeros(0)
+        # Where an opponent finished before the agent's first turn, one move alone is on offer.
+        choosing, actions = masks.sum(1) > 1, masks.argmax(1)
+        actions[choosing] = ask(agent, tables.views()[choosing], rng)
+        following, _, terminated, truncated, info = tables.step(actions)
         yield Turn(observations, masks, actions, states, following, terminated | truncated)
         observations = following
 
 
-def agent_lessons(
-    agent: Agent, opponents: Sequence[Agent], tables: int, seed: int, observation: str
-) -> Iterator[Lesson]:
-    return (Lesson(*turn[:3]) for turn in turns_of(agent, opponents, tables, seed, observation))
+def agent_lessons(agent: Agent, tables: OkeyVectorEnv, seed: int) -> Iterator[Lesson]:
+    return (Lesson(*turn[:3]) for turn in turns_of(agent, tables, seed))
 
 
 class Recorded:
-    """The moves in record files, by everyone or by one named player."""
+    """The moves in record files, by everyone or by one player. Held in memory, to be shuffled."""
 
-    def __init__(self, paths: Sequence[str], player: str = "") -> None:
-        hands, actions = [], []
-        for path in paths:
-            for game, players in read_records(path):
-                views = []
-                for position, action in zip(positions(game), game.moves, strict=False):
-                    if not player or (players and players[position.seat] == player):
-                        views.append(position.view())
-                        actions.append(action)
-                hands.append(Views.of(views).packed)
-                if len(actions) > MOST_RECORDED_MOVES:
-                    raise ValueError(f"the records hold more than {MOST_RECORDED_MOVES:,} moves")
+    def __init__(self, paths: Sequence[str], player: str, game: str) -> None:
+        hands, actions, size = [], [], 0
+        for record in records_in(paths, game):
+            if made := list(decisions(record, player)):
+                hands.append(Views.of([view for view, _ in made]).packed)
+                actions += [action for _, action in made]
+                if (size := size + hands[-1].nbytes) > MOST_RECORDED_BYTES:
+                    raise ValueError(
+                        f"the records hold more than the {len(actions):,} moves that fit"
+                    )
         if not actions:
             raise ValueError("the records hold no moves" + (f" by {player!r}" if player else ""))
-        self.packed, self._actions = np.concatenate(hands), np.array(actions)
+        self._views = Views(joined(hands, hands[0].dtype), ruleset(game).view)
+        self._actions = np.array(actions)
 
     def lessons(self, size: int, seed: int, observation: str) -> Iterator[Lesson]:
         rng = np.random.default_rng(seed)
         while True:
             rows = rng.integers(len(self._actions), size=size)
-            views = Views(self.packed[rows], View)
+            views = self._views[rows]
             yield Lesson(observe(views, observation), views.action_mask, self._actions[rows])

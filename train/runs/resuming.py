@@ -1,7 +1,8 @@
 """All that a run needs to go on, in one safetensors file, so that resuming unpickles nothing."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +36,7 @@ def load_trainer(
     path: Path, module: torch.nn.Module, optimizer: torch.optim.Optimizer
 ) -> dict[int, Score]:
     """Restore the module and the optimiser. Returns the scores by step."""
-    try:
-        tensors = safetensors.torch.load(path.read_bytes())
-        header = versioned(json.loads(bytes(tensors.pop("header").tolist())), FORMAT, VERSION)
-        if field(header, "checksum", int) != _crc(tensors):
-            raise FormatError("its numbers do not match their checksum")
+    with _reading(path) as (tensors, scores):
         weights = {}
         moments: dict[int, dict[str, Any]] = {}
         for key, tensor in tensors.items():
@@ -52,12 +49,31 @@ def load_trainer(
             raise FormatError("it holds another network than this run's")
         module.load_state_dict(weights)
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
-        return {int(step): Score(*row) for step, row in field(header, "scores", dict).items()}
+        return scores
+
+
+def read_scores(path: Path) -> dict[int, Score]:
+    with _reading(path) as (_, scores):
+        return scores
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[tuple[dict[str, torch.Tensor], dict[int, Score]]]:
+    """Any damage that the block meets in them is named as the file's."""
+    try:
+        tensors = safetensors.torch.load(path.read_bytes())
+        header = versioned(json.loads(bytes(tensors.pop("header").tolist())), FORMAT, VERSION)
+        if field(header, "checksum", int) != _crc(tensors):
+            raise FormatError("its numbers do not match their checksum")
+        scores = {int(step): Score(*row) for step, row in field(header, "scores", dict).items()}
+        if not [*map(str, scores.values())]:  # Writing one out checks its types.
+            raise FormatError("it holds no score")
+        yield tensors, scores
     except (safetensors.SafetensorError, LookupError, RuntimeError, TypeError, ValueError) as error:
         cause = (
             str(error) if isinstance(error, FormatError) else f"it is damaged ({described(error)})"
         )
-        raise FormatError(f"cannot resume from {path}: {cause}") from None
+        raise FormatError(f"cannot read {path}: {cause}") from None
 
 
 def _crc(tensors: Mapping[str, torch.Tensor]) -> int:

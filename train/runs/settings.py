@@ -1,23 +1,25 @@
 """The flags that the scripts share, and the file in which a run keeps them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import torch
 
 from agents.benchmark import benchmark
+from agents.commands import claim
 from agents.trained import TrainedAgent
 from agents.trained.network import Stored
 from okey_env import Agent, make_agent
 from okey_env.errors import brief
 from okey_env.files import FormatError
+from okey_env.rules.rulesets import REWARDS, ruleset
 from train.networks.actor import Actor
 from train.networks.choosing import make_actor
-from train.runs.command import check_options, flag, option
+from train.runs.command import check_options, flag, flags_of, option, parse_flags
 from train.runs.curve import Score
-from train.runs.layout import AGENT, CHECKPOINTS, CONFIG, read_config
+from train.runs.layout import AGENT, CHECKPOINTS, CONFIG, OUTPUTS, OWN_AGENT, read_config
 
 _MAY_CHANGE_ON_RESUME = (
     "out",
@@ -27,6 +29,7 @@ _MAY_CHANGE_ON_RESUME = (
     "threads",
     "checkpoint_every",
     "device",
+    "test_deals",
 )
 _OVERRULES = {"start": {"network", "width"}, "records": {"teacher", "play_on"}}
 _MAY_NAME_CODE = ("network", "opponents", "teacher", "eval_against", "against")
@@ -49,6 +52,10 @@ class RunArgs:
         check_options(self)
         if not self.out or (self.resume and self.overwrite):
             raise ValueError("give --out FOLDER, with at most one of --resume and --overwrite")
+
+    @property
+    def agent_name(self) -> str:
+        return AGENT
 
     def set_up_torch(self) -> torch.device:
         if self.device == "cuda" and not torch.cuda.is_available():
@@ -87,7 +94,7 @@ class RunArgs:
             if name not in _MAY_CHANGE_ON_RESUME and value != before[name]:
                 was = " ".join(before[name]) if isinstance(value, tuple) else before[name]
                 raise ValueError(f"the run has {flag(name)} {was}, which cannot change")
-        for name in _MAY_NAME_CODE:
+        for name in {field.name for field in flags_of(cls)}.intersection(_MAY_NAME_CODE):
             for spec in () if name in given else _texts(before.get(name)):
                 if ":" in spec and not Path(spec).exists():  # A stored name is never imported.
                     raise ValueError(f"the run uses code, {spec}: give {flag(name)} again")
@@ -101,7 +108,7 @@ class PlayerArgs(RunArgs):
     game: str = option("classic", "the game", choices=("classic", "101"))
     partners: bool = option(False, "play in pairs: seats 0 and 2 against 1 and 3")
     start: str = option("", "a weights file, or expert, to go on from instead of random weights")
-    network: str = option("tile", "tile, grid or mlp, unless --start gives one")
+    network: str = option("", "tile (classic's default), grid (101's), mlp, or your module:Class")
     width: int = option(0, "its hidden width; 0 is the usual one for its kind", most=2048)
     opponents: tuple[str, ...] = option(("hard",), "one agent or three")
     tables: int = option(512, "hands played at once", least=2, most=65_536)
@@ -109,6 +116,17 @@ class PlayerArgs(RunArgs):
     learning_rate: float = option(1e-3, "Adam's step size, which falls to 0", most=1)
     eval_against: str = option("hard", "the agent that checkpoints are judged against")
     eval_deals: int = option(2000, "validation deals, each played four times", least=2, most=10**7)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.network:
+            vars(self)["network"] = "tile" if self.game == "classic" else "grid"
+        if self.width and self.agent_name == OWN_AGENT:
+            raise ValueError("--width is for the built-in networks: yours sets its own")
+
+    @property
+    def agent_name(self) -> str:
+        return AGENT if self.network.isidentifier() else OWN_AGENT
 
     def first_actor(self) -> Actor:
         """A run that resumes takes its network's shape from its own files, not from --start."""
@@ -118,7 +136,48 @@ class PlayerArgs(RunArgs):
         return make_actor(self.network, self.width, start, self.game)
 
     def agent(self, spec: str) -> Agent:
-        return make_agent(spec)
+        return make_agent(spec, self.game)
+
+
+@dataclass(frozen=True)
+class LearnerArgs(PlayerArgs):
+    """The flags of the scripts that learn from rewards, by PPO."""
+
+    steps: int = option(20_000_000, "decisions to learn from", least=1)
+    checkpoint_every: int = option(1_000_000, "steps between checkpoints", least=1)
+    reward: str = option("", "what a hand pays; by default the game's own", choices=REWARDS)
+    epochs: int = option(1, "passes over each rollout", least=1, most=100)
+    entropy: float = option(0.01, "the entropy bonus, which falls to 0", most=10)
+    gamma: float = option(1.0, "the discount; at 1 a late win is worth an early one", most=1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        vars(self)["reward"] = self.reward or ruleset(self.game).reward
+
+
+Settings = TypeVar("Settings", bound=RunArgs)
+Presets = Mapping[str, Mapping[str, Mapping[str, Any]]]  # By name, and then by game.
+
+
+def carry_out(
+    train: Callable[[Settings], None],
+    schema: type[Settings],
+    argv: Sequence[str],
+    presets: Presets | None = None,
+) -> None:
+    """A script's `main`: train as the flags say, as the only writer of the run's files."""
+    given = parse_flags(schema, argv, tuple(presets or ()))
+    if presets and (name := given.pop("preset", None)):
+        game = given.get("game", "classic")
+        if game not in presets[name]:
+            raise ValueError(f"this script has no --preset {name} for --game {game}")
+        overruled = (
+            _OVERRULES["start"] if given.get("start") else {"width"} if given.get("network") else ()
+        )
+        given = {k: v for k, v in presets[name][game].items() if k not in overruled} | given
+    args = schema.settled(given)
+    with claim([Path(args.out, name) for name in OUTPUTS], [*args.inputs()], folder=args.out):
+        train(args)
 
 
 class Judge:
@@ -130,7 +189,12 @@ class Judge:
     def __call__(self, stored: Stored) -> Score:
         args = self._args
         result = benchmark(
-            TrainedAgent(stored), self._field, deals=args.eval_deals, split="validation"
+            TrainedAgent(stored),
+            self._field,
+            deals=args.eval_deals,
+            split="validation",
+            game=args.game,
+            partners=args.partners,
         )
         return Score.of(result, args.eval_against, args.game)
 

@@ -51,9 +51,11 @@ def rewritten(folder, header=None, tensors=None):
     [
         ({"version": 2}, "version 2 is newer than this Okey reads"),
         ({"observation_version": 2}, "trained on observation version 2, not 1"),
-        ({"network": "lstm"}, "its network is 'lstm', not tile or mlp"),
+        ({"network": "lstm"}, "its network is 'lstm', not tile or grid or mlp"),
         ({"network": "mlp"}, "layer layers.0 is missing"),
         ({"observation": "tiles"}, "its observation is 'tiles', not analysis"),
+        ({"game": "101"}, "its game is '101', not classic"),
+        ({"network": "grid"}, "layer planes.0 is missing"),
         ({"checksum": 1}, "do not match their checksum"),
         ({"activation": 1}, '"activation" must be text'),
         ({"format": "other"}, '"format": "okey-weights"'),
@@ -83,7 +85,7 @@ def test_a_wrong_tensor_is_refused_with_its_cause(tmp_path, bias, cause):
     [
         (b"", "damaged, or no safetensors file"),
         (TILE.read_bytes()[:-1], "damaged, or no safetensors file"),
-        (b"PK\x03\x04" + bytes(99), "python -m train.export"),
+        (b"PK\x03\x04" + bytes(99), "torch.onnx.export"),
         (safetensors.numpy.save({"a": np.ones(1, np.float32)}), "no Okey header"),
     ],
     ids=["empty", "cut", "zip", "foreign"],

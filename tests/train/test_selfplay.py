@@ -1,0 +1,235 @@
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+pytest.importorskip("torch")
+
+import torch
+
+from agents.benchmark import benchmark
+from agents.trained import EXPERT_WEIGHTS, load
+from okey_env import Games, make_agent
+from train import best_response, seeds, selfplay
+from train.networks.choosing import make_actor
+from train.networks.critic import Critic
+from train.runs.curve import Score
+from train.runs.pool import LEARNER, Pool
+
+TINY = "--tables 8 --rollout 8 --batch-size 32 --steps 128 --checkpoint-every 64 --eval-deals 2"
+
+
+def tiny(folder, more="", script=selfplay):
+    script.main([*TINY.split(), *more.split(), "--out", str(folder)])
+
+
+def test_each_seat_is_credited_with_its_own_reward():
+    """Seats 2 and 3 move, seat 3 wins, and then seat 0 opens the next hand."""
+    seats, ended = np.array([[2], [3], [0], [1]]), np.array([[False], [True], [False]])
+    rewards, values = np.zeros((3, 1, 4)), np.zeros((4, 1, 4))
+    rewards[1, 0] = [-1, -2, -3, 6]
+    values[1, 0] = [4, 0, 0, 0]  # Seat 3 expects 4.
+    values[3, 0] = [0, 0, 0, 7]  # Seat 1 expects 7 for the seat before it.
+    args = selfplay.Args(out="unused", gamma=0.5, gae_lambda=0.5)
+    assert selfplay.advantages(args, values, seats, rewards, ended)[:, 0].tolist() == [
+        [-3 / 4, 4 / 2 + 2 / 4, -1 / 4, -2 / 4],
+        [2, -1, -2, -3],
+        [3.5, 0, 0, 0],
+    ]
+
+
+def test_it_learns_from_nothing_and_resumes(tmp_path):
+    flags = [
+        "--preset",
+        "quick",
+        "--tables",
+        "256",
+        "--rollout",
+        "8",
+        "--batch-size",
+        "256",
+        "--eval-deals",
+        "20",
+    ]
+    selfplay.main([*flags, "--steps", "20000", "--out", str(tmp_path)])
+    selfplay.main(["--resume", "--steps", "60000", "--out", str(tmp_path)])
+    first, *_, last = sorted(tmp_path.glob("checkpoints/step_*"))
+    before, after = (benchmark(path, "hard", deals=150).win_rate_ci for path in (first, last))
+    assert before[1] < 0.1 < after[0]
+
+
+def test_a_teacher_is_copied_in_101(tmp_path):
+    flags = "--game 101 --partners --teacher hard --teaching 100 --width 8 --learning-rate 0.02"
+    tiny(tmp_path, f"{flags} --tables 64 --steps 4096 --checkpoint-every 4096")
+    views = Games(200, seed=1, game="101").views()
+    taught = make_agent("hard", "101").act(views, np.random.default_rng(0))
+    before, after = (
+        torch.nn.functional.cross_entropy(
+            torch.tensor(load(path, "101").logits(views)), torch.tensor(taught)
+        )
+        for path in sorted(tmp_path.glob("checkpoints/step_*"))
+    )
+    assert after < 0.8 * before
+
+
+@pytest.mark.parametrize("partners", [False, True])
+def test_the_pool_leaves_the_learner_a_seat_or_a_side(partners):
+    args = selfplay.Args(out="unused", tables=2000, partners=partners)
+    pool = Pool(args, ["hard", "easy"], share=0.5, selves=0)
+    pool.seat(np.ones(2000, bool), np.random.default_rng(0))
+    seated = np.stack([pool.movers(np.full(2000, seat)) for seat in range(4)], 1)
+    assert (seated == LEARNER).any(1).all()
+    assert (seated[:, :2] == seated[:, 2:]).all() == partners
+    for player in (0, 1):
+        assert (seated == player).mean() == pytest.approx(1 / 8 if partners else 3 / 16, abs=0.02)
+
+
+def test_only_the_learners_own_moves_are_learnt_from():
+    asked = []
+
+    def bot(view):
+        asked.append(view)
+        return view.legal_actions[-1]
+
+    args = selfplay.Args(out="unused", tables=16, rollout=16, pool_share=1, opponents=("hard",))
+    tables = selfplay.Tables(args, make_actor("tile"), Critic("classic"), torch.device("cpu"))
+    tables.pool._players = [make_agent(bot)]
+    tables.deal(0)
+    moves, positions = tables.play(teaching=False)
+    assert (len(moves.actions), len(asked), len(positions.returns)) == (64, 192, 256)
+
+
+def test_the_pool_holds_the_latest_checkpoints(tmp_path, monkeypatch):
+    loaded = []
+    monkeypatch.setattr("train.runs.pool.load", lambda *a: loaded.append(a[0]) or load(*a))
+    tiny(tmp_path, "--pool-share 0.5 --pool 2 --opponents easy --checkpoint-every 16")
+    saved = sorted(tmp_path.glob("checkpoints/step_*"))
+    assert len(saved) > 3
+    assert loaded[-2:] == saved[:-3:-1]
+
+
+NETWORKS = """
+from torch import nn
+
+class Narrow(nn.Linear):
+    def __init__(self, inputs, actions):
+        super().__init__(inputs, 5)
+
+class Bare(nn.Module):
+    def __init__(self):
+        super().__init__()
+
+class Blind(nn.Linear):
+    observation = "pixels"
+
+class Wary(nn.Sequential):
+    observation = "history"
+
+    def __init__(self, inputs, actions):
+        layers = nn.Linear(inputs, 4), nn.BatchNorm1d(4), nn.Dropout(), nn.Linear(4, actions)
+        super().__init__(*layers)
+
+def function(inputs, actions):
+    pass
+"""
+
+
+@pytest.fixture
+def own_networks(tmp_path, monkeypatch):
+    for extra in ("onnxscript", "onnxruntime"):
+        pytest.importorskip(extra)
+    (tmp_path / "own.py").write_text(NETWORKS, "ascii")
+    monkeypatch.syspath_prepend(tmp_path)
+    yield
+    sys.modules.pop("own", None)
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("own:Narrow", r"must return logits of shape \(2, 56\), not \(2, 5\)"),
+        ("own:Bare", r"must be made as Class\(inputs, actions\)"),
+        ("own:Blind", "observation must be 'tiles' or"),
+        ("own:function", "must be a subclass of torch.nn.Module"),
+        ("own:Absent", "cannot load the network 'own:Absent'"),
+        ("own.py", "name a class in mine.py as mine:Class"),
+    ],
+)
+def test_a_network_that_does_not_fit_is_told_why(tmp_path, own_networks, spec, cause):
+    with pytest.raises(ValueError, match=cause):
+        tiny(tmp_path / "run", f"--network {spec}")
+    assert not (tmp_path / "run").exists()
+
+
+def test_an_own_network_plays_as_it_does_in_torch(tmp_path, own_networks):
+    actor, games = make_actor("own:Wary", game="101"), Games(5, seed=0, game="101")
+    actor.stored().save(tmp_path / "agent.onnx")
+    expected = actor.eval()(torch.tensor(games.observe("history"))).detach().numpy()
+    logits, legal = (
+        load(tmp_path / "agent.onnx", "101").logits(games.views()),
+        games.action_mask > 0,
+    )
+    np.testing.assert_allclose(logits[legal], expected[legal], atol=1e-5)
+    assert b"own.py" not in (tmp_path / "agent.onnx").read_bytes()
+
+
+def test_a_best_response_reports_the_low_end_of_its_edge(tmp_path, capsys):
+    tiny(tmp_path, "--against easy --start expert --test-deals 50", best_response)
+    result = benchmark(tmp_path / "agent.safetensors", "easy", deals=50)
+    said = capsys.readouterr().out
+    assert "wins against easy" in said
+    assert f"easy can be exploited by at least {100 * result.edge_ci[0]:.2f}" in said
+    weak = benchmark("easy", "hard", deals=50)
+    assert best_response.verdict(weak, "classic").endswith("hard was not shown exploitable.")
+
+
+@pytest.fixture(scope="module")
+def three_seeds(tmp_path_factory):
+    folders = [tmp_path_factory.mktemp("seed") for _ in range(3)]
+    for seed, folder in enumerate(folders):
+        tiny(folder, f"--seed {seed} --eval-against easy")
+        if seed == 2:  # So short a training never wins, and the row should have a spread.
+            shutil.copy(EXPERT_WEIGHTS, folder / "agent.safetensors")
+    return folders
+
+
+def test_seeds_become_one_row_and_one_curve(three_seeds, tmp_path, capsys):
+    flags = ["--deals", "25", "--name", "a|b", "--chart", str(tmp_path / "seeds.svg")]
+    seeds.main([*map(str, three_seeds), *flags])
+    rates = [benchmark(run / "agent.safetensors", "easy", deals=25).win_rate for run in three_seeds]
+    mean, margin = np.mean(rates), 4.303 * np.std(rates, ddof=1) / 3**0.5
+    assert margin > mean > 0
+    row = re.split(r"(?<!\\)\|", capsys.readouterr().out.splitlines()[2])[1:-1]
+    interval = f" {mean:.2%} (0.00% to {mean + margin:.2%}) "
+    assert row[:4] == [r" a\|b ", " 3 ", " 128 ", interval]
+    assert "95% interval over 3 seeds" in (tmp_path / "seeds.svg").read_text("utf-8")
+
+
+def test_curves_are_averaged_between_checkpoints():
+    def curve(**values):
+        return {int(k[1:]): Score("points", v, v, v, is_share=False) for k, v in values.items()}
+
+    mean = seeds.mean_curve([curve(_0=0, _10=4, _20=6), curve(_0=2, _20=10)])
+    assert [score.value for score in mean.values()] == [1, 5, 8]
+    assert mean[10].high == pytest.approx(5 + 12.706)
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ({"seed": 0}, "both have --seed 0"),
+        ({"entropy": 0.5}, "differ in --entropy"),
+        ({"steps": 999}, "is not finished"),
+    ],
+)
+def test_runs_that_are_no_repeats_are_refused(three_seeds, tmp_path, setting, cause):
+    other = Path(shutil.copytree(three_seeds[1], tmp_path / "other"))
+    config = json.loads((other / "config.json").read_text("ascii"))
+    config["args"] |= setting
+    (other / "config.json").write_text(json.dumps(config), "ascii")
+    with pytest.raises(ValueError, match=cause):
+        seeds.main([str(three_seeds[0]), str(other)])

@@ -1,0 +1,92 @@
+"""The torch twin of `agents.trained.grid`. In training it also guesses where the tiles are."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from agents.trained.grid import ABOVE, BELOW, CELL_KINDS, KIND_CELLS, plan_of
+from okey_env.rules.rulesets import ruleset
+from okey_env.terms import KINDS, SEATS, Array
+from train.networks.actor import Actor, stack
+
+WIDTH_A_BLOCK, FEWEST_BLOCKS = 16, 2
+# For each of the three other racks, whether it holds a tile, and whether it wants it (in 101,
+# whether the tile is loose on it); then whether the tile is in the stock.
+_GUESSED = {"classic": ("racks", "useful"), "101": ("racks", "loose")}
+_GUESSES = 2 * (SEATS - 1) + 1
+
+
+class Block(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.run, self.out = stack(3 * width, width), stack(width, width)
+        self.column, self.whole = stack(width, width), stack(width, width)
+
+    def forward(self, cells: Tensor, below: Tensor, above: Tensor) -> Tensor:
+        columns = cells.mean(1, keepdim=True)
+        runs = torch.cat([cells.index_select(0, below), cells, cells.index_select(0, above)], 3)
+        mixed = self.run(runs) + (self.column(columns) + self.whole(columns.mean(0)))
+        changes: Tensor = self.out(mixed.relu_())
+        return cells + changes
+
+
+class GridActor(Actor):
+    network, usual_width, first_bias = "grid", 64, "planes.0.bias"
+    below: Tensor
+    above: Tensor
+    cell_kinds: Tensor
+    kind_cells: Tensor
+
+    def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
+        plan = plan_of(game)
+        super().__init__(game, "analysis", len(plan.columns))
+        self.plan = plan
+        self.planes, self.facts = stack(plan.planes, width), stack(plan.facts, width)
+        self.numbers = nn.Parameter(torch.zeros(len(CELL_KINDS), width))
+        blocks = max(FEWEST_BLOCKS, width // WIDTH_A_BLOCK)
+        self.blocks = nn.ModuleList(Block(width) for _ in range(blocks))
+        self.by_kind, self.guesses = stack(width, plan.rows), stack(width, _GUESSES)
+        self.moves = stack(2 * width + plan.facts, width, plan.moves)
+        indices = {
+            "below": BELOW,
+            "above": ABOVE,
+            "cell_kinds": CELL_KINDS,
+            "kind_cells": KIND_CELLS,
+        }
+        for name, index in indices.items():  # Buffers follow the network to its device.
+            self.register_buffer(name, torch.tensor(index), persistent=False)
+
+    def prepare(self, observations: Array) -> Array:
+        return self.plan.inputs(observations)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return self._logits(inputs, self._kinds(inputs))
+
+    def guessing(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
+        kinds = self._kinds(inputs)
+        return self._logits(inputs, kinds), self.guesses(kinds).permute(1, 2, 0).flatten(1)
+
+    def answers(self, states: Array) -> Array:
+        slices = ruleset(self.game).state_slices
+        others = [states[:, slices[name]][:, KINDS:] for name in _GUESSED[self.game]]
+        return np.concatenate([*others, states[:, slices["in_stock"]]], 1) > 0
+
+    def _kinds(self, inputs: Tensor) -> Tensor:
+        """(53, batch, width): what the network makes of each kind."""
+        planes, facts = inputs.tensor_split([self.plan.planes * KINDS], 1)
+        planes = planes.unflatten(1, (self.plan.planes, KINDS)).permute(2, 0, 1)[self.cell_kinds]
+        cells = self.planes(planes.contiguous()) + (self.facts(facts) + self.numbers[:, None, None])
+        cells = cells.relu_()
+        for block in self.blocks:
+            cells = block(cells, self.below, self.above)
+        kinds: Tensor = cells.flatten(0, 1).index_select(0, self.kind_cells)
+        return kinds
+
+    def _logits(self, inputs: Tensor, kinds: Tensor) -> Tensor:
+        rows = self.by_kind(kinds).permute(1, 2, 0).flatten(1)
+        offered = (kinds * inputs[:, self.plan.offered].T[..., None]).sum(0)
+        facts = inputs[:, self.plan.planes * KINDS :]
+        moves = self.moves(torch.cat([offered, kinds.mean(0), facts], 1))
+        return torch.cat([rows[:, :KINDS], moves, rows[:, KINDS:]], 1)
