@@ -14,8 +14,8 @@ from okey_env.core.classic.view import PackedView
 from okey_env.core.jit import Array, helper, inline, kernel, lowest, popcount, scratch
 from okey_env.core.solver.lookup import Lookup, lookups
 from okey_env.core.solver.neighbours import HIGHEST_SCORE, neighbour_score
-from okey_env.core.solver.survey import SURVEY, distance, survey
-from okey_env.core.tiles import ALL_FACES, NO_TILE, OKEY, add, bag_at, count_among, pop
+from okey_env.core.solver.survey import SURVEY, Survey, distance, is_within, survey
+from okey_env.core.tiles import ALL_FACES, NO_TILE, OKEY, Bag, add, bag_at, count_among, pop
 from okey_env.core.turns import DRAW, HAND, TAKE, UNSEEN
 from okey_env.rules.packed import legal_words
 
@@ -106,7 +106,7 @@ def _member(options: int, skipped: int) -> int:
 @inline
 def _offer_helps(lookup: Lookup, view: PackedView) -> bool:
     hand = bag_at(view.bags, HAND)
-    return distance(lookup, add(hand, int(view.offered))) < max(1, distance(lookup, hand))
+    return is_within(lookup, add(hand, int(view.offered)), max(0, distance(lookup, hand) - 1))
 
 
 @helper
@@ -117,13 +117,25 @@ def _best_discards(lookup: Lookup, view: PackedView, level: int) -> int:
     candidates: int = found.spare & ALL_FACES
     if level == EASY:
         return candidates
-    best, best_merit = 0, -HIGHEST_SCORE - 1
+    if level == HARD:
+        candidates = _keeping_most_useful(found, unseen, candidates)
+    if popcount(candidates) == 1:
+        return candidates
+    best, lowest_score = 0, HIGHEST_SCORE
+    while candidates:
+        face, candidates = pop(candidates)
+        score = neighbour_score(hand, unseen, face)
+        best = (best if score >= lowest_score else 0) | (score <= lowest_score) << face
+        lowest_score = min(lowest_score, score)
+    return best
+
+
+@inline
+def _keeping_most_useful(found: Survey, unseen: Bag, candidates: int) -> int:
+    best, most = 0, 0
     while candidates:
         face, candidates = pop(candidates)
         useful = count_among(unseen, found.useful_after[face])
-        merit = useful * (HIGHEST_SCORE + 1) - neighbour_score(hand, unseen, face)
-        if merit > best_merit:
-            best, best_merit = 0, merit
-        if merit == best_merit:
-            best |= 1 << face
+        best = (best if useful <= most else 0) | (useful >= most) << face
+        most = max(most, useful)
     return best

@@ -2,6 +2,8 @@
 
 from math import sqrt
 
+import numpy as np
+
 from okey_env.core.classic.table import MOST_DISCARDS, STOCK_SIZE
 from okey_env.core.classic.view import PackedView
 from okey_env.core.features import A_COPY, lay_out, starts, write_bag, write_set
@@ -78,9 +80,9 @@ def encode(lookup: Lookup, view: PackedView, out: Array) -> None:
         out[_AT.offered + int(view.offered)] = 1
     out[_AT.indicator + int(view.indicator)] = 1
     for turn in range(view.discards):
-        entry = int(view.history[turn])
-        if entry < TAKEN:
-            out[_AT.piles + (turn - int(view.seat)) % SEATS * KINDS + entry] += A_COPY
+        entry, place = int(view.history[turn]), (turn - int(view.seat)) % SEATS
+        # Adding 0 for a taken tile is quicker than a branch that cannot be predicted.
+        out[_AT.piles + place * KINDS + entry % TAKEN] += np.float32(A_COPY * (entry < TAKEN))
     for place in range(1, SEATS):
         taken = bag_at(view.taken, (view.seat + place) % SEATS)
         write_bag(out, _AT.shown + (place - 1) * KINDS, taken)

@@ -4,11 +4,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from okey_env.core.jit import Array, inline, lowest, popcount, record
+from okey_env.core.jit import Array, inline, popcount, record
 from okey_env.core.solver.melds import SHORTEST
-from okey_env.core.tiles import ALL_FACES, COLUMN, NUMBERS, Bag, pop, row, subtract
+from okey_env.core.tiles import ALL_FACES, COLUMN, Bag, pop, row, subtract
 
-MOST_GROUPS = 44  # Sixteen tiles in four full columns, with eleven groups in each.
+MOST_GROUPS = 45  # Sixteen tiles in four columns of eleven groups, and room to try one more.
 MOST_PENDING = 4 * MOST_GROUPS  # Fourteen slots hold four groups.
 
 
@@ -18,21 +18,29 @@ class Choice(NamedTuple):
     covered: int  # Tiles in the groups.
     thirds: int  # Faces that would fill a group of two.
     fourths: int  # Faces that would lengthen a group of three.
+    open: int  # Only so many of the listed groups may join, so that a choice comes in one order.
 
 
 WALK = record(
-    ("group_count", np.int64),
     ("pending", np.int64),
-    ("groups", np.int64, MOST_GROUPS),
-    ("stack", np.int64, (MOST_PENDING, 8)),
+    ("twos", np.int64),
+    *((name, np.int64, MOST_GROUPS) for name in ("groups", "missing")),
+    *((name, np.int64, MOST_PENDING) for name in ("once", "twice", *Choice._fields[1:])),
 )
 
 
 class Walk(Protocol):
-    group_count: int
-    pending: int  # Choices on the stack; the walk is over at 0.
+    twos: int  # The groups of two come first in the list, and so join a choice last.
     groups: Array
-    stack: Array
+    missing: Array  # [group]: the faces of its number that it lacks.
+    pending: int  # Choices on the stack, which the arrays below make. The walk is over at 0.
+    once: Array
+    twice: Array
+    slots: Array
+    covered: Array
+    thirds: Array
+    fourths: Array
+    open: Array
 
 
 @inline
@@ -44,47 +52,55 @@ def start(walk: Walk, hand: Bag, slots: int, thorough: bool) -> None:
     """
     once, twice = hand[0] & ALL_FACES, hand[1] & ALL_FACES
     red, yellow, blue, black = row(once, 0), row(once, 1), row(once, 2), row(once, 3)
-    numbers = red & yellow | blue & black | (red | yellow) & (blue | black)
-    found = 0
+    two_or_more = red & yellow | blue & black | (red | yellow) & (blue | black)
+    three_or_more = red & yellow & (blue | black) | blue & black & (red | yellow)
+    doubled = row(twice, 0) | row(twice, 1) | row(twice, 2) | row(twice, 3)
+    numbers = two_or_more if thorough else two_or_more & (doubled | ~three_or_more)
+    walk.twos = _list_groups(walk, once, numbers, False, 0)
+    found = _list_groups(walk, once, three_or_more, True, walk.twos)
+    walk.pending = 0
+    _push(walk, Choice((once, twice), slots, 0, 0, 0, found))
+
+
+@inline
+def _list_groups(walk: Walk, once: int, numbers: int, whole: bool, found: int) -> int:
     while numbers:
         number, numbers = pop(numbers)
-        column = once & COLUMN << number
-        smallest = 2 if thorough or twice & column else min(popcount(column), SHORTEST)
-        group = column
+        column = group = once & COLUMN << number
         while group:
-            if popcount(group) >= smallest:
-                walk.groups[found] = group
-                found += 1
+            walk.groups[found], walk.missing[found] = group, COLUMN << number & ~group
+            found += popcount(group) >= SHORTEST if whole else popcount(group) == 2
             group = group - 1 & column
-    walk.group_count, walk.pending = found, 0
-    _push(walk, Choice((once, twice), slots, 0, 0, 0), found)
+    return found
 
 
 @inline
 def next_choice(walk: Walk) -> Choice:
     walk.pending -= 1
-    top = walk.stack[walk.pending]
-    choice = Choice((top[0], top[1]), top[2], top[3], top[4], top[5])
-    if choice.slots < SHORTEST:
-        return choice
-    for index in range(top[6]):
-        group = walk.groups[index]
-        size = popcount(group)
-        slots = choice.slots - max(size, SHORTEST)
-        if choice.rest[0] & group == group and slots >= 0:
-            missing = COLUMN << lowest(group) % NUMBERS & ~group
-            thirds = choice.thirds | (missing if size == 2 else 0)
-            fourths = choice.fourths | (missing if size == 3 else 0)
-            rest = subtract(choice.rest, (group, 0))
-            _push(walk, Choice(rest, slots, choice.covered + size, thirds, fourths), index + 1)
-    return choice
+    top = walk.pending
+    rest, slots, covered = (walk.once[top], walk.twice[top]), walk.slots[top], walk.covered[top]
+    return Choice(rest, slots, covered, walk.thirds[top], walk.fourths[top], walk.open[top])
 
 
 @inline
-def _push(walk: Walk, choice: Choice, groups_open: int) -> None:
-    """Only the first `groups_open` groups may be added, so each choice comes in one order."""
-    top = walk.stack[walk.pending]
-    top[0], top[1] = choice.rest
-    top[2], top[3], top[4], top[5] = choice.slots, choice.covered, choice.thirds, choice.fourths
-    top[6] = groups_open
+def extend(walk: Walk, choice: Choice, with_twos: bool) -> None:
+    """Stack every choice that has one group more than this one."""
+    for index in range(0 if with_twos else walk.twos, choice.open):
+        group = walk.groups[index]
+        size = popcount(group)
+        slots = choice.slots - max(size, SHORTEST)
+        if (choice.rest[0] & group == group) & (slots >= 0):
+            thirds = choice.thirds | (walk.missing[index] if size == 2 else 0)
+            fourths = choice.fourths | (walk.missing[index] if size == 3 else 0)
+            rest = subtract(choice.rest, (group, 0))
+            again = rest[0] & group == group
+            _push(walk, Choice(rest, slots, choice.covered + size, thirds, fourths, index + again))
+
+
+@inline
+def _push(walk: Walk, choice: Choice) -> None:
+    top = walk.pending
+    walk.once[top], walk.twice[top] = choice.rest
+    walk.slots[top], walk.covered[top] = choice.slots, choice.covered
+    walk.thirds[top], walk.fourths[top], walk.open[top] = choice.thirds, choice.fourths, choice.open
     walk.pending += 1

@@ -8,15 +8,24 @@ distinct profiles, and two profiles side by side give another, so a hand's runs 
 import os
 import zlib
 from contextlib import suppress
-from functools import cache
-from typing import Protocol
+from functools import cache, reduce
 
 import numpy as np
 
 from okey_env.core.cache import cache_folder
 from okey_env.core.jit import Array, kernel, popcount, record
+from okey_env.core.solver.effects import (
+    ENTRY_BITS,
+    LISTED_PATTERNS,
+    MOST_LISTED,
+    UNLISTED,
+    Lookup,
+    list_effects,
+)
 from okey_env.core.solver.melds import HAND_SIZE, SHORTEST, SPLIT_AT, run_numbers
 from okey_env.core.tiles import NUMBERS
+
+__all__ = ["LOOKUP", "Lookup", "lookups"]
 
 PATTERNS = 3**NUMBERS
 PROFILES = 852
@@ -27,14 +36,11 @@ LOOKUP = record(
     ("profile", np.uint16, PATTERNS),
     ("join", np.uint16, (PROFILES, PROFILES)),
     ("cover", np.uint8, (PROFILES, WIDTH)),
+    ("packed", np.int64, PROFILES),
+    ("backwards", np.int64, PROFILES),
+    ("listing", np.uint16, PATTERNS),
+    ("effects", np.int64, (LISTED_PATTERNS, WIDTH)),
 )
-
-
-class Lookup(Protocol):
-    ternary: Array  # [numbers]: the pattern with one tile of each of these numbers.
-    profile: Array  # [pattern]
-    join: Array  # [profile, profile]: the profile of both sets of tiles together.
-    cover: Array  # [profile, slots]
 
 
 @cache
@@ -45,9 +51,10 @@ def lookups() -> Array:
         return _build()
     path = folder / "lookup.bin"
     with suppress(OSError):
-        stored = path.read_bytes()
-        if len(stored) == LOOKUP.itemsize + 4 and stored[-4:] == _checksum(stored[:-4]):
-            return np.frombuffer(bytearray(stored), LOOKUP, count=1)
+        stored = np.fromfile(path, np.uint8)
+        tables, checksum = stored[: LOOKUP.itemsize], stored[LOOKUP.itemsize :]
+        if checksum.tobytes() == _checksum(tables.data):
+            return tables.view(LOOKUP)
     built = _build()
     with suppress(OSError):
         draft = path.with_suffix(f".{os.getpid()}")
@@ -56,7 +63,7 @@ def lookups() -> Array:
     return built
 
 
-def _checksum(content: bytes) -> bytes:
+def _checksum(content: bytes | memoryview) -> bytes:
     return zlib.crc32(content).to_bytes(4)
 
 
@@ -70,7 +77,7 @@ def _build() -> Array:
     pattern_keys = _keys(covers)
     keys = np.unique(pattern_keys)
     while True:
-        profiles = (keys[:, None] >> 4 * np.arange(WIDTH) & 15).astype(np.uint8)
+        profiles = (keys[:, None] >> ENTRY_BITS * np.arange(WIDTH) & 15).astype(np.uint8)
         joined_keys = _keys(_side_by_side(profiles))
         known, keys = len(keys), np.union1d(keys, joined_keys)
         if len(keys) == known:
@@ -80,13 +87,17 @@ def _build() -> Array:
     built["ternary"] = ternary
     built["profile"] = np.searchsorted(keys, pattern_keys)
     built["join"] = np.searchsorted(keys, joined_keys)
-    built["cover"] = profiles
+    built["cover"], built["packed"] = profiles, keys
+    # Entry 0 is always 0, so the sign bit stays clear.
+    built["backwards"], built["listing"] = _keys(profiles[:, ::-1]), UNLISTED
+    sizes = reduce(np.add.outer, [np.arange(3, dtype=np.uint8)] * NUMBERS).ravel()
+    list_effects(built, np.flatnonzero(sizes <= MOST_LISTED))
     return built
 
 
 def _keys(profiles: Array) -> Array:
     """Each profile as one integer, four bits an entry."""
-    packed: Array = profiles[..., 0::2] | profiles[..., 1::2] << 4
+    packed: Array = profiles[..., 0::2] | profiles[..., 1::2] << ENTRY_BITS
     return np.ascontiguousarray(packed).view("<i8")[..., 0]
 
 

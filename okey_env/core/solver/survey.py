@@ -10,8 +10,8 @@ import numpy as np
 
 from okey_env.core.jit import Array, helper, inline, kernel, popcount, record, scratch
 from okey_env.core.solver import groups
-from okey_env.core.solver.groups import WALK, Choice
-from okey_env.core.solver.lookup import Lookup
+from okey_env.core.solver.effects import GAINS, LONE, SPARE, Lookup, best_effects
+from okey_env.core.solver.groups import WALK, Choice, Walk
 from okey_env.core.solver.melds import HAND_SIZE, PAIRS_TO_WIN, SHORTEST
 from okey_env.core.tiles import (
     ALL_FACES,
@@ -25,7 +25,6 @@ from okey_env.core.tiles import (
     count,
     count_among,
     pop,
-    remove,
     row,
 )
 
@@ -59,22 +58,41 @@ def _profile(lookup: Lookup, bag: Bag, colour: int) -> int:
 
 
 @inline
-def _run_cover(lookup: Lookup, bag: Bag, slots: int) -> int:
+def _runs(lookup: Lookup, bag: Bag) -> int:
+    """The profile of all four colours."""
     left = lookup.join[_profile(lookup, bag, 0), _profile(lookup, bag, 1)]
     right = lookup.join[_profile(lookup, bag, 2), _profile(lookup, bag, 3)]
-    return int(lookup.cover[lookup.join[left, right], slots])
+    return int(lookup.join[left, right])
+
+
+@inline
+def _extend(lookup: Lookup, walk: Walk, choice: Choice, runs: int, goal: int) -> None:
+    """Groups of two are many, so skip them unless they could reach the goal at no cost to runs."""
+    cover, hope = lookup.cover[runs], 0
+    for twos in range(1, HAND_SIZE // SHORTEST + 1):
+        slots = choice.slots - SHORTEST * twos
+        hope = max(hope, 2 * twos + int(cover[max(slots, 0)]) if slots >= 0 else 0)
+    groups.extend(walk, choice, choice.covered + hope >= goal)
 
 
 @helper
-def best_cover(lookup: Lookup, hand: Bag, slots: int) -> int:
-    """The most tiles, okeys aside, that melds of at most so many slots can hold."""
+def cover_above(lookup: Lookup, hand: Bag, slots: int, floor: int) -> int:
+    """As `best_cover`, but never less than a floor. The higher that is, the less is searched."""
     walk = scratch(WALK)
     groups.start(walk, hand, slots, False)
-    best = 0
+    best = floor
     while walk.pending:
         choice = groups.next_choice(walk)
-        best = max(best, choice.covered + _run_cover(lookup, choice.rest, choice.slots))
+        runs = _runs(lookup, choice.rest)
+        best = max(best, choice.covered + int(lookup.cover[runs, choice.slots]))
+        _extend(lookup, walk, choice, runs, best + 1)
     return best
+
+
+@inline
+def best_cover(lookup: Lookup, hand: Bag, slots: int) -> int:
+    """The most tiles, okeys aside, that melds of at most so many slots can hold."""
+    return cover_above(lookup, hand, slots, 0)
 
 
 @inline
@@ -102,7 +120,16 @@ def is_finished(lookup: Lookup, hand: Bag) -> bool:
     # One tile may be left out, and an okey joins at most four tiles that have no meld without it.
     if count_among(hand, ALL_FACES & ~_in_whole_melds(hand[0])) > 1 + 4 * count(hand, OKEY):
         return False
-    return short_of_melds(lookup, hand) <= 0
+    return is_within(lookup, hand, 0)
+
+
+@inline
+def is_within(lookup: Lookup, hand: Bag, steps: int) -> bool:
+    """Whether the distance is at most so many steps. It is quicker than finding the distance."""
+    needed = HAND_SIZE - count(hand, OKEY) - steps
+    return (
+        short_of_pairs(hand) <= steps or cover_above(lookup, hand, HAND_SIZE, needed - 1) >= needed
+    )
 
 
 @inline
@@ -170,42 +197,58 @@ def _survey_melds(
     groups.start(walk, hand, HAND_SIZE, with_useful)
     while walk.pending:
         choice = groups.next_choice(walk)
-        in_runs = cover - choice.covered
-        if _run_cover(lookup, choice.rest, choice.slots) != in_runs:
-            continue
-        if with_useful and not discarding:
-            found.useful |= _wanted(lookup, choice, choice.rest, in_runs)
-        untried = choice.rest[0]
-        while untried:
-            kind, untried = pop(untried)
-            rest = remove(choice.rest, kind)
-            if _run_cover(lookup, rest, choice.slots) == in_runs:
-                found.spare |= 1 << kind
-                if with_useful and discarding:
-                    found.useful_after[kind] |= _wanted(lookup, choice, rest, in_runs)
+        runs, in_runs = _runs(lookup, choice.rest), cover - choice.covered
+        _extend(lookup, walk, choice, runs, cover)
+        if lookup.cover[runs, choice.slots] == in_runs:
+            if with_useful and not discarding:
+                found.useful |= _for_groups(lookup, choice, runs, in_runs)
+            _survey_choice(lookup, choice, in_runs, with_useful, discarding, found)
 
 
 @helper
-def _wanted(lookup: Lookup, choice: Choice, rest: Bag, in_runs: int) -> int:
-    """The faces that would let this choice of groups cover one tile more."""
-    slots, wanted = choice.slots, choice.thirds
-    if choice.fourths and slots > 0 and _run_cover(lookup, rest, slots - 1) == in_runs:
-        wanted |= choice.fourths
+def _survey_choice(
+    lookup: Lookup, choice: Choice, in_runs: int, with_useful: bool, discarding: bool, found: Survey
+) -> None:
+    rest, slots, join = choice.rest, choice.slots, lookup.join
     for colour in range(COLOURS):
-        others = lookup.join[_profile(lookup, rest, colour ^ 1), _profile(lookup, rest, colour ^ 2)]
-        with_others = lookup.join[lookup.join[others, _profile(lookup, rest, colour ^ 3)]]
-        pattern, once, twice = _pattern(lookup, rest, colour), rest[0], rest[1]
-        for number in range(NUMBERS):
-            face, step = NUMBERS * colour + number, int(lookup.ternary[1 << number])
-            longer = with_others[lookup.profile[pattern + (0 if twice >> face & 1 else step)]]
-            wanted |= (int(lookup.cover[longer, slots]) > in_runs) << face
-        numbers = row(once, colour) if slots >= SHORTEST else 0
-        while numbers:  # A new group may form around a lone tile.
-            number, numbers = pop(numbers)
-            shorter = with_others[lookup.profile[pattern - int(lookup.ternary[1 << number])]]
-            if int(lookup.cover[shorter, slots - SHORTEST]) + 1 == in_runs:
-                wanted |= (COLUMN ^ 1 << NUMBERS * colour) << number
-    return wanted
+        pattern = _pattern(lookup, rest, colour)
+        first, second = _profile(lookup, rest, colour ^ 1), _profile(lookup, rest, colour ^ 2)
+        third = _profile(lookup, rest, colour ^ 3)
+        others = join[join[first, second], third]
+        effects = best_effects(lookup, pattern, others, slots, in_runs)
+        spare = effects >> SPARE & ROW
+        found.spare |= spare << NUMBERS * colour
+        if with_useful and not discarding:
+            found.useful |= _wanted(effects, colour)
+        known, elsewhere = -1, 0
+        while spare if with_useful and discarding else 0:
+            number, spare = pop(spare)
+            shorter = pattern - int(lookup.ternary[1 << number])
+            profile = int(lookup.profile[shorter])
+            if profile != known:  # The other colours notice only the profile.
+                known = profile
+                elsewhere = _for_groups(lookup, choice, join[profile, others], in_runs)
+                for step, pair in ((1, (second, third)), (2, (first, third)), (3, (first, second))):
+                    beside = join[profile, join[pair[0], pair[1]]]
+                    theirs = _pattern(lookup, rest, colour ^ step)
+                    effects = best_effects(lookup, theirs, beside, slots, in_runs)
+                    elsewhere |= _wanted(effects, colour ^ step)
+            here = _wanted(best_effects(lookup, shorter, others, slots, in_runs), colour)
+            found.useful_after[NUMBERS * colour + number] |= here | elsewhere
+
+
+@inline
+def _wanted(effects: int, colour: int) -> int:
+    """The faces that would join one colour's runs, or start a group with a lone tile of it."""
+    own = 1 << NUMBERS * colour
+    return (effects >> GAINS & ROW) * own | (effects >> LONE & ROW) * (COLUMN ^ own)
+
+
+@inline
+def _for_groups(lookup: Lookup, choice: Choice, runs: int, in_runs: int) -> int:
+    """The faces that would join the chosen groups. A fourth needs a slot that runs can spare."""
+    has_room = choice.slots > 0 and lookup.cover[runs, choice.slots - 1] == in_runs
+    return choice.thirds | (choice.fourths if has_room else 0)
 
 
 @kernel

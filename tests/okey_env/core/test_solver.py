@@ -139,11 +139,11 @@ def test_finished_hands_with_the_most_tiles_outside_whole_melds_may_declare(tile
 def _walk_sizes(walks, once, twice):
     walk = walks[0]
     groups.start(walk, (once, twice), 14, True)
-    deepest = walk.pending
+    deepest, group_count = walk.pending, walk.open[0]
     while 0 < walk.pending <= groups.MOST_PENDING:
-        groups.next_choice(walk)
+        groups.extend(walk, groups.next_choice(walk), True)
         deepest = max(deepest, walk.pending)
-    return walk.group_count, deepest
+    return group_count, deepest
 
 
 def columns_of(tiles, number=0):
@@ -160,7 +160,7 @@ def test_the_densest_hands_fit_the_fixed_capacities():
     walks = np.zeros(2, groups.WALK)  # The second record would catch an overflow.
     sizes = [_walk_sizes(walks, *to_bag(kinds)) for kinds in columns_of(15)]
     most_groups, deepest = np.max(sizes, axis=0)
-    assert 3 * 11 + 4 == most_groups <= groups.MOST_GROUPS
+    assert 3 * 11 + 4 == most_groups < groups.MOST_GROUPS
     assert most_groups < deepest <= groups.MOST_PENDING
 
 
