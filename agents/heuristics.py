@@ -30,7 +30,7 @@ class RandomAgent(Agent):
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         actions = np.empty(len(views), np.int64)
         _random_moves(
-            np.ascontiguousarray(legal_words(views.packed)), rng.random(len(views)), actions
+            legal_words(views.packed).copy(), rng.random(len(views)), actions
         )
         return actions
 

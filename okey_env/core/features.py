@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from okey_env.core.jit import Array, inline
-from okey_env.core.tiles import KINDS, Bag, count, pop
+from okey_env.core.tiles import KINDS, Bag, count
 
 A_COPY = 0.5  # There are two copies of a tile.
 
@@ -37,6 +37,8 @@ def write_bag(out: Array, start: int, bag: Bag) -> None:
 
 @inline
 def write_set(out: Array, start: int, kinds: int) -> None:
-    while kinds:
-        kind, kinds = pop(kinds)
-        out[start + kind] = 1
+    """Over zeros, 1 for each member."""
+    if kinds:
+        flags = out[start : start + KINDS]
+        for kind in range(KINDS):
+            flags[kind] = np.float32(np.int32(kinds >> kind & 1))

@@ -40,7 +40,7 @@ def relay(
         count = 0
         for row in range(len(tables)):
             table = tables[row]
-            if not game.is_over(table) and table.seat == (leads[row] + place) % SEATS:
+            if table.seat == (leads[row] + place) & SEATS - 1 and not game.is_over(table):
                 game.look(table, table.seat, views[count])
                 rows[count] = row
                 count += 1
