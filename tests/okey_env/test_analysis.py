@@ -18,7 +18,8 @@ SIX_PAIRS = "B1 B1 B4 B4 Y7 Y7 Y10 Y10 K13 K13 R2 R2"
 
 def test_verdicts_from_other_projects():
     """Each line of a file has a `kind` ("meld" or a hand), `tiles`, `indicator` and `expect`."""
-    if not (folder := os.environ.get("OKEY_CASES")):
+    folder = Path(os.environ.get("OKEY_CASES", Path(__file__).parents[3] / "shared" / "cases"))
+    if not folder.is_dir():
         pytest.skip("OKEY_CASES names no folder of .jsonl cases; others' are not ours to ship")
     files = sorted(Path(folder).glob("*.jsonl"))
     cases = [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]

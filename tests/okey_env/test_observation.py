@@ -11,7 +11,7 @@ from hypothesis import given
 from plain_players import FINISHED, positions, refereed, steady, winning_deal
 
 from okey_env import Deal, Game, Views, analyse
-from okey_env.observation import SLICES, STATE_SLICES, observe
+from okey_env.observation import HISTORY_SLICES, SLICES, STATE_SLICES, observe
 
 solved = cache(analyse)
 
@@ -194,3 +194,22 @@ def spare(rack, indicator):
     if rack.count(okey) == 2:
         return {t for t in rack if referee.distance(with_okey[t], indicator) < distance}
     return {t for t in rack if solved(tuple(with_okey[t]), indicator).distance < distance}
+
+
+def test_the_history_observation_gives_back_every_discard_and_take():
+    for game in list(positions(2))[::7]:
+        view = game.view(1)
+        row = observe(view, "history")
+        assert (row[:590] == observe(view)).all()
+        tiles, places, taken = (
+            row[HISTORY_SLICES[f"order_{name}"]] for name in ("tiles", "places", "taken")
+        )
+        events = []
+        for turn in np.flatnonzero(tiles):
+            tile = view.tile_of(round(53 * tiles[turn]) - 1)
+            seat = (round(4 * places[turn]) - 1 + view.seat) % 4
+            events += [
+                (seat, "discard", tile),
+                *[((seat + 1) % 4, "take", tile)] * int(taken[turn]),
+            ]
+        assert events == [event for event in view.history if event.kind != "draw"]

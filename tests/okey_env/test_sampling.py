@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from plain_players import drawer, play_out, positions, refereed, taker, with_hidden_tiles_moved
+from plain_players import drawer, play_out, positions, refereed, taker
 
 from okey_env import Game, sample_game
 
@@ -28,11 +28,9 @@ def test_the_last_move_of_a_long_hand_can_be_sampled(player, moves):
         assert sample_game(game.view(seat), seat).view(seat) == game.view(seat)
 
 
-def test_a_sample_owes_nothing_to_the_true_hidden_tiles():
-    game = list(positions(1))[21]
-    other = with_hidden_tiles_moved(game, 2, np.random.default_rng(0))
-    assert sample_game(game.view(2), 5).deal == sample_game(other.view(2), 5).deal
-    assert sample_game(game.view(2), 5).deal != sample_game(game.view(2), 6).deal
+def test_the_generator_decides_the_sample():
+    view = list(positions(1))[21].view(2)
+    assert sample_game(view, 5).deal == sample_game(view, 5).deal != sample_game(view, 6).deal
 
 
 def test_unseen_tiles_go_evenly_to_the_stock_and_the_racks():

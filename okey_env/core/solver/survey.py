@@ -10,13 +10,14 @@ import numpy as np
 
 from okey_env.core.jit import Array, helper, inline, kernel, popcount, record, scratch
 from okey_env.core.solver import groups
-from okey_env.core.solver.effects import GAINS, LONE, SPARE, Lookup, best_effects
+from okey_env.core.solver.effects import GAINS, LONE, NEEDED, SPARE, Lookup, best_effects
 from okey_env.core.solver.groups import WALK, Choice, Walk
 from okey_env.core.solver.melds import HAND_SIZE, PAIRS_TO_WIN, SHORTEST
 from okey_env.core.tiles import (
     ALL_FACES,
     COLOURS,
     COLUMN,
+    FACES,
     KINDS,
     NUMBERS,
     OKEY,
@@ -45,6 +46,22 @@ class Survey(Protocol):
     spare: int  # The kinds that the distance does not depend on.
     useful: int  # The kinds that lower the distance, where the hand lacks a copy.
     useful_after: Array  # [spare kind]: the same, once that tile is discarded from 15.
+
+
+_COLOURS = record(
+    *((name, np.int64, COLOURS) for name in ("pattern", "profile", "others", "effects", "wanted"))
+)
+_COLOUR_AND_NUMBER = np.array([divmod(face, NUMBERS) for face in range(FACES)])
+
+
+class Colours(Protocol):
+    """Each colour's part in the runs of one choice of groups."""
+
+    pattern: Array
+    profile: Array
+    others: Array  # The profile of the other three.
+    effects: Array
+    wanted: Array
 
 
 @inline
@@ -193,48 +210,85 @@ def _survey_melds(
     lookup: Lookup, hand: Bag, cover: int, with_useful: bool, discarding: bool, found: Survey
 ) -> None:
     """A tile changes the cover by one at most, so only the best choices of groups matter."""
-    walk = scratch(WALK)
+    walk, colours = scratch(WALK), scratch(_COLOURS)
     groups.start(walk, hand, HAND_SIZE, with_useful)
     while walk.pending:
         choice = groups.next_choice(walk)
         runs, in_runs = _runs(lookup, choice.rest), cover - choice.covered
         _extend(lookup, walk, choice, runs, cover)
         if lookup.cover[runs, choice.slots] == in_runs:
-            if with_useful and not discarding:
-                found.useful |= _for_groups(lookup, choice, runs, in_runs)
-            _survey_choice(lookup, choice, in_runs, with_useful, discarding, found)
+            _survey_choice(lookup, choice, runs, in_runs, with_useful, discarding, colours, found)
 
 
 @helper
 def _survey_choice(
-    lookup: Lookup, choice: Choice, in_runs: int, with_useful: bool, discarding: bool, found: Survey
+    lookup: Lookup,
+    choice: Choice,
+    runs: int,
+    in_runs: int,
+    with_useful: bool,
+    discarding: bool,
+    colours: Colours,
+    found: Survey,
 ) -> None:
-    rest, slots, join = choice.rest, choice.slots, lookup.join
+    spare = _describe_colours(lookup, choice, in_runs, colours)
+    found.spare |= spare
+    if with_useful and not discarding:
+        found.useful |= _for_groups(lookup, choice, runs, in_runs)
+        for colour in range(COLOURS):
+            found.useful |= colours.wanted[colour]
+    while spare and with_useful and discarding:
+        face, spare = pop(spare)
+        found.useful_after[face] |= _wanted_without(lookup, choice, in_runs, colours, face)
+
+
+@inline
+def _describe_colours(lookup: Lookup, choice: Choice, in_runs: int, colours: Colours) -> int:
+    """Returns the spare faces."""
     for colour in range(COLOURS):
-        pattern = _pattern(lookup, rest, colour)
-        first, second = _profile(lookup, rest, colour ^ 1), _profile(lookup, rest, colour ^ 2)
-        third = _profile(lookup, rest, colour ^ 3)
-        others = join[join[first, second], third]
-        effects = best_effects(lookup, pattern, others, slots, in_runs)
-        spare = effects >> SPARE & ROW
-        found.spare |= spare << NUMBERS * colour
-        if with_useful and not discarding:
-            found.useful |= _wanted(effects, colour)
-        known, elsewhere = -1, 0
-        while spare if with_useful and discarding else 0:
-            number, spare = pop(spare)
-            shorter = pattern - int(lookup.ternary[1 << number])
-            profile = int(lookup.profile[shorter])
-            if profile != known:  # The other colours notice only the profile.
-                known = profile
-                elsewhere = _for_groups(lookup, choice, join[profile, others], in_runs)
-                for step, pair in ((1, (second, third)), (2, (first, third)), (3, (first, second))):
-                    beside = join[profile, join[pair[0], pair[1]]]
-                    theirs = _pattern(lookup, rest, colour ^ step)
-                    effects = best_effects(lookup, theirs, beside, slots, in_runs)
-                    elsewhere |= _wanted(effects, colour ^ step)
-            here = _wanted(best_effects(lookup, shorter, others, slots, in_runs), colour)
-            found.useful_after[NUMBERS * colour + number] |= here | elsewhere
+        colours.pattern[colour] = _pattern(lookup, choice.rest, colour)
+        colours.profile[colour] = lookup.profile[colours.pattern[colour]]
+    spare, profile = 0, colours.profile
+    for colour in range(COLOURS):
+        others = lookup.join[
+            profile[colour ^ 1], lookup.join[profile[colour ^ 2], profile[colour ^ 3]]
+        ]
+        effects = best_effects(lookup, colours.pattern[colour], others, choice.slots, in_runs)
+        colours.others[colour], colours.effects[colour] = others, effects
+        colours.wanted[colour] = _wanted(effects, colour)
+        spare |= (effects >> SPARE & ROW) << NUMBERS * colour
+    return spare
+
+
+@inline
+def _wanted_without(
+    lookup: Lookup, choice: Choice, in_runs: int, colours: Colours, face: int
+) -> int:
+    """The faces that would cover one tile more once a spare one has gone."""
+    colour, number = _COLOUR_AND_NUMBER[face, 0], _COLOUR_AND_NUMBER[face, 1]
+    shorter, others = colours.pattern[colour] - lookup.ternary[1 << number], colours.others[colour]
+    profile, join = lookup.profile[shorter], lookup.join
+    wanted = _wanted(best_effects(lookup, shorter, others, choice.slots, in_runs), colour)
+    wanted |= (
+        _for_groups(lookup, choice, join[profile, others], in_runs)
+        if choice.fourths
+        else choice.thirds
+    )
+    if not colours.effects[colour] >> NEEDED + number & 1:  # Every best share of slots still is.
+        return (
+            wanted
+            | colours.wanted[colour ^ 1]
+            | colours.wanted[colour ^ 2]
+            | colours.wanted[colour ^ 3]
+        )
+    for step in range(1, COLOURS):
+        second, third = colour ^ step % 3 + 1, colour ^ (step + 1) % 3 + 1
+        beside = join[profile, join[colours.profile[second], colours.profile[third]]]
+        effects = best_effects(
+            lookup, colours.pattern[colour ^ step], beside, choice.slots, in_runs
+        )
+        wanted |= _wanted(effects, colour ^ step)
+    return wanted
 
 
 @inline
