@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
-EXTRAS = {"sb3_contrib": r"sb3|stable_baselines3", "pettingzoo": r"\baec\b"}
+EXTRAS = {"torch": r"\btorch\b", "sb3_contrib": r"sb3|stable_baselines3", "pettingzoo": r"\baec\b"}
 
 
 def examples(page):

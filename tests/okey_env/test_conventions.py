@@ -85,10 +85,10 @@ def test_an_assigned_generator_decides_the_start(make):
 def test_closing_is_harmless_at_any_time(make):
     make().close()
     env = make()
-    env.reset(seed=0)
+    first = start(env, seed=0)
     env.close()
     env.close()
-    assert getattr(env, "closed", True)
+    assert start(env, seed=0) == first
 
 
 @pytest.mark.parametrize("name", ["CartPole-v1", "Okey-v0"])
