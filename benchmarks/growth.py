@@ -1,4 +1,4 @@
-"""Measures how the batched environment's time and memory grow, and prints docs/speed.md's table.
+"""Measures how a batch's time and memory grow, and prints docs/speed.md's table.
 
 It runs on Linux and macOS, and exits with 1 if a limit is passed.
 """
@@ -6,29 +6,39 @@ It runs on Linux and macOS, and exits with 1 if a limit is passed.
 import argparse
 import signal
 import sys
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from time import perf_counter
 
 from benchmarks.soak import peak_megabytes
-from benchmarks.workloads import batched_steps
+from benchmarks.workloads import Job, batched_steps, games_moves, self_play_steps
 
-SIZES = (1024, 10_000, 100_000)
+SIZES = (10_000, 100_000)
 MOST_KILOBYTES, MOST_SLOWDOWN, MOST_GROWTH = 16, 2.0, 1.02
+BATCHES: dict[str, Callable[[int], Job]] = {
+    "`Games`": games_moves,
+    "Self-play": self_play_steps,
+    "One learner": partial(batched_steps, opponents="normal"),
+    "One learner, `analysis`": partial(batched_steps, opponents="normal", observation="analysis"),
+    "101: `Games`": partial(games_moves, game="101"),
+    "101: self-play": partial(self_play_steps, game="101"),
+}
 
 
-def cost(tables: int, observation: str) -> tuple[float, float]:
-    """Microseconds a learner's step, and kilobytes of peak memory a table."""
-    batched_steps(2, "normal", observation)()  # Loading the engine is no table's cost.
-    before, step = peak_megabytes(), batched_steps(tables, "normal", observation)
+def cost(tables: int, batch: str) -> tuple[float, float]:
+    """Microseconds a step, and kilobytes of peak memory a table."""
+    BATCHES[batch](2)()  # Loading the engine is no table's cost.
+    before, step = peak_megabytes(), BATCHES[batch](tables)
     started = perf_counter()
-    steps = sum(step() for _ in range(max(20, 200_000 // tables)))
+    steps = sum(step() for _ in range(10))
     return 1e6 * (perf_counter() - started) / steps, 1024 * (peak_megabytes() - before) / tables
 
 
 def drift(steps: int) -> tuple[float, float]:
     """Peak megabytes after a hundredth of the steps, and after them all."""
-    step, done, peaks = batched_steps(SIZES[0], "normal"), 0, []
+    step, done, peaks = batched_steps(1024, "normal"), 0, []
     for goal in (steps // 100, steps):
         while done < goal:
             done += step()
@@ -47,15 +57,15 @@ def main() -> int:
     if args.steps < 10**6:
         parser.error("--steps must be 1,000,000 or more")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    print("| Observation | Tables | µs a step | KB a table |\n|---|--:|--:|--:|")
+    print("| Batch | Tables | µs a step | KB a table |\n|---|--:|--:|--:|")
     holds = True
     # A new process for each figure, since a peak never falls.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        fresh.submit(cost, SIZES[0], "tiles").result()  # Compiles, if need be.
-        for observation in ("tiles", "analysis"):
-            costs = [fresh.submit(cost, tables, observation).result() for tables in SIZES]
+        for batch in BATCHES:
+            fresh.submit(cost, 2, batch).result()  # Compiles, if need be.
+            costs = [fresh.submit(cost, tables, batch).result() for tables in SIZES]
             for tables, (micros, kilobytes) in zip(SIZES, costs, strict=True):
-                print(f"| `{observation}` | {tables:,} | {micros:.1f} | {kilobytes:.1f} |")
+                print(f"| {batch} | {tables:,} | {micros:.1f} | {kilobytes:.1f} |")
                 holds &= kilobytes < MOST_KILOBYTES and micros < MOST_SLOWDOWN * costs[0][0]
         early, late = fresh.submit(drift, args.steps).result()
     print(

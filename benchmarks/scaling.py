@@ -28,6 +28,8 @@ def hands_a_second(hands: int, workers: int) -> float:
 
 def peak_megabytes(hands: int, workers: int) -> float:
     """Of the command's largest process. `random` is the fastest way to a million hands."""
+    if sys.platform == "win32":
+        sys.exit("error: measuring memory needs Linux or macOS")
     options = f"-m agents.benchmark random random --deals {hands // 4} --workers {workers}"
     child = subprocess.Popen(
         [sys.executable, *options.split()], cwd=_ROOT, stdout=subprocess.DEVNULL

@@ -64,6 +64,18 @@ def self_play_steps(tables: int, game: str = "classic") -> Job:
     return step_once
 
 
+def games_moves(count: int, game: str = "classic") -> Job:
+    games, rng = Games(count, seed=0, game=game), np.random.default_rng(0)
+    actions = np.zeros(count, np.int64)
+
+    def move_once() -> int:
+        _pick_legal(games.action_mask, rng.random(count), actions)
+        games.play(actions)
+        return count
+
+    return move_once
+
+
 def rollouts(count: int) -> Job:
     """Worlds sampled from a view 16 moves into a hand, each played out by four `hard` bots."""
     hard, rng, games = make_agent("hard"), np.random.default_rng(0), Games(32, seed=0)

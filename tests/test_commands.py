@@ -11,9 +11,18 @@ from pathlib import Path
 import pytest
 
 FLAGS = json.loads((Path(__file__).parent / "samples" / "public_surface.json").read_text())["flags"]
-TRAINING = ["train.ppo", "train.imitate", "train.forecast"] if find_spec("torch") else []
+SCRIPTS = ("ppo", "imitate", "forecast", "selfplay", "best_response", "seeds")
+TRAINING = [f"train.{name}" for name in SCRIPTS] if find_spec("torch") else []
 BENCHMARKS = [f"benchmarks.{name}" for name in ("speed", "growth", "scaling", "soak", "frame")]
-COMMANDS = ["play", "agents.benchmark", "agents.advise", "train.export", *TRAINING, *BENCHMARKS]
+COMMANDS = [
+    "play",
+    "agents.benchmark",
+    "agents.advise",
+    "agents.record",
+    "train.export",
+    *TRAINING,
+    *BENCHMARKS,
+]
 
 
 def run(command, *flags):
