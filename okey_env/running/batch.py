@@ -123,8 +123,8 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
         ending = _entry("outcome", outcomes.view(Outcomes), over & ~illegal)
         if not all_learn:
             ending |= _entry("is_success", won & over, over)
+        ending |= _entry("illegal_action", illegal, illegal)
         if illegal.any():
-            ending |= _entry("illegal_action", illegal, illegal)
             self._advice.give()
         if same_step:
             ending |= _entry("action_mask", final_masks, ended)
@@ -226,8 +226,11 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
 
 
 def _entry(key: str, values: object, present: Array) -> dict[str, Any]:
-    """Gymnasium's form for batched info: the values, and under `_key` the tables that have one."""
-    return {key: values, f"_{key}": present.copy()}
+    """Gymnasium's form for batched info: the values, and under `_key` the tables that have one.
+
+    A key that no table has is left out, as Gymnasium does and as TorchRL needs.
+    """
+    return {key: values, f"_{key}": present.copy()} if present.any() else {}
 
 
 def _checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:

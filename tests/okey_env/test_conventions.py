@@ -155,6 +155,7 @@ def test_a_batch_gives_what_single_environments_in_gymnasiums_own_batch_give(mod
     for batch in (ours, theirs):
         envs, run = gym.wrappers.vector.DictInfoToList(batch), []
         _, infos = envs.reset(seed=3)
+        run.append(sorted(copy.deepcopy(batch).step(np.full(3, DECLARE))[4].get("final_info", ())))
         masks = [info["action_mask"] for info in infos]
         for step in range(70):
             actions = np.argmax(masks, 1)
