@@ -1,4 +1,4 @@
-"""`easy`, `normal` and `hard` for Okey 101. Each opens as soon as it can, and avoids penalties."""
+"""`easy`, `normal` and `hard` for Okey 101. All three avoid penalties when they can."""
 
 from typing import ClassVar
 
@@ -9,16 +9,17 @@ from agents.okey101.laying import NO_ACTION, first_allowed, next_meld, next_pair
 from agents.okey101.planning import planned_move
 from okey_env import Agent, Views
 from okey_env.core.jit import Array, helper, inline, kernel, lowest, popcount, scratch
-from okey_env.core.okey101.actions import ADD_LOW, ADD_TO_GROUP, SWAP
-from okey_env.core.okey101.board import CLOSED, costly_kinds
-from okey_env.core.okey101.melds import completing
+from okey_env.core.okey101.actions import ADD_LOW, ADD_TO_GROUP, PAIR, SWAP, allowed
+from okey_env.core.okey101.board import CLOSED, MELDS, costly_kinds, still_needed
+from okey_env.core.okey101.melds import completing, most_pairs
 from okey_env.core.okey101.seam import NAME
-from okey_env.core.okey101.solver import LAYOUT, Lookup, best_melds, lookups
+from okey_env.core.okey101.solver import LAYOUT, Lookup, best_melds, best_value, lookups
 from okey_env.core.okey101.view import PackedView
-from okey_env.core.tiles import ALL_FACES, NO_TILE, NUMBERS, bag_at, pop
+from okey_env.core.tiles import ALL_FACES, NO_TILE, NUMBERS, add, bag_at, pop
 from okey_env.core.turns import DRAW, HAND, TAKE
 
 EASY_OVERLOOKS = 0.5  # How often `easy` fails to notice a discard that it could take.
+WITHIN_REACH, MANY_PAIRS, LATE_STOCK = 30, 8, 5  # Points, pairs and tiles: see `_waits`.
 
 
 class _RuleAgent(Agent):
@@ -73,14 +74,27 @@ def hard_move(lookup: Lookup, view: PackedView) -> int:
     if view.to_move != view.seat:
         return NO_ACTION
     if not view.holding_extra:
-        return DRAW if view.offered == NO_TILE else TAKE
+        return TAKE if view.offered != NO_TILE and not _waits(lookup, view) else DRAW
     if view.opened[view.seat] != CLOSED:
         action = planned_move(view)
     else:
         action = next_meld(lookup, view)
-        if action == NO_ACTION:
+        if action == NO_ACTION and allowed(view.legal, PAIR) and not _waits(lookup, view):
             action = next_pair(lookup, view)
     return best_discard(lookup, view) if action == NO_ACTION else action
+
+
+@helper
+def _waits(lookup: Lookup, view: PackedView) -> bool:
+    """Whether to pass up an opening in pairs, which doubles the rack, for melds that are near."""
+    free = view.opened[view.seat] == view.laying == CLOSED and view.owed == NO_TILE
+    if not free or view.stock_size <= LATE_STOCK:
+        return False
+    rack = bag_at(view.bags, HAND)
+    if view.offered != NO_TILE:
+        rack = add(rack, view.offered)
+    short = still_needed(view, view.seat, MELDS) - best_value(lookup, rack)
+    return most_pairs(rack) < MANY_PAIRS and 0 < short <= WITHIN_REACH
 
 
 @helper

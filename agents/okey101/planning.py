@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from agents.okey101.laying import NO_ACTION, action_of, first_allowed
-from okey_env.core.jit import Array, helper, inline, lowest, popcount, record, scratch
+from okey_env.core.jit import Array, helper, inline, lowest, record, scratch
 from okey_env.core.okey101.actions import (
     ADD_HIGH,
     ADD_LOW,
@@ -45,10 +45,9 @@ from okey_env.core.turns import HAND, SEATS
 
 # Costs are in points left on the rack.
 FINISHING = 200
-A_TILE = 6.0  # Each tile left is also a step further from finishing.
-AN_OKEY_KEPT = 15.0  # What an okey is worth next turn, when there is likely to be one.
-SAFE_RACK = 3.0  # A seat with no more tiles than this may well finish at its turn.
-SAFE_STOCK = 3.5
+A_TILE = 8  # Each tile left is also a step further from finishing.
+AN_OKEY_KEPT = 10  # What an okey is worth next turn, when there is likely to be one.
+SAFE_RACK = 3  # A seat with no more tiles than this may well finish at its turn.
 
 _PLAN = record(("path", np.int64, (MOST_LAID + 1, 5)), ("meld", np.int64), ("bridge", np.int64))
 _ONCE, _TWICE, _ROW, _UNTRIED, _FACES = range(5)
@@ -94,7 +93,7 @@ def _has_time(view: PackedView) -> bool:
     for seat in range(SEATS):
         if seat != view.seat and view.rack_sizes[seat] <= SAFE_RACK:
             return False
-    return view.stock_size >= SAFE_STOCK
+    return view.stock_size >= SEATS
 
 
 @helper
@@ -146,14 +145,14 @@ def _after_adds(rack: Bag, low: int, high: int) -> tuple[Bag, int, int]:
 
 
 @helper
-def _cost(view: PackedView, rack: Bag, kept: float) -> tuple[float, int]:
+def _cost(view: PackedView, rack: Bag, kept: int) -> tuple[int, int]:
     """What a rack costs once it has added all it can, and where an okey should bridge a gap."""
     held = size_of(rack)
     rack, low, high = _after_adds(rack, view.fitting[LOW_END], view.fitting[HIGH_END])
     rack = subtract(rack, (rack[0] & view.fitting[FOURTH], 0))
     least, bridge = _cost_of_rest(rack, kept), 0
     if held == 1 and view.elden:
-        return 2 * least, 0
+        return 2 * least, 0  # A finish with nothing added counts double.
     gaps = (low & one_higher(rack[0]) | high & one_lower(rack[0])) if count(rack, OKEY) else 0
     while gaps:
         gap = 1 << lowest(gaps)
@@ -167,12 +166,12 @@ def _cost(view: PackedView, rack: Bag, kept: float) -> tuple[float, int]:
 
 
 @inline
-def _cost_of_rest(rack: Bag, kept: float) -> float:
+def _cost_of_rest(rack: Bag, kept: int) -> int:
     okeys = count(rack, OKEY)
     tiles = size_of(rack) - okeys
     if tiles <= 1:
-        return -FINISHING * (2.0 if okeys and not tiles else 1.0)
+        return -FINISHING * (2 if okeys and not tiles else 1)
     highest = NUMBERS
-    while not popcount(rack[0] & COLUMN << highest - 1):
+    while rack[0] & COLUMN << highest - 1 == 0:
         highest -= 1
     return value_of(rack[0]) + value_of(rack[1]) - highest + A_TILE * tiles - kept * okeys
