@@ -1,5 +1,5 @@
 """Advice for a hand typed from a real table."""
 
-from agents.coach.advice import Advice, advise
+from agents.coach.advice import Advice, OpeningAdvice, advise
 
-__all__ = ["Advice", "advise"]
+__all__ = ["Advice", "OpeningAdvice", "advise"]

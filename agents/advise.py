@@ -25,6 +25,8 @@ examples:
   python -m agents.advise "R1-3 Y5 Y6 B7 K7 Y7 K11 K12 B2 B9 B10 okey J" --indicator R8
   python -m agents.advise "kirmizi 1 2 3 sari 5 6 7 mavi 2 7 9 10 siyah 7 11 12 okey"
       --indicator "kirmizi 8" --offered "mavi 11" --seen "siyah 10 10 sari 4" --lang tr
+  python -m agents.advise "R1 R4 R11-13 Y2 Y6-9 B1 B5 B7 B10-12 K3 K7 K9 K13 okey J"
+      --indicator R8 --game 101
   python -m agents.advise - --indicator "siyah 3" --json < hand.txt
 """
 _PLAIN_LETTERS = dict(zip("çğıöşüÇĞİÖŞÜ", "cgiosuCGIOSU", strict=True))
@@ -48,13 +50,15 @@ def _parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("tiles", metavar="TILES", nargs="*", help="14 or 15 tiles, or - to read standard input")
+    add("tiles", metavar="TILES", nargs="*", help="14 or 15 tiles (101: 21 or 22); - reads stdin")
     for flag, metavar, meaning in (
         ("--indicator", "TILE", "the tile turned up"),
         ("--seen", "TILE", "discards and tiles that others took; not the indicator or the offer"),
         ("--offered", "TILE", "a discard that you may take instead of drawing"),
     ):  # Each keeps every word and every repeat, so that no tile strays into the hand or is lost.
         add(flag, metavar=metavar, nargs="+", action="append", default=[], help=meaning)
+    add("--game", choices=["classic", "101"], default="classic", help="(default: classic)")
+    add("--partners", action="store_true", help="partners see no racks, so the advice is the same")
     add("--lang", choices=LANGUAGES, default="en", help="the language (default: en)")
     add("--json", action="store_true", help="print JSON, for programs")
     return parser
@@ -101,14 +105,15 @@ def _mistake(args: argparse.Namespace, stray: list[str], words: Words) -> str | 
 
 def _answer(args: argparse.Namespace) -> str:
     # Loading the engine takes a second, which --help need not wait for.
-    from agents.coach.advice import advise, as_data, as_text
+    from agents.coach.advice import advise
+    from agents.coach.printing import as_data, as_text
     from okey_env.rules.notation import LONGEST_TEXT
 
     hand, indicator, seen, offered = (
         "\n".join(_typed(words, LONGEST_TEXT) for words in repeats)
         for repeats in ([args.tiles], args.indicator, args.seen, args.offered)
     )
-    advice = advise(hand, indicator, seen, offered if args.offered else None)
+    advice = advise(hand, indicator, seen, offered if args.offered else None, game=args.game)
     return json.dumps(as_data(advice, args.lang)) if args.json else as_text(advice, args.lang)
 
 

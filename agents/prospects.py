@@ -1,5 +1,5 @@
 """What a move leaves, as hints, reviews and advice report it."""
 
-from agents.coach.prospects import Prospect
+from agents.coach.findings import Prospect
 
 __all__ = ["Prospect"]

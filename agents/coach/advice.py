@@ -1,20 +1,17 @@
-"""Advice for a hand typed from a real table, as a value, as text and as JSON data."""
+"""Advice for a hand typed from a real table, in either game."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import overload
 
-from agents.coach.hints import Hint, hint_for
-from agents.coach.prospects import Position, Prospect
-from agents.coach.typed import read_typed
-from agents.coach.wording import say_hint
-from agents.words import Words
-from okey_env import TAKE, Analysis, analyse
-from okey_env.rules.classic.view import MOVE_NAMES
-from okey_env.rules.notation import (
-    Tiles,
-)
-from okey_env.terms import HAND_SIZE
+from agents.coach import classic, okey101
+from agents.coach.findings import Hint, OpeningProspect, Prospect
+from agents.coach.prospects import Position
+from agents.coach.typed import Typed, read_typed
+from okey_env import DRAW, TAKE, Analysis, analyse
+from okey_env.okey101 import Deal, Game, Meld, Opening, best_opening
+from okey_env.rules.notation import Tiles
+from okey_env.rules.okey101.view import Minimum
+from okey_env.rules.rulesets import ruleset
 
 
 @dataclass(frozen=True)
@@ -34,79 +31,103 @@ class Advice:
     discards: tuple[Prospect, ...]
 
 
-def advise(tiles: Tiles, indicator: str, seen: Tiles = (), offered: str | None = None) -> Advice:
-    """Advice for 14 or 15 tiles. `seen` is all else on show but the indicator and the offer."""
-    typed = read_typed(tiles, indicator, seen, offered, HAND_SIZE)
+@dataclass(frozen=True)
+class OpeningAdvice:
+    """A typed rack of 101 that has yet to open, and what to do with it.
+
+    Attributes:
+        opening: The best that the rack can lay, with the offered tile if that is to be taken.
+        turn: The moves to make, in order. They end with a discard, or with a draw.
+        discards: Best first, for 22 tiles that cannot open.
+    """
+
+    hand: tuple[str, ...]
+    indicator: str
+    seen: tuple[str, ...]
+    offered: str | None
+    opening: Opening
+    minimum: Minimum
+    turn: tuple[Hint, ...]
+    discards: tuple[OpeningProspect, ...]
+
+    @property
+    def hint(self) -> Hint:
+        return self.turn[0]
+
+    @property
+    def discard(self) -> str | None:
+        return self.turn[-1].tile
+
+
+@overload
+def advise(
+    tiles: Tiles, indicator: str, seen: Tiles = (), offered: str | None = None
+) -> Advice: ...
+@overload
+def advise(
+    tiles: Tiles, indicator: str, seen: Tiles = (), offered: str | None = None, *, game: str
+) -> Advice | OpeningAdvice: ...
+def advise(
+    tiles: Tiles,
+    indicator: str,
+    seen: Tiles = (),
+    offered: str | None = None,
+    *,
+    game: str = "classic",
+) -> Advice | OpeningAdvice:
+    """Advice for 14 or 15 tiles, or in 101 for 21 or 22.
+
+    `seen` is all else on show but the indicator and the offer.
+    """
+    rules = ruleset(game)
+    typed = read_typed(tiles, indicator, seen, offered, min(rules.deal.rack_sizes))
+    return _opening_advice(typed) if rules.name == Game.rules else _classic_advice(typed)
+
+
+def _classic_advice(typed: Typed) -> Advice:
     position = Position(typed.hand, typed.indicator, typed.unseen, typed.offered)
-    hint = hint_for(position)
+    hint = classic.hint_for(position)
     moving = position.after_taking() if hint.action == TAKE else position
     discards = () if moving.must_draw else moving.discards()
     analysis = analyse(typed.hand, typed.indicator)
     return Advice(typed.hand, typed.indicator, typed.seen, typed.offered, analysis, hint, discards)
 
 
-def as_data(advice: Advice, language: str) -> dict[str, Any]:
-    hint, analysis = advice.hint, advice.analysis
-    return {
-        "format": "okey-advice",
-        "version": 1,
-        "indicator": advice.indicator,
-        "okey": hint.okey,
-        "hand": advice.hand,
-        "seen": advice.seen,
-        "offered": advice.offered,
-        "distance": analysis.distance,
-        "pairs": analysis.pairs,
-        "melds": analysis.melds,
-        "loose": analysis.loose,
-        "hint": {
-            "action": hint.action,
-            "move": MOVE_NAMES.get(hint.action, "discard"),
-            "tile": hint.tile,
-            "reason": hint.reason,
-            "text": say_hint(hint, language),
-            "leaves": asdict(hint.prospect),
-        },
-        "discards": [asdict(prospect) for prospect in advice.discards],
-    }
+def _opening_advice(typed: Typed) -> OpeningAdvice:
+    hand, indicator, seen, offered, unseen = typed
+    start = Game(deal=Deal.around(hand, indicator, seat=int(len(hand) < max(Deal.rack_sizes))))
+    view = start.view()
+    rack = (*hand, offered) if offered else hand
+    opening = best_opening(rack, indicator, including=offered)
+    melds = _enough(opening, view.minimum)
+    discards: tuple[OpeningProspect, ...] = ()
+    if melds and len(rack) == max(Deal.rack_sizes):
+        game = Game(deal=Deal.around(rack, indicator))
+        turn = okey101.opening_turn(game, melds, offered)
+    elif len(hand) < max(Deal.rack_sizes):
+        opening = best_opening(hand, indicator)
+        waiting = okey101.opening_prospect(hand, None, indicator, unseen, view.minimum)
+        turn = (Hint(DRAW, "draw_to_open", None, view.okey, waiting),)
+    else:
+        left = (
+            okey101.opening_prospect(hand, tile, indicator, unseen, view.minimum)
+            for tile in dict.fromkeys(hand)
+            if tile not in view.costly
+        )
+        discards = tuple(sorted(left, key=lambda each: _promise(each, view.okey), reverse=True))
+        tile = str(discards[0].discard)
+        turn = (Hint(view.discard_action(tile), "discard_to_open", tile, view.okey, discards[0]),)
+    return OpeningAdvice(hand, indicator, seen, offered, opening, view.minimum, turn, discards)
 
 
-def as_text(advice: Advice, language: str) -> str:
-    hint, analysis, okey = advice.hint, advice.analysis, advice.hint.okey
-    words = Words(language)
-
-    # Colours are echoed as words, so that whoever meant K as kırmızı sees the slip.
-    def spelled(tiles: Iterable[str]) -> str:
-        return ", ".join(words.tile(tile, okey) for tile in tiles)
-
-    def short(tiles: Iterable[str]) -> str:
-        return " ".join("okey" if tile == okey else tile for tile in tiles) or words("list_none")
-
-    facts = {
-        "indicator": words.tile(advice.indicator),
-        "okey": words.tile(okey),
-        "hand": spelled(advice.hand),
-        "seen": spelled(advice.seen),
-        "offered": spelled([advice.offered] if advice.offered else []),
-        "pairs" if analysis.pairs else "melds": " | ".join(map(short, analysis.melds or [()])),
-        "loose": short(analysis.loose),
-        "distance": words.counted("tile_count", analysis.distance),
-        "useful": "" if advice.discards or not analysis.distance else short(hint.prospect.useful),
-    }
-    lines = _table((words(f"heading_{name}") + ":", text) for name, text in facts.items() if text)
-    lines += ["", say_hint(hint, language)]
-    if advice.discards and hint.prospect.distance:
-        head = [words(f"heading_{name}") for name in ("discard", "distance", "helping", "useful")]
-        rows = [
-            (words.tile(str(left.discard), okey), left.distance, left.helping, short(left.useful))
-            for left in advice.discards
-        ]
-        lines += ["", words("heading_after_taking")] if advice.offered else [""]
-        lines += _table([head, *rows])
-    return "\n".join(lines)
+def _enough(opening: Opening, minimum: Minimum) -> tuple[Meld, ...]:
+    """What to open with, if anything. Melds come first, since pairs double what is left."""
+    if opening.value >= minimum.value:
+        return opening.melds
+    return opening.pair_melds if opening.pairs >= minimum.pairs else ()
 
 
-def _table(rows: Iterable[Sequence[object]]) -> list[str]:
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+def _promise(left: OpeningProspect, okey: str) -> tuple[float, ...]:
+    """Among equals the lowest number goes, as it would add least to an opening."""
+    number = int(str(left.discard)[1:] or okey[1:])  # A false joker has the okey's.
+    return left.helping, left.next_value, left.pairs, -number

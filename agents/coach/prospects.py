@@ -1,4 +1,4 @@
-"""The coach's measure of a move: how far it leaves the hand, and how many unseen tiles help."""
+"""The coach's measure of a classic move: the distance it leaves, and the unseen tiles that help."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from agents.coach.findings import Prospect
 from okey_env import View
-from okey_env.core.classic.table import MOST_DISCARDS, STOCK_SIZE
+from okey_env.core.classic.table import STOCK_SIZE
 from okey_env.core.jit import kernel
 from okey_env.core.solver.lookup import lookups
 from okey_env.core.solver.melds import HAND_SIZE
@@ -16,28 +17,6 @@ from okey_env.core.solver.neighbours import neighbour_score
 from okey_env.core.solver.survey import SURVEY, survey_of
 from okey_env.core.tiles import OKEY, Bag
 from okey_env.rules.notation import indicator_face, kind_names, members, to_bag
-
-
-@dataclass(frozen=True)
-class Prospect:
-    """Fourteen tiles as they wait for the next turn.
-
-    Attributes:
-        discard: The tile thrown to get here, if any.
-        distance: Tiles from finishing. At 0 any tile finishes the hand, and none is listed.
-        useful: The tiles that lower the distance and still have an unseen copy.
-        helping: How many unseen copies those have in all.
-    """
-
-    discard: str | None
-    distance: int
-    useful: tuple[str, ...]
-    helping: int
-
-    @property
-    def merit(self) -> tuple[int, int]:
-        """Higher is better, and moves of equal merit are equally good."""
-        return -self.distance, self.helping
 
 
 class Finish(NamedTuple):
@@ -54,13 +33,13 @@ class Position:
     unseen: Mapping[str, int]
     offered: str | None = None
     stock_size: int = STOCK_SIZE
-    last_turn: bool = False  # Whether the next discard ends the hand, whichever tile it is.
+    last_discard: bool = False  # Whether the next discard ends the hand, whichever tile it is.
 
     @classmethod
     def of(cls, view: View) -> "Position":
-        discards = sum(event.kind == "discard" for event in view.history)
-        last_turn = view.stock_size == 0 or discards == MOST_DISCARDS - 1
-        return cls(view.hand, view.indicator, view.unseen, view.offered, view.stock_size, last_turn)
+        return cls(
+            view.hand, view.indicator, view.unseen, view.offered, view.stock_size, view.last_discard
+        )
 
     @property
     def okey(self) -> str:

@@ -3,22 +3,24 @@
 A verdict goes by the player's view at that moment. Only the distances use the whole record.
 """
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any, NamedTuple, get_args
 
-from agents.coach.hints import Hint, hint_for, opinion
-from agents.coach.prospects import Position, Prospect
-from okey_env import DECLARE, DRAW, TAKE, Game, make_agent
-from okey_env.deal import checked_seat
+from agents.coach.findings import Doubt, Hint, Kind, Kind101, Prospect
+from agents.coach.hints import COACHES, Coach
+from agents.coach.weighing import Verdict, weigh
+from okey_env import DRAW, TAKE, Agent, make_agent
 from okey_env.errors import brief, checked_integer
 from okey_env.records import positions
+from okey_env.rules.deal import checked_seat
+from okey_env.rules.game import AnyGame, BaseGame
 from okey_env.running.agent import AgentSpec
 from okey_env.terms import SEATS
 
-Kind = Literal["missed_finish", "step_back", "narrower", "missed_take", "needless_take"]
-
-_SMALLEST_LOSS = 0.1  # Giving up a smaller share of the helping tiles is a matter of taste.
-_MISSED_FINISH_COSTS = 100.0  # More than any other mistake can.
+_GRAVEST_FIRST = get_args(Kind) + get_args(Kind101)
 
 
 @dataclass(frozen=True)
@@ -27,17 +29,19 @@ class Mistake:
 
     Attributes:
         kind: What went wrong.
-        move: Its index in `game.moves`.
+        move: Its index in `game.transcript`, and in a classic hand's `game.moves`.
         turn: Which of this player's turns it was in, from 1.
-        played: The action played.
+        played: The action played; for a table move of 101, its first.
         tile: The tile that was thrown or taken.
-        left: The 14 tiles that the move played left, or led to at best.
-        better: What a hint would have said.
+        left: The rack that the move played left, or led to at best.
+        better: The better move.
         kept_useful: Tiles that would have helped after the better move, and do not after this one.
-        cost: Steps of distance lost, over the steps that were left. It orders the mistakes.
+        cost: The chance of winning that the player's side lost, from 0 to 1. In 101, points.
+        margin: Half the width of the cost's 95% interval.
+        chance: The side's chance of winning after the better move.
     """
 
-    kind: Kind
+    kind: Kind | Kind101
     move: int
     turn: int
     played: int
@@ -46,10 +50,12 @@ class Mistake:
     better: Hint
     kept_useful: tuple[str, ...]
     cost: float
-    _before: Game = field(repr=False, compare=False)
+    _before: AnyGame = field(repr=False, compare=False)
+    margin: float = 0.0
+    chance: float = 0.0
 
-    def position(self) -> Game:
-        """A new copy of the hand just before this decision, to play again from here."""
+    def position(self) -> Any:
+        """A new copy of the `Game` just before this decision, to play again from here."""
         return self._before.clone()
 
 
@@ -60,113 +66,99 @@ class Review:
     Attributes:
         seat: Whose decisions were judged.
         decisions: How many moves it made.
-        mistakes: The costliest first, so a missed finish leads.
+        mistakes: The costliest first.
         distances: For each seat, its distance as dealt and then after each of its turns.
+            In 101, the number of tiles on its rack.
+        judged: How many of the decisions have been judged so far.
+        rules: "classic" or "101".
     """
 
     seat: int
     decisions: int
     mistakes: tuple[Mistake, ...]
     distances: tuple[tuple[int, ...], ...]
+    judged: int = 0
+    rules: str = "classic"
 
 
-class _Verdict(NamedTuple):
-    kind: Kind
-    left: Prospect
-    cost: float
+class _Suspect(NamedTuple):
+    move: int
+    turn: int
+    before: AnyGame
+    played: tuple[int, ...]
+    doubts: list[Doubt]
 
 
 def review(
-    game: Game, seat: int = 0, most: int = 3, second_opinion: AgentSpec = "expert"
+    game: AnyGame, seat: int = 0, most: int = 3, second_opinion: AgentSpec = "expert"
 ) -> Review:
     """Judge one seat's moves, and list at most so many. The hand need not be finished.
 
-    No move is marked that the second opinion would have played, or that is as good as its move.
+    No move is marked that a hint or the second opinion would have played.
     """
-    if not isinstance(game, Game):
+    return deque(reviewing(game, seat, most, second_opinion), maxlen=1)[0]
+
+
+def reviewing(
+    game: AnyGame, seat: int = 0, most: int = 3, second_opinion: AgentSpec = "expert"
+) -> Iterator[Review]:
+    """The review as it grows by a verdict at a time. It works only while it is asked for more."""
+    if not isinstance(game, BaseGame):
         raise TypeError(f"game must be a Game, not {brief(game)}")
     seat, most = checked_seat(seat), checked_integer("most", most, 0, 1_000)
-    agent = make_agent(second_opinion)
-    history = list(positions(game))
-    mistakes: list[Mistake] = []
-    decisions, turn = 0, 1
-    for move, (before, played) in enumerate(zip(history, game.moves, strict=False)):
-        if before.seat != seat:
+    return _reviews(game.clone(), seat, most, make_agent(second_opinion, game.rules))
+
+
+def _reviews(game: AnyGame, seat: int, most: int, second: Agent) -> Iterator[Review]:
+    coach, history = COACHES[game.rules], list(positions(game))
+    decisions = sum(before.seat == seat for before in history[:-1])
+    suspects = sorted(
+        _suspects(coach, history, seat, second),
+        key=lambda suspect: _GRAVEST_FIRST.index(suspect.doubts[0].kind),
+    )
+    judged = decisions - len(suspects)
+    found = Review(seat, decisions, (), _distances(coach, history), judged, game.rules)
+    yield found
+    for suspect in suspects:
+        view, mistakes = suspect.before.view(), list(found.mistakes)
+        if verdict := weigh(view, suspect.played, suspect.doubts, coach.STAKES, len(suspects)):
+            mistakes.append(_mistake(suspect, verdict))
+        mistakes.sort(key=lambda mistake: -mistake.cost)
+        found = replace(found, mistakes=tuple(mistakes[:most]), judged=found.judged + 1)
+        yield found
+
+
+def _suspects(coach: Coach, history: list[AnyGame], seat: int, second: Agent) -> Iterator[_Suspect]:
+    """The moves that are worth playing out."""
+    turn, told = 1, False
+    for move, (before, text) in enumerate(zip(history, history[-1].transcript, strict=False)):
+        played = coach.actions_of(before, text) if before.seat == seat else None
+        if not played:
             continue
         view = before.view()
-        position = Position.of(view)
-        better = hint_for(position)
-        verdict = None if played == better.action else _judge(position, played, better)
-        if verdict and not _excused(position, played, opinion(agent, view)):
-            kind, left, cost = verdict
-            tile = None if played == DRAW else view.offered or view.tile_of(played)
-            kept = _kept_useful(better.prospect, verdict)
-            mistakes.append(
-                Mistake(kind, move, turn, played, tile, left, better, kept, cost, before)
-            )
-        decisions += 1
-        turn += played < DRAW
-    return Review(seat, decisions, _costliest(mistakes)[:most], _distances(history))
+        doubts = coach.doubts(view, played, coach.advised(view, second))
+        # A player who sits on a finished hand hears of it once, not every turn.
+        sitting = bool(doubts) and doubts[0].kind == "missed_finish" and not doubts[0].left.distance
+        if doubts and not (sitting and told and doubts[0].certain):
+            yield _Suspect(move, turn, before, tuple(played), doubts)
+        told = told or (sitting and doubts[0].certain)
+        turn += played[0] < DRAW
 
 
-def _judge(position: Position, played: int, better: Hint) -> _Verdict | None:
-    best = better.prospect
-    if played == DECLARE or better.reason == "draw_finished":
-        return None
-    if played in (DRAW, TAKE):
-        return _judge_draw_or_take(position, better)
-    left = position.after_discard(played)
-    if better.action == DECLARE:
-        return _Verdict("missed_finish", left, _MISSED_FINISH_COSTS)
-    if position.last_turn or not best.helping:  # Breaking up a dead wait may well be right.
-        return None
-    if left.distance > best.distance:
-        return _Verdict("step_back", left, (left.distance - best.distance) / best.distance)
-    lost = (best.helping - left.helping) / best.helping
-    return _Verdict("narrower", left, lost / best.distance) if lost >= _SMALLEST_LOSS else None
+def _mistake(suspect: _Suspect, verdict: Verdict) -> Mistake:
+    view, played, doubt = suspect.before.view(), suspect.played[0], verdict.doubt
+    tile = view.tile_of(played) if played < DRAW else view.offered if played == TAKE else None
+    return Mistake(
+        *(doubt.kind, suspect.move, suspect.turn, played, tile),
+        *(doubt.left, doubt.better, doubt.kept_useful, verdict.cost, suspect.before),
+        margin=verdict.margin,
+        chance=verdict.chance,
+    )
 
 
-def _judge_draw_or_take(position: Position, better: Hint) -> _Verdict | None:
-    """Judge the move that the hint did not choose. Taking for a wider wait is never marked."""
-    now = position.waiting()
-    luck = now.helping / sum(position.unseen.values())  # The chance that a draw helps.
-    if better.reason == "take_to_finish":
-        return _Verdict("missed_finish", now, _MISSED_FINISH_COSTS) if now.distance else None
-    if better.reason == "take_closer":
-        return _Verdict("missed_take", now, (1 - luck) / now.distance) if luck < 1 else None
-    if better.action == TAKE or not luck or position.last_turn:
-        return None
-    left = position.after_taking().discards()[0]
-    return None if left.merit > now.merit else _Verdict("needless_take", left, luck / now.distance)
-
-
-def _excused(position: Position, played: int, second: int) -> bool:
-    if played < DRAW and second < DRAW:
-        return position.after_discard(played).merit >= position.after_discard(second).merit
-    return played == second
-
-
-def _kept_useful(best: Prospect, verdict: _Verdict) -> tuple[str, ...]:
-    if verdict.kind == "narrower":
-        return tuple(tile for tile in best.useful if tile not in verdict.left.useful)
-    return best.useful  # The move played gave up a step or a draw, so none of these gains as much.
-
-
-def _costliest(mistakes: list[Mistake]) -> tuple[Mistake, ...]:
-    """A player who holds out for an okey finish hears of the missed finish once, not every turn."""
-    repeats = [mistake for mistake in mistakes if mistake.kind == "missed_finish"][1:]
-    kept = (mistake for mistake in mistakes if mistake not in repeats)
-    return tuple(sorted(kept, key=lambda mistake: -mistake.cost))
-
-
-def _distances(history: list[Game]) -> tuple[tuple[int, ...], ...]:
-    distances = [[_distance(history[0], seat)] for seat in range(SEATS)]
-    for before, after, action in zip(history, history[1:], history[-1].moves, strict=False):
-        if action not in (DRAW, TAKE):
-            distances[before.seat].append(_distance(after, before.seat))
+def _distances(coach: Coach, history: list[AnyGame]) -> tuple[tuple[int, ...], ...]:
+    distances = [[coach.standing(history[0].view(seat))] for seat in range(SEATS)]
+    for before, after in pairwise(history):
+        if after.seat != before.seat or after.outcome:
+            distances[before.seat].append(coach.standing(after.view(before.seat)))
     return tuple(map(tuple, distances))
-
-
-def _distance(game: Game, seat: int) -> int:
-    position = Position.of(game.view(seat))
-    return (position.waiting() if position.must_draw else position.discards()[0]).distance

@@ -14,7 +14,7 @@ from staged_hands import ELEVEN, FINISHED, offering
 from agents.advice import advise
 from agents.advise import main
 from agents.coach import hint
-from okey_env import TileError
+from okey_env import TileError, okey101
 
 HAND = "R1 R2 R3 Y5 Y6 B7 K7 Y7 K11 K12 B2 B9 B10 R9 J"
 TURKISH = (
@@ -104,6 +104,48 @@ def test_an_indicators_k_is_doubted_beside_a_hand_in_turkish():
         advise("kırmızı 1-7 siyah 1-7", "K8")
 
 
+SHORT = "R1 R4 R11-13 Y2 Y4 Y6-9 B1 B5 B7 B10-12 K3 K5 K7 K9"  # 21 tiles, with melds of 99.
+
+
+def in_101(run, *arguments):
+    return json.loads(run(*arguments, "--game", "101", "--partners", "--json"))
+
+
+def test_a_rack_that_can_open_is_told_its_whole_turn(run):
+    data = in_101(run, f"{SHORT} B13")
+    assert (data["value"], data["points_short"], data["hint"]["move"]) == (112, 0, "lay")
+    game = okey101.Game(deal=okey101.Deal.around(f"{SHORT} B13", "R8"))
+    for move in data["turn"]:
+        game.play(move)
+    view = game.view(0)
+    assert (view.openings[0], view.piles[0], view.penalties[0]) == (112, (data["discard"],), 0)
+
+
+def test_a_rack_that_is_short_is_told_by_how_much_and_what_to_throw(run):
+    data = in_101(run, f"{SHORT} R1", "--seen", "Y10 Y10")
+    assert [data[name] for name in ("value", "points_short", "pairs", "pairs_short")] == [
+        99,
+        2,
+        1,
+        4,
+    ]
+    best = data["discards"][0]
+    assert (data["discard"], best["value"]) == (best["discard"], 99)
+    assert {"Y5", "B13", "R9"} <= set(best["useful"])
+    assert "Y10" not in best["useful"]
+    assert "99 / 101, 2 eksik" in run(f"{SHORT} R1", "--game", "101", "--lang", "tr")
+
+
+@pytest.mark.parametrize(("tile", "move"), [("Y10", "take"), ("K13", "draw")])
+def test_in_101_an_offer_is_taken_only_to_open_with(run, tile, move):
+    assert in_101(run, SHORT, "--offered", tile)["turn"][0] == move
+
+
+def test_five_pairs_open_too(run):
+    data = in_101(run, "R1 1 3 3 5 Y2 2 4 4 7 10 13 B6 6 9 11 K1 3 5 8 10 12")
+    assert (data["pairs_short"], data["turn"][0].count(",")) == (0, 4)
+
+
 def test_a_finished_hand_is_told_to_declare(run):
     assert run(f"{FINISHED} okey").endswith("Declare Bitti: you finish with an okey to spare.\n")
 
@@ -121,6 +163,7 @@ def test_a_finished_hand_is_told_to_declare(run):
         ([HAND, "--lang", "de"], "invalid choice"),
         (["-"], "the limit is 10,000"),
         ([], "the hand is missing"),
+        ([HAND, "--game", "101"], "21 or 22 tiles, not 15"),
         (["--seen", "Y1", *GAP.split()], "the hand is missing"),
         ([GAP, "--offered", "K1", "K2"], "one tile, not 2"),
         ([GAP, "--offered", "K1", "--offered", "K2"], "one tile, not 2"),
@@ -147,7 +190,7 @@ def test_the_help_says_that_k_is_black_and_its_examples_work(capsys, monkeypatch
     text = capsys.readouterr().out
     assert "K is black" in text
     examples = text.split("examples:\n")[1].replace("\n      ", " ").splitlines()
-    assert len(examples) == 3
+    assert len(examples) == 4
     for example in examples:
         feed(monkeypatch, HAND.encode())
         assert main(shlex.split(example.split(" < ")[0])[3:]) == 0

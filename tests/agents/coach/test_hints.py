@@ -5,7 +5,7 @@ import referee
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
 from agents.coach import hint
-from agents.coach.hints import hint_for
+from agents.coach.classic import hint_for
 from agents.coach.prospects import Position
 from okey_env import DECLARE, DRAW, TAKE, Game
 from okey_env.records import positions

@@ -1,9 +1,13 @@
+import numpy as np
 import pytest
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
-from agents.coach.hints import hint, opinion
-from agents.review import review
-from okey_env import DRAW, TAKE, Game, analyse, make_agent, sample_game
+from agents.coach import classic, hint
+from agents.coach.findings import Doubt
+from agents.coach.weighing import weigh
+from agents.coach.worlds import ripe_worlds
+from agents.review import review, reviewing
+from okey_env import DRAW, TAKE, Deal, Game, Games, analyse, make_agent, sample_game
 from okey_env.records import positions
 
 CHOICE = f"{ELEVEN} K6 K7 K10 K12"  # K6 K7 is the wider wait.
@@ -25,11 +29,13 @@ def test_a_narrower_wait_comes_with_the_tiles_that_were_given_up():
     assert mistake.better.tile in ("K10", "K12")
     assert mistake.kept_useful == ("K5", "K8")
     assert (mistake.left.helping, mistake.better.prospect.helping) == (4, 6)
+    assert 0.02 < mistake.margin < mistake.cost < 0.2
 
 
 def test_breaking_a_meld_is_a_step_back():
     [mistake] = mistakes(throw(opening(CHOICE), "Y6"))
     assert (mistake.kind, mistake.left.distance) == ("step_back", 2)
+    assert 0.15 < mistake.cost < 0.4
 
 
 @pytest.mark.parametrize("tile", ["K10", "K12"])
@@ -41,7 +47,7 @@ def test_equal_moves_are_never_marked(tile):
     ("rack", "tile", "action", "kinds"),
     [
         (GAP, "K5", DRAW, ["missed_finish"]),
-        (f"{ELEVEN} K7 Y12 B10", "K8", DRAW, ["missed_take"]),
+        (f"{ELEVEN} K7 Y12 B10", "R9", DRAW, ["missed_take"]),
         (GAP, "B10", TAKE, ["needless_take"]),
         (GAP, "K7", TAKE, []),
         (GAP, "K7", DRAW, []),
@@ -67,14 +73,14 @@ def test_a_missed_bitti_is_pointed_out_once():
 )
 def test_the_second_opinions_move_and_its_equals_are_excused(rack, thrown, second):
     game = throw(opening(rack), thrown)
-    assert mistakes(game)
+    assert next(reviewing(game, second_opinion="hard")).judged == 0
     assert not mistakes(game, second_opinion=lambda view: view.discard_action(second))
 
 
 def test_no_move_of_experts_is_marked():
     expert, game = make_agent("expert"), Game(seed=11)
     while game.outcome is None:
-        game.play(opinion(expert, game.view()))
+        game.play(hint(game.view(), expert).action)
     assert [review(game, seat).mistakes for seat in range(4)] == [()] * 4
 
 
@@ -91,17 +97,18 @@ def test_verdicts_ignore_hidden_tiles():
 
 
 def test_the_costliest_come_first_and_each_can_be_played_again():
-    game = played(Game(seed=4), "random", moves=60)
-    found = mistakes(game, seat=2)
-    assert len(found) > 3
+    game = played(throw(opening(CHOICE), "K6"), moves=6)
+    throw(after(game, DRAW), "Y6")
+    found = mistakes(game)
+    assert [mistake.tile for mistake in found] == ["Y6", "K6"]
     assert [m.cost for m in found] == sorted((m.cost for m in found), reverse=True)
-    assert review(game, 2, second_opinion="hard").mistakes == found[:3]
+    assert review(game, 0, 1, "hard").mistakes == found[:1]
     for mistake in found:
         mistake.position().play(mistake.better.action)
         again = mistake.position()
-        assert (again.seat, again.moves) == (2, game.moves[: mistake.move])
+        assert (again.seat, again.moves) == (0, game.moves[: mistake.move])
         assert mistake.played == game.moves[mistake.move] != mistake.better.action
-        thrown = sum(event[:2] == (2, "discard") for event in again.view().history)
+        thrown = sum(event[:2] == (0, "discard") for event in again.view().history)
         assert mistake.turn == thrown + 1
 
 
@@ -113,9 +120,77 @@ def test_the_graph_has_every_seats_distance_after_each_turn():
         if game.moves[index] not in (DRAW, TAKE):
             seat = (index + 1) // 2 % 4
             expected[seat].append(analyse(moment.view(seat).hand, indicator).distance)
-    distances = review(game, second_opinion="hard").distances
+    distances = next(reviewing(game, second_opinion="hard")).distances
     assert list(map(list, distances)) == expected
     assert distances[game.outcome.winner][-1] == 0
+
+
+def test_the_cost_is_the_difference_that_other_worlds_show_too():
+    [mistake] = mistakes(throw(opening(CHOICE), "Y6"))
+    wins = []
+    for seed, action in enumerate((mistake.better.action, mistake.played)):
+        games = Games.sample(opening(CHOICE).view(), 2_000, seed)
+        games.play(np.full(len(games), action))
+        games.play_out("hard", seed)
+        wins.append(np.mean(games.winner == 0))
+    assert abs(mistake.cost - (wins[0] - wins[1])) < mistake.margin + 0.03
+
+
+def test_a_difference_within_noise_is_no_mistake():
+    """Throwing either of two lone tiles is as good, though one always does better by luck."""
+    view = opening(f"{ELEVEN} K6 K7 K12 Y12").view()
+    stakes = classic.STAKES._replace(worlds=64, smallest=0)
+    for thrown, other in (("K12", "Y12"), ("Y12", "K12")):
+        better = hint(view, lambda view, tile=other: view.discard_action(tile))
+        doubts = [Doubt("narrower", better, better.prospect)]
+        assert weigh(view, (view.discard_action(thrown),), doubts, stakes, tests=1) is None
+
+
+def test_the_more_moves_are_tested_the_surer_each_verdict_must_be():
+    view = opening(CHOICE).view()
+    played = (view.discard_action("Y6"),)
+    doubts, stakes = classic.doubts(view, played, hint(view)), classic.STAKES._replace(worlds=24)
+    assert weigh(view, played, doubts, stakes, tests=1)
+    assert weigh(view, played, doubts, stakes, tests=10**12) is None
+
+
+def test_a_partners_win_counts_as_the_players_own():
+    alone, paired = (
+        mistakes(throw(Game(deal=Deal.around(CHOICE, "R8"), partners=partners), "Y6"))[0]
+        for partners in (False, True)
+    )
+    assert paired.chance > alone.chance + 0.05
+    assert paired.cost < alone.cost
+
+
+def test_playing_on_for_a_likely_okey_finish_is_no_mistake():
+    assert mistakes(throw(opening(f"{ELEVEN} K10 K11 okey Y12"), "Y12")) == ()
+
+
+def test_verdicts_come_one_by_one_and_only_on_request(monkeypatch):
+    weighed = []
+    monkeypatch.setattr("agents.coach.review.weigh", lambda *about: weighed.append(about))
+    reviews = reviewing(played(Game(seed=4), "random", moves=40), second_opinion="hard")
+    first = next(reviews)
+    assert (weighed, first.mistakes) == ([], ())
+    assert (next(reviews).judged, len(weighed)) == (first.judged + 1, 1)
+    assert list(reviews)[-1].judged == first.decisions == first.judged + len(weighed)
+
+
+@pytest.mark.parametrize("moves", [24, 48])
+def test_guessed_racks_are_as_near_to_finishing_as_real_ones(moves):
+    games, hard, rng = Games(300, seed=2), make_agent("hard"), np.random.default_rng(0)
+    for _ in range(moves):
+        games.play(hard.act(games.views(), rng))
+        games = games[~games.over]
+    guessed = Games.of([ripe_worlds(view, 1, rng)[0] for view in games.views()])
+    assert list(guessed.views()) == list(games.views())
+
+    def nearness(games):
+        racks = [view for seat in (1, 2, 3) for view in games.views(seat)]
+        return np.mean([analyse(view.hand, view.indicator).distance for view in racks])
+
+    assert nearness(guessed) == pytest.approx(nearness(games), abs=0.2)
 
 
 def test_a_hand_with_no_moves_has_an_empty_review():

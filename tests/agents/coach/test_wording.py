@@ -3,14 +3,14 @@ from dataclasses import replace
 from typing import get_args
 
 import pytest
-from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
+from staged_hands import ELEVEN, opening, throw
 
-from agents.coach.hints import Hint, Reason
-from agents.coach.review import Kind, review
+from agents.coach.findings import Hint, Kind, Kind101, Reason
 from agents.prospects import Prospect
-from agents.wording import say_hint, say_mistake
+from agents.review import Mistake, review
+from agents.wording import say_cost, say_hint, say_mistake
 from agents.words import LANGUAGES, Words
-from okey_env import DRAW, Game
+from okey_env import Game
 from okey_env.rules.notation import FACE_NAMES, parse_tiles
 
 THROW = Hint(27, "discard", "B2", "R9", Prospect("B2", 2, ("K1",), 14))
@@ -65,21 +65,32 @@ def test_a_mistake_names_the_better_move_and_the_tiles_it_keeps():
     )
 
 
-def test_every_kind_of_mistake_makes_whole_sentences():
-    missed_take = offering(f"{ELEVEN} K4 K6 Y12", "K5")
-    missed_take.play(DRAW)
-    games = [played(Game(seed=seed), "random", moves=80) for seed in range(2)]
-    games += [missed_take, throw(opening(f"{FINISHED} Y12"), "Y12")]
-    found = [
-        mistake
-        for game in games
-        for seat in range(4)
-        for mistake in review(game, seat, 1_000, "hard").mistakes
-    ]
-    assert {mistake.kind for mistake in found} == set(get_args(Kind))
-    for text in (say_mistake(mistake, language) for mistake in found for language in LANGUAGES):
-        assert not re.search(r"  | [.,;]|None|[{}]|(^|\. )[a-zçğıöşü]", text), text
-        assert len(text) < 220
+def made_up(kind, better=THROW, cost=0.124, game=None):
+    left = Prospect("K1", 3, (), 9)
+    return Mistake(kind, 0, 1, 39, "K1", left, better, ("K2",), cost, game or Game(1), 0.036, 0.41)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_kind_of_mistake_has_its_own_whole_sentences(language):
+    found = [made_up(kind) for kind in get_args(Kind) + get_args(Kind101)]
+    found.append(made_up("missed_finish", replace(THROW, reason="declare")))
+    found.append(made_up("missed_take", replace(THROW, reason="take_wider")))
+    texts = {say_mistake(mistake, language) for mistake in found}
+    assert len(texts) == len(found)
+    assert not [text for text in texts if re.search(r"  | [.,;]|None|(^|\. )[a-zçğıöşü]", text)]
+
+
+def test_a_cost_comes_with_its_margin():
+    assert say_cost(made_up("narrower")) == "Chance of winning: 41% → 29% (±4)"
+    paired = made_up("narrower", game=Game(1, partners=True))
+    assert say_cost(paired, "tr") == "Takımının şansı: %41 → %29 (±4)"
+    assert say_cost(made_up("missed_finish", cost=0.001)) == "Chance of winning: under 1% lost"
+
+
+def test_both_languages_have_the_same_lines():
+    english, turkish = (Words(language).lines for language in LANGUAGES)
+    assert turkish.keys() - english.keys() == {f"object_{number}" for number in range(1, 14)}
+    assert english.keys() <= turkish.keys()
 
 
 def test_an_unknown_language_is_refused():

@@ -1,0 +1,113 @@
+import re
+from typing import get_args
+
+import pytest
+
+from agents.coach import hint
+from agents.coach.findings import Reason101
+from agents.review import review
+from agents.wording import say_cost, say_hint, say_mistake
+from agents.words import LANGUAGES
+from okey_env import TAKE
+from okey_env.okey101 import Deal, Game, best_opening
+
+SHORT = "R1 R4 R11-13 Y2 Y4 Y6-9 B1 B5 B7 B10-12 K3 K5 K7 K9"  # 21 tiles, with melds of 99.
+
+
+def dealt(rack, *moves, **options):
+    game = Game(deal=Deal.around(rack, "R8"), **options)
+    for move in moves:
+        game.play(move)
+    return game
+
+
+def mistakes(game, seat=0):
+    return review(game, seat, second_opinion="hard").mistakes
+
+
+@pytest.fixture(scope="module")
+def hinted():
+    """Every hint of some hands in which all four follow them, with the view and what came of it."""
+    found = []
+    for seed in range(14):
+        game = Game(seed=seed, rising=seed % 3 == 0, partners=seed % 2 == 0)
+        while game.outcome is None:
+            view, by_actions = game.view(), game.clone()
+            advice = hint(view)
+            game.play(advice.move)
+            for action in advice.actions:
+                by_actions.play(action)
+            found.append((advice, view, game.view(view.seat), by_actions.view(view.seat)))
+    return found
+
+
+def test_a_hints_text_and_its_actions_make_the_same_move(hinted):
+    for _, _, after, by_actions in hinted:
+        assert (after.hand, after.melds) == (by_actions.hand, by_actions.melds)
+
+
+def test_what_a_hint_says_of_the_rack_and_of_penalties_comes_true(hinted):
+    for advice, view, after, _ in hinted:
+        fined = after.penalties[view.seat] > view.penalties[view.seat]
+        assert fined == (advice.reason == "discard_fined")
+        assert (not after.hand) == (advice.reason == "finish")
+        if advice.reason in ("open", "lay", "add", "swap", "discard_on"):
+            assert advice.prospect.distance == len(after.hand)
+            assert set(advice.tiles) <= set(view.hand)
+        if advice.reason == "discard_to_open":
+            assert advice.prospect.value == best_opening(after.hand, view.indicator).value
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_kind_of_move_has_a_reason_in_whole_sentences(hinted, language):
+    okey = hint(dealt(f"{SHORT} okey").view(), lambda view: view.discard_action("okey"))
+    hints = [okey, *(advice for advice, *_ in hinted)]
+    assert {advice.reason for advice in hints} == set(get_args(Reason101))
+    for text in (say_hint(advice, language) for advice in hints):
+        assert not re.search(r"  | [.,;]|None|(^|\. )[a-zçğıöşü]", text), text
+
+
+def test_an_opening_is_one_hint_that_names_its_melds():
+    advice = hint(dealt("R1 R4 R10-13 Y2 Y6-9 B1 B5 B10-12 K1 K2 K4 K5 K7 K9").view())
+    assert (advice.reason, len(advice.tiles)) == ("open", 14)
+    assert say_hint(advice) == (
+        "Open with 112 points, since staying closed costs 202: "
+        "red 10-13, blue 10-12, yellow 6-9, three 1s."
+    )
+
+
+def test_a_take_says_what_it_is_for():
+    deals = (Deal.around(SHORT, "R8", seed, seat=1) for seed in range(99))
+    game = Game(deal=next(deal for deal in deals if "Y10" in deal.hands[0]))
+    game.play("Y10")
+    advice = hint(game.view())
+    assert advice.action == TAKE
+    assert say_hint(advice, "tr") == "Sarı 10'u al: onunla 117 sayı açarsın."
+
+
+def test_a_penalty_is_reviewed_in_points():
+    [mistake] = mistakes(dealt(f"{SHORT} okey", "R9"))
+    assert mistake.cost - mistake.margin > 101
+    assert re.fullmatch(r"Cost about \d+ points \(±\d+\)", say_cost(mistake))
+    assert say_mistake(mistake).startswith("Throwing the okey cost a penalty of 101. Better: Open")
+    mistake.position().play(mistake.better.move)
+
+
+def test_breaking_up_an_opening_is_caught():
+    [mistake] = mistakes(dealt(f"{SHORT} B13", "B11"))
+    assert (mistake.kind, mistake.tile, mistake.turn) == ("missed_opening", "B11", 1)
+
+
+def test_an_opening_of_the_players_own_that_is_as_good_is_not_marked():
+    assert mistakes(dealt(f"{SHORT} B13", "lay Y6 Y7 Y8 Y9, R11 R12 R13, B10 B11 B12 B13")) == ()
+    assert mistakes(dealt(f"{SHORT} Y10", "lay Y6 Y7 Y8 Y9 Y10, B10 B11 B12, R11 R12 R13")) == ()
+
+
+def test_following_the_hints_is_never_marked_and_the_graph_counts_tiles():
+    game = Game(seed=3)
+    while game.outcome is None:
+        game.play(hint(game.view()).move)
+    found = review(game, 2, second_opinion="normal")
+    assert (found.mistakes, found.rules, found.judged) == ((), "101", found.decisions)
+    ends = [(racks[0], racks[-1]) for racks in found.distances]
+    assert ends == list(zip(Deal.rack_sizes, game.view().rack_sizes, strict=True))
