@@ -5,20 +5,27 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from play.jobs import running_jobs
 
+if TYPE_CHECKING:
+    import pygame
+
+_OPTIONS = ("partners", "rising")
 _HIGHEST_SEED = 2**63 - 1
 _EXAMPLES = """\
 examples:
   python -m play                                 continue your game, or deal a new hand
+  python -m play --game 101 --partners           a match of Okey 101, with a partner
   python -m play --opponents easy hard expert    a new hand against three levels
   python -m play --seed 7 --lang tr              deal number 7, in Turkish
   python -m play --watch --opponents expert      watch four agents
   python -m play --replay hands.jsonl            step through recorded hands
   python -m play --screenshot table.png          a picture; needs no display
 
-A SPEC is random, easy, normal, hard, expert, a weights file or module:attribute.
+A SPEC is random, easy, normal, hard, expert, search, a weights or .onnx file,
+or module:attribute.
 Saves, settings and records go to your data folder, or to $OKEY_HOME if it is set.
 """
 
@@ -37,6 +44,9 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
+    add("--game", type=str.lower, choices=("classic", "101"), help="each has a save of its own")
+    add("--partners", action="store_true", help="play with the player across the table")
+    add("--rising", action="store_true", help="in 101, an opening must beat the opponents'")
     add("--seed", type=_seed, metavar="N", help="play deal number N; your saved game is kept")
     add("--opponents", nargs="+", metavar="SPEC", help="one for all, or three (four with --watch)")
     add(
@@ -54,6 +64,10 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         parser.error(
             "--replay takes its deals and players from the file: drop --seed and --opponents"
         )
+    if options.replay and (options.partners or options.rising):
+        parser.error("--replay takes its rules from the file: drop --partners and --rising")
+    if options.rising and options.game != "101":
+        parser.error("--rising is a rule of Okey 101: add --game 101")
     if options.screenshot and options.screenshot.suffix.lower() != ".png":
         parser.error("--screenshot writes a PNG: give a file name that ends in .png")
     if specs := options.opponents:
@@ -80,20 +94,36 @@ def _run(options: argparse.Namespace) -> int:
         make_agent("random")  # Names any file that hides `agents`, before an import would run it.
     except ValueError as error:
         return _fail(str(error), 2)
-    from play import launch
+    return _launch(options, window)
 
-    if any(":" in spec for spec in options.opponents or ()):
-        sys.path.append(str(Path.cwd()))  # `okey`, unlike `python -m play`, would not look here.
+
+def _launch(options: argparse.Namespace, window: "pygame.Window | None") -> int:
+    from agents.commands import explained, find_own_bots, prepare_streams
+    from okey_env.errors import Refusal
+    from play import launch
+    from play.wording import system_language
+
+    prepare_streams()
+    chosen = tuple(name for name in _OPTIONS if getattr(options, name))
     request = launch.Request(
-        options.seed, options.opponents, options.lang, options.watch, options.replay
+        options.seed,
+        options.opponents,
+        options.lang,
+        options.watch,
+        options.replay,
+        options.game,
+        chosen,
     )
     try:
+        find_own_bots(options.opponents or ())
         if window is None:
             launch.screenshot(request, options.screenshot)
         else:
             launch.play(request, window)
+    except Refusal as error:
+        return _fail(error.worded(options.lang or system_language()), 2)
     except (ValueError, OSError) as error:
-        return _fail(str(error), 2)
+        return _fail(explained(error), 2)
     return 0
 
 

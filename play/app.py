@@ -34,6 +34,9 @@ class Screen:
     def resume(self) -> None:
         """`App.start` has come back to this screen."""
 
+    def close(self) -> None:
+        """The screen has been left for good."""
+
     def paint(self, canvas: Canvas) -> None:
         """Paint what lies under the buttons."""
         raise NotImplementedError
@@ -99,6 +102,9 @@ class App:
     def show(self, screen: Screen) -> None:
         """Replace all screens with this one."""
         self._leave()
+        for left in self.screens:
+            if left is not screen:
+                left.close()
         self.screens = [screen]
 
     def open(self, screen: Screen) -> None:
@@ -115,7 +121,7 @@ class App:
     def back(self) -> None:
         self._leave()
         if len(self.screens) > 1:
-            self.screens.pop()
+            self.screens.pop().close()
         else:
             self.running = False
 
@@ -144,6 +150,7 @@ class App:
     def press(self, pixel: Point) -> None:
         self.let_go()
         self.focus = None
+        self.screen.typing = False
         self.pointer_at = self.canvas.viewport.to_stage(pixel)
         target = self._target()
         self.pointer.press(target, pixel, self.clock(), draggable=not isinstance(target, str))

@@ -1,13 +1,18 @@
 """Which hand is on the table: resuming, dealing, the next hand of a match, practice."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Collection
 
-from okey_env import Game, Match
+from okey_env.rules.game import AnyGame
+from okey_env.rules.match import AnyMatch
+from okey_env.rules.rulesets import ruleset
+from okey_env.running.agent import BUILT_IN
 from play.session.bots import STAND_IN, Bots
 from play.session.sitting import Sitting
 from play.storage.folder import Folder
-from play.storage.saves import FIRST_SAVE, Saves
-from play.storage.settings import LEVELS, Settings
+from play.storage.save_format import Save
+from play.storage.saves import Saves
+from play.storage.settings import Settings
 from play.wording import Message
 
 
@@ -17,93 +22,126 @@ class Host:
         folder: Folder,
         settings: Callable[[], Settings],
         bots: Bots,
-        game: Game | None = None,
+        game: AnyGame | None = None,
         opponents: tuple[str, ...] | None = None,
+        rules: str = "classic",
+        options: Collection[str] = (),
     ) -> None:
-        """Continue the saved game, unless a game or opponents are given."""
+        """Continue a save with these rules and options, unless a game or opponents are given."""
         self.bots = bots
         self.saves = Saves(folder)
         self.parked: Sitting | None = None  # The match that waits while a hand is practised.
         self._settings = settings
-        self._levels = settings().opponents
-        self._opponents = opponents or self._levels
-        saved = self.saves.resume() if game is None and opponents is None else None
+        self._unasked: Sitting | None = None  # What was dealt only so that the table is not bare.
+        saved = None
+        if game is None and opponents is None:
+            saved = self.saves.resume(rules, lambda save: {*options} <= {*save.main.game.options})
         self.resumed = saved is not None
         if saved:
             self._resume(saved)
         else:
-            self.saves.claim_new()
-            self.sitting = Sitting.begin(game or Game(), self._opponents)
+            game = game or self._dealt(rules, options, match=rules != "classic")
+            self.sitting = self._unasked = Sitting.begin(game, opponents or settings().opponents)
+            self.saves.claim(self.sitting.rules)
             # An extra game that was only glanced at is not worth a save of its own.
-            if self.saves.name == FIRST_SAVE:
+            if self.saves.holds_the_first:
                 self.keep()
+        self.warm = {self.sitting.rules}  # The games whose code is compiled and loaded.
+
+    @property
+    def main(self) -> Sitting:
+        """The game that the save is about."""
+        return self.parked or self.sitting
+
+    @property
+    def worth_keeping(self) -> bool:
+        main = self.main
+        return main.under_way or (main.resumable and bool(main.match) and main is not self._unasked)
 
     def keep(self) -> None:
-        if self.parked:
-            self.saves.record(self.sitting)
-        else:
-            self.saves.keep(self.sitting)
-
-    def adopt_levels(self) -> None:
-        """Follow a change of the settings; at once if nobody has moved yet."""
-        if self._levels != self._settings().opponents:
-            self._opponents = self._levels = self._settings().opponents
-            if not self.sitting.game.moves:
-                self.sitting.opponents = self._opponents
-                self.keep()
-
-    def new_hand(self) -> None:
-        self.adopt_levels()
-        self.seat(Sitting.begin(Game(), self._opponents))
-
-    def new_match(self) -> None:
-        self.adopt_levels()
-        settings = self._settings()
-        match = Match(
-            start=settings.starting_score,
-            show_indicator=settings.show_indicator,
-            coloured_okey=settings.coloured_okey,
-        )
-        self.seat(Sitting.begin(match, self._opponents))
-
-    def go_on(self) -> None:
-        """What naturally follows a finished hand."""
-        self.adopt_levels()
-        match = self.sitting.match
-        if self.parked:
-            self.seat(self.parked)
-        elif match is None:
-            self.new_hand()
-        elif match.over:
-            self.new_match()
-        else:
-            match.next_hand()
-            self.seat(Sitting.begin(match, self._opponents))
-
-    def practise(self, position: Game) -> None:
-        """Play on from a position of the hand that has just ended."""
-        ended = self.sitting
-        again = ended.again_from(position)
-        self.seat(again, self.parked or (ended if ended.resumable else None))
-
-    def switch_save(self) -> None:
-        if saved := self.saves.switch():
-            self._resume(saved)
-
-    def replace_opponent(self, chair: int) -> None:
-        seated = self.sitting.opponents
-        self.sitting.opponents = (*seated[: chair - 1], STAND_IN, *seated[chair:])
-
-    def _resume(self, saved: Sitting) -> None:
-        self.sitting, self.parked = saved, None
-        # A save may have come from anyone, so nothing that it names may be imported.
-        levels = tuple(spec if spec in LEVELS else STAND_IN for spec in saved.opponents)
-        if levels != saved.opponents:
-            saved.opponents = levels
-            self.saves.folder.notices.append(Message("agent_replaced"))
-        if saved.match:
-            self._opponents = saved.opponents
+        self.saves.keep(Save(self.sitting, self.parked))
 
     def seat(self, sitting: Sitting, parked: Sitting | None = None) -> None:
         self.sitting, self.parked = sitting, parked
         self.keep()
+
+    def new_game(
+        self, rules: str, options: Collection[str], opponents: tuple[str, ...], *, match: bool
+    ) -> None:
+        """It replaces the save of its own game. The other game's stays."""
+        if rules != self.sitting.rules:
+            self._leave()
+            self.saves.claim(rules, *self.saves.others(rules)[:1])
+        self.seat(Sitting.begin(self._dealt(rules, options, match=match), opponents))
+
+    def go_on(self) -> None:
+        """What naturally follows a finished hand."""
+        ended, match = self.sitting, self.sitting.match
+        if self.parked:
+            self.seat(self.parked)
+        elif match is None or match.over:
+            self.new_game(ended.rules, ended.game.options, ended.opponents, match=bool(match))
+        else:
+            match.next_hand()
+            self.seat(Sitting.begin(match, ended.opponents))
+
+    def practise(self, position: AnyGame) -> None:
+        """Play on from a position of the hand that has just ended."""
+        ended = self.sitting
+        self.seat(ended.again_from(position), self.parked or (ended if ended.resumable else None))
+
+    def switch_save(self, rules: str) -> None:
+        if rules != self.sitting.rules:
+            self._leave()
+        if saved := self.saves.switch(rules):
+            self._resume(saved)
+        else:
+            self.keep()
+
+    def _leave(self) -> None:
+        if not (self.worth_keeping or self.parked):
+            self.saves.forget()
+
+    def _dealt(self, rules: str, options: Collection[str], *, match: bool) -> AnyGame | AnyMatch:
+        chosen, settings = dict.fromkeys(options, True), self._settings()
+        if not match:
+            return ruleset(rules).game(**chosen)
+        if rules == "101":
+            return ruleset(rules).match(hands=settings.hands, **chosen)
+        return ruleset(rules).match(
+            start=settings.starting_score,
+            show_indicator=settings.show_indicator,
+            coloured_okey=settings.coloured_okey,
+            **chosen,
+        )
+
+    def _resume(self, saved: Save) -> None:
+        self.sitting, self.parked = saved
+        sittings = list(filter(None, saved))
+        specs = {spec for sitting in sittings for spec in sitting.opponents}
+        seated = {spec: self._trusted(spec) for spec in sorted(specs)}
+        for sitting in sittings:
+            sitting.opponents = tuple(seated[spec] for spec in sitting.opponents)
+
+    def _trusted(self, spec: str) -> str:
+        """A save may have come from anyone. Weights are data, but no code that it names is run."""
+        if spec in BUILT_IN:
+            return spec
+        on_the_network = spec.replace("\\", "/").startswith("//")  # Windows would sign in there.
+        if on_the_network or not os.path.isfile(spec):  # noqa: PTH113 (Path raises on long names)
+            is_code = not os.path.isabs(spec) and ":" in spec  # noqa: PTH117
+            notice = Message("agent_replaced" if is_code else "agent_missing", name=spec)
+        else:
+            try:
+                self.bots.prepare(path := lasting(spec), self.sitting.rules)
+                return path
+            except (ValueError, OSError) as error:
+                notice = Message("agent_unreadable", reason=error)
+        self.saves.folder.notices.append(notice)
+        return STAND_IN
+
+
+def lasting(spec: str) -> str:
+    """A spec that will mean the same from another folder."""
+    is_file = spec not in BUILT_IN and os.path.isfile(spec)  # noqa: PTH113
+    return os.path.abspath(spec) if is_file else spec  # noqa: PTH100 (a link keeps its name)

@@ -8,14 +8,16 @@ from pathlib import Path
 
 import pygame
 
+from agents.commands import claim
 from okey_env.files import replacing
 from okey_env.records import read_records
 from okey_env.rules.rulesets import ruleset
 from play.app import App, Screen
-from play.host import Host
+from play.host import Host, lasting
 from play.loop import Loop
 from play.screens.loading import LoadingScreen
 from play.screens.replay import ReplayScreen, WatchScreen
+from play.screens.table import TableScreen
 from play.session.bots import Bots
 from play.session.warming import warm_up
 from play.storage.folder import Folder, default_folder
@@ -28,42 +30,47 @@ class Request:
     language: str | None = None
     watch: bool = False
     replay: Path | None = None
-    rules: str = "classic"
+    rules: str | None = None
+    options: tuple[str, ...] = ()  # Such as "partners".
 
 
 def load(app: App, request: Request) -> Callable[[], Screen]:
     """The slow part of starting, fit for a thread. Raises ValueError or OSError for bad input."""
-    bots = Bots(request.opponents or ())
     if request.replay is not None:
         records = read_records(request.replay)
-        records = chain([next(records)], records)
-        warm_up(request.rules, bots)
-        return partial(ReplayScreen, app, records)
-    warm_up(request.rules, bots)
+        first = next(records)
+        warm_up(first.game.rules, Bots())
+        return partial(ReplayScreen, app, chain([first], records))
+    plain = request == Request(language=request.language)
+    rules = request.rules or (app.settings.game if plain else "classic")
+    options = dict.fromkeys(request.options, True)
+    opponents = request.opponents and tuple(map(lasting, request.opponents))
+    bots = Bots(opponents or (), rules)
+    warm_up(rules, bots)
     if request.watch:
-        specs = request.opponents or (app.settings.opponents[0], *app.settings.opponents)
-        return partial(WatchScreen, app, bots, specs, request.seed)
-    # This imports `agents`. By now make_agent has named any file that hides that package.
-    from play.screens.table import TableScreen
-
-    game = None if request.seed is None else ruleset(request.rules).game(request.seed)
-    host = Host(app.folder, lambda: app.settings, bots, game, request.opponents)
+        specs = opponents or (app.settings.opponents[0], *app.settings.opponents)
+        return partial(WatchScreen, app, bots, specs, request.seed, rules, **options)
+    game = None if request.seed is None else ruleset(rules).game(request.seed, **options)
+    host = Host(app.folder, lambda: app.settings, bots, game, opponents, rules, options)
+    if rules != app.settings.game:
+        app.change(game=rules)
     return partial(TableScreen, app, host)
 
 
 def play(request: Request, window: pygame.Window) -> None:
     app = App(Folder(default_folder()), request.language)
-    app.show(LoadingScreen(app, partial(load, app, request)))
+    app.show(LoadingScreen(app, partial(load, app, request), lambda make: app.show(make())))
     Loop(app, window).run()
 
 
 def screenshot(request: Request, path: Path) -> None:
     """The opening position with the default settings. The data folder is left alone."""
-    now = 0.0
-    app = App(Folder(None), request.language, clock=lambda: now)
-    app.change(sound=False)
-    app.show(load(app, request)())
-    now += 60  # The deal has long since landed.
-    app.paint(app.canvas.surface)
-    with replacing(path) as file:
-        pygame.image.save(app.canvas.surface, file, "png")
+    with claim([path], filter(None, (*(request.opponents or ()), request.replay))):
+        now = 0.0
+        app = App(Folder(None), request.language, clock=lambda: now)
+        app.change(sound=False)
+        app.show(load(app, request)())
+        now += 60  # The deal has long since landed.
+        app.paint(app.canvas.surface)
+        with replacing(path) as file:
+            pygame.image.save(app.canvas.surface, file, "png")

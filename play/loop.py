@@ -1,10 +1,12 @@
 """The event loop: it feeds SDL's events to the app, and paints only when something changed."""
 
+import string
 import time
 
 import pygame
 
 from play.app import App
+from play.geometry import Point
 
 FRAME_SECONDS = 1 / 60
 _LOST_POINTER = (
@@ -13,6 +15,11 @@ _LOST_POINTER = (
     pygame.WINDOWHIDDEN,
 )
 _ARROWS = ("left", "right", "up", "down")
+_OTHER_ALPHABETS = range(0x370, 0x110000)  # Unicode, from Greek on.
+_SAME_KEYS = {"enter": "return", "ı": "i"}
+_BY_POSITION = {
+    getattr(pygame, f"KSCAN_{key.upper()}"): key for key in string.ascii_lowercase + string.digits
+}
 
 
 class Loop:
@@ -21,7 +28,8 @@ class Loop:
         self.window = window
         self._stale = True
         self._full_screen = False
-        self._held_key: int | None = None
+        self._typing = False
+        self._held_key: str | None = None
         pygame.key.set_repeat(350, 70)
         pygame.key.stop_text_input()
 
@@ -37,6 +45,9 @@ class Loop:
         changing = self.app.update()
         if self._full_screen != self.app.settings.full_screen:
             self._switch_full_screen()
+        if self._typing != self.app.screen.typing:
+            self._typing = self.app.screen.typing
+            (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
         surface = self.window.get_surface()
         if self._stale or changing or surface.size != self.app.canvas.viewport.size:
             self.app.paint(surface)
@@ -50,26 +61,31 @@ class Loop:
         """
         app = self.app
         if event.type == pygame.MOUSEMOTION:
-            return app.move(event.pos)
+            return app.move(self._pixel(event))
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             app.running = False
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            app.press(event.pos)
+            app.press(self._pixel(event))
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
-            app.release(event.pos)
+            app.release(self._pixel(event))
         elif event.type in _LOST_POINTER:
             app.let_go()
         elif event.type == pygame.KEYUP:
             self._held_key = None
         elif event.type == pygame.KEYDOWN:
-            self._press_key(event.key, getattr(event, "mod", 0))
+            self._press_key(_key_name(event), getattr(event, "mod", 0))
+        elif event.type == pygame.TEXTINPUT and app.screen.typing:
+            app.screen.write(event.text)
         return True
 
-    def _press_key(self, code: int, modifiers: int) -> None:
-        repeated, self._held_key = code == self._held_key, code
-        name = pygame.key.name(code)
-        name = "return" if name == "enter" else name
-        if repeated and name not in (*_ARROWS, "tab"):
+    def _pixel(self, event: pygame.Event) -> Point:
+        """On a Retina screen the mouse is measured in points, each of several pixels."""
+        density = self.window.get_surface().width / max(1, self.window.size[0])
+        return event.pos[0] * density, event.pos[1] * density
+
+    def _press_key(self, name: str, modifiers: int) -> None:
+        repeated, self._held_key = name == self._held_key, name
+        if repeated and name not in (*_ARROWS, "tab", "backspace"):
             return
         if modifiers & (pygame.KMOD_CTRL | pygame.KMOD_LALT | pygame.KMOD_GUI) or "shift" in name:
             return
@@ -86,3 +102,17 @@ class Loop:
         except pygame.error:  # Some desktops refuse; the window then stays as it is.
             self._full_screen = False
             self.app.change(full_screen=False)
+
+
+def _key_name(event: pygame.Event) -> str:
+    """A key's own name, or that of its place on a US keyboard where it bears no Latin letter.
+
+    The top row gives digits too where they need Shift, as in France.
+    """
+    place = _BY_POSITION.get(getattr(event, "scancode", 0), "")
+    if place.isdigit() or (place and (not event.key or event.key in _OTHER_ALPHABETS)):
+        return place
+    name = pygame.key.name(event.key)
+    if len(name) == 3 and name.startswith("["):  # The keypad's.
+        return name[1]
+    return _SAME_KEYS.get(name, name)

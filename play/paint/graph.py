@@ -20,7 +20,7 @@ def paint_race(
 ) -> None:
     """`distances` and `names` are by chair. The marked turns are chair 0's."""
     canvas.slab(box, 14, theme.GLINT)
-    plot = Box(box.x + 48, box.y + 76, box.w - 72, box.h - 150)
+    plot = Box(box.x + 48, box.y + 84, box.w - 72, box.h - 158)
     turns = max(1, max(map(len, distances)) - 1)
     furthest = max(1, *map(max, distances))
 
@@ -28,7 +28,7 @@ def paint_race(
         y = plot.bottom - plot.h * distance / furthest + (chair - 1.5) * _SPREAD
         return plot.x + plot.w * turn / turns, y
 
-    for distance in range(furthest + 1):
+    for distance in range(0, furthest + 1, 1 + furthest // 12):
         y = at(0, distance)[1]
         canvas.slab(Box(plot.x, y, plot.w, 1), 0, theme.RULE)
         canvas.text(str(distance), Box(box.x + 6, y - 12, 28, 24), 16, theme.MUTED, "right")
@@ -36,7 +36,9 @@ def paint_race(
         tick = Box.around((at(turn, 0)[0], plot.bottom + 26), 34, 24)
         canvas.text(str(turn), tick, 16, theme.MUTED)
     canvas.text(axis, Box(plot.x, box.bottom - 36, plot.w, 26), 16, theme.MUTED)
-    legend = Box(box.x + 18, box.y + 16, box.w - 28, 28).columns(len(names), 2)
+    legend = [
+        cell for y in (8, 34) for cell in Box(box.x + 48, box.y + y, box.w - 72, 26).columns(2)
+    ]
     for chair in reversed(range(len(names))):
         colour, cell = theme.CHAIR_COLOURS[chair], legend[chair]
         points = [at(turn, distance, chair) for turn, distance in enumerate(distances[chair])]

@@ -25,12 +25,12 @@ class Page(Screen):
             canvas.slab(Box(80, 104, 1120, 1.5), 0, theme.RULE)
 
         canvas.layer("panel", "page", ground)
-        canvas.text(self.app.words(self.title), Box(80, 42, 340, 50), 32, theme.GOLD, "left")
+        canvas.text(self.app.words(self.title), Box(80, 42, 320, 50), 32, theme.GOLD, "left")
 
     def buttons(self) -> list[Button]:
-        buttons = []
+        buttons, width = [], 190 if len(self.tabs) < 4 else 160
         for tab, key in enumerate(self.tabs):
-            box = Box(1040 - 190 * (len(self.tabs) - tab), 44, 182, 44)
+            box = Box(1048 - width * (len(self.tabs) - tab), 44, width - 8, 44)
             style = "chosen" if tab == self.tab else "plain"
             buttons.append(self.button(key, box, partial(self._turn_to, tab), style=style))
         back = self.button("back", Box(1070, 44, 130, 44), self.app.back, keys=("escape",))

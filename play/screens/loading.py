@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import exp
+from typing import TypeVar
 
 from play.app import App, Screen
 from play.geometry import Box
@@ -10,6 +11,7 @@ from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.splash import paint_splash
 
+T = TypeVar("T")
 _BAR = Box(420, 500, 440, 12)
 _SLOW_AFTER_SECONDS = 3
 # Few frames, so that the compiler gets nearly all of the interpreter's time.
@@ -19,16 +21,16 @@ _FRAMES_A_SECOND = 15
 class LoadingScreen(Screen):
     shows_notices = False
 
-    def __init__(self, app: App, load: Callable[[], Callable[[], Screen]]) -> None:
-        """`load` runs on a thread, and returns what makes the first real screen."""
+    def __init__(self, app: App, load: Callable[[], T], then: Callable[[T], None]) -> None:
+        """`load` runs on a thread. `then` gets its result, and shows the next screen."""
         super().__init__(app)
         self._began = app.clock()
         self._frame = -1
-        self._job = Job(load)
+        self._job, self._then = Job(load), then
 
     def update(self) -> bool:
         if self._job.done:
-            self.app.show(self._job.result()())
+            self._then(self._job.result())
             return True
         last, self._frame = self._frame, int((self.app.clock() - self._began) * _FRAMES_A_SECOND)
         return last != self._frame

@@ -1,74 +1,218 @@
-"""Choosing between a single hand and a match."""
+"""New Game: which game, against whom, and for how long."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
+from okey_env.rules.rulesets import ruleset
 from play.app import App
 from play.buttons import Button
-from play.geometry import Box
+from play.geometry import STAGE, Box
 from play.host import Host
 from play.paint import theme
 from play.paint.canvas import Canvas
+from play.paint.portraits import paint_portrait
 from play.paint.widgets import paint_groups
 from play.screens.base import Dialog
-from play.screens.options import choice
-from play.storage.settings import STARTING_SCORES
+from play.screens.loading import LoadingScreen
+from play.screens.options import chips, choice
+from play.session.warming import warm_up
+from play.storage.settings import GAMES, HANDS, LEVELS, MIXED, STARTING_SCORES
 
-_SINGLE, _MATCH = Box(212, 196, 330, 384), Box(558, 196, 510, 384)
-_OPTIONS = {
-    name: Box(848, 312 + 60 * i, 200, 46)
-    for i, name in enumerate(("starting_score", "show_indicator", "coloured_okey"))
+
+class _Length(NamedTuple):
+    setting: str
+    usual: tuple[int, ...]
+    allowed: range
+
+
+_LENGTHS = {
+    "classic": _Length("starting_score", (4, 10, 20), STARTING_SCORES),
+    "101": _Length("hands", (3, 5, 11), HANDS),
 }
+_SWITCHES = {"classic": ("show_indicator", "coloured_okey"), "101": ("rising",)}
+_EMBLEMS = {"classic": ["R11", "R12", "R13"], "101": ["B10", "B11", "B12", "B13"]}
+_CARDS = dict(zip(GAMES, Box(102, 104, 1076, 124).columns(2, 16), strict=True))
+_COMPANY, _RULES = Box(102, 244, 530, 400), Box(648, 244, 530, 400)
+_CHAIRS = dict(zip((3, 2, 1), Box(114, 294, 506, 222).columns(3, 8), strict=True))  # As they sit.
+_LENGTH = Box(666, 416, 494, 46)
+
+
+def _switch_box(row: int) -> Box:
+    return Box(960, 494 + 72 * row, 200, 46)
 
 
 class NewGameDialog(Dialog):
-    panel = Box(180, 112, 920, 560)
+    panel = Box(70, 24, 1140, 752)
 
     def __init__(self, app: App, host: Host) -> None:
         super().__init__(app)
         self._host = host
-        self._other_save = bool(host.saves.others())
+        self._rules = host.sitting.rules
+        self._saved = {rules: bool(host.saves.others(rules)) for rules in GAMES}
+        # Agents from the command line stay seated for their own game, until a level is chosen.
+        self._opponents = dict.fromkeys(GAMES, app.settings.opponents)
+        self._opponents[self._rules] = host.main.opponents
 
     def buttons(self) -> list[Button]:
-        app, host, start = self.app, self._host, self.app.start
-        less, _, more = _OPTIONS["starting_score"].columns(3, 6)
-        deal, play_match = partial(start, host.new_hand), partial(start, host.new_match)
+        app, rules = self.app, self._rules
         buttons = [
-            self.button(
-                "start_hand", Box(232, 510, 290, 50), deal, style="primary", keys=("return",)
-            ),
-            Button("less", less, "−", partial(self._adjust, -1), keys=("left",), repeats=True),
-            Button("more", more, "+", partial(self._adjust, 1), keys=("right",), repeats=True),
-            *choice(app, "show_indicator", _OPTIONS["show_indicator"]),
-            *choice(app, "coloured_okey", _OPTIONS["coloured_okey"]),
-            self.button(
-                "start_match", Box(578, 510, 470, 50), play_match, style="primary", keys=("m",)
-            ),
-            self.button("close", Box(938, 134, 130, 44), app.back, keys=("escape",)),
+            Button(f"game:{game}", card, "", partial(setattr, self, "_rules", game), keys=(key,))
+            for key, (game, card) in zip("12", _CARDS.items(), strict=True)
         ]
-        if self._other_save:
-            resume = partial(start, host.switch_save)
-            buttons.append(self.button("continue_other", Box(668, 602, 400, 46), resume))
+        buttons += self._level_buttons()
+        teams = {False: "alone", True: "partners"}
+        buttons += choice(app, "partners", Box(666, 296, 494, 46), teams)
+        buttons += self._length_buttons()
+        for row, setting in enumerate(_SWITCHES[rules]):
+            buttons += choice(app, setting, _switch_box(row))
+        hand, match = (partial(self._start, match=match) for match in (False, True))
+        buttons += [
+            self.button("start_hand", Box(648, 696, 220, 56), hand, keys=("h",)),
+            self.button(
+                "start_match", Box(880, 696, 298, 56), match, style="primary", keys=("return", "m")
+            ),
+        ]
+        if self._saved[rules]:
+            resume = partial(self._begin, partial(self._host.switch_save, rules))
+            buttons.append(
+                self.button("continue_other", Box(102, 696, 530, 56), resume, keys=("c",))
+            )
+        return [*buttons, self.button("close", Box(1048, 44, 130, 44), app.back, keys=("escape",))]
+
+    def _level_buttons(self) -> list[Button]:
+        words, seated = self.app.words, self._opponents[self._rules]
+        buttons = []
+        for chair, cell in _CHAIRS.items():
+            box, level = Box(cell.x + 4, cell.bottom - 50, cell.w - 8, 42), seated[chair - 1]
+            following = LEVELS[(LEVELS.index(level) + 1) % len(LEVELS) if level in LEVELS else 0]
+            step = partial(self._seat, (*seated[: chair - 1], following, *seated[chair:]))
+            label = f"{words.agent(level)} ›"
+            buttons.append(Button(f"opponent:{chair}", box, label, step, "quiet", repeats=True))
+        tables = {level: (level,) * 3 for level in LEVELS} | {"mixed": MIXED}
+        current = next((name for name, specs in tables.items() if specs == seated), None)
+        for row, names in enumerate((list(tables)[:3], list(tables)[3:])):
+            labels = {name: words(f"level_{name}") for name in names}
+            box = Box(118, 534 + 52 * row, 498, 44)
+            buttons += chips("level", box, labels, current, lambda name: self._seat(tables[name]))
         return buttons
 
-    def _adjust(self, step: int) -> None:
-        if (score := self.app.settings.starting_score + step) in STARTING_SCORES:
-            self.app.change(starting_score=score)
+    def _seat(self, opponents: tuple[str, ...]) -> None:
+        self._opponents[self._rules] = opponents
+        if all(spec in LEVELS for spec in opponents):
+            self._opponents = dict.fromkeys(GAMES, opponents)
+            self.app.change(opponents=opponents)
+
+    def _length_buttons(self) -> list[Button]:
+        setting, usual, allowed = _LENGTHS[self._rules]
+        current = getattr(self.app.settings, setting)
+
+        def choose(length: int) -> None:
+            if length in allowed:
+                self.app.change(**{setting: length})
+
+        labels = {length: str(length) for length in usual}
+        less, _, more = _LENGTH._replace(x=960, w=200).columns(3, 6)
+        return [
+            *chips(setting, _LENGTH._replace(w=270), labels, current, choose),
+            Button("less", less, "−", partial(choose, current - 1), keys=("left",), repeats=True),
+            Button("more", more, "+", partial(choose, current + 1), keys=("right",), repeats=True),
+        ]
+
+    def _start(self, *, match: bool) -> None:
+        host, rules = self._host, self._rules
+        options = [name for name in ruleset(rules).options if getattr(self.app.settings, name)]
+        deal = partial(host.new_game, rules, options, self._opponents[rules], match=match)
+        begin = partial(self._begin, deal)
+        if rules != host.sitting.rules and self._saved[rules]:
+            self.app.open(ReplaceDialog(self.app, "replaces_saved", begin))
+        elif rules == host.sitting.rules and host.main.match and host.worth_keeping:
+            self.app.open(ReplaceDialog(self.app, "replaces_match", begin))
+        else:
+            begin()
+
+    def _begin(self, deal: Callable[[], None]) -> None:
+        app, host, rules = self.app, self._host, self._rules
+
+        def start(_: object = None) -> None:
+            host.warm.add(rules)
+            app.start(deal)
+            app.change(game=host.sitting.rules)
+
+        if rules in host.warm:
+            start()
+        else:
+            app.open(LoadingScreen(app, partial(warm_up, rules, host.bots), start))
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
-        words, host = self.app.words, self._host
-        canvas.text(words("new_game"), Box(212, 132, 500, 48), 32, theme.GOLD, "left")
-        for card, title, about in (
-            (_SINGLE, "single_hand", "single_about"),
-            (_MATCH, "match", "match_about"),
-        ):
+        words, settings, host, rules = self.app.words, self.app.settings, self._host, self._rules
+        canvas.text(words("new_game"), Box(102, 42, 500, 48), 32, theme.GOLD, "left")
+        for card, title in ((_COMPANY, "opponents"), (_RULES, "house_rules")):
             canvas.slab(card, 14, theme.GLINT)
-            canvas.text(words(title), Box(card.x, 210, card.w, 38), 26)
-            canvas.text(words(about), Box(card.x + 20, 248, card.w - 40, 48), 17, theme.MUTED)
-        paint_groups(canvas, [["R11", "R12", "R13"]], Box(232, 330, 290, 130), 72, centred=True)
-        for name, box in _OPTIONS.items():
-            canvas.text(words(name), box._replace(x=578, w=260), 19, theme.CREAM, "left")
-        score = str(self.app.settings.starting_score)
-        canvas.text(score, _OPTIONS["starting_score"].inset(68, 0), 26, theme.GOLD)
-        if host.parked or host.sitting.under_way:
-            canvas.text(words("abandons"), Box(212, 600, 440, 50), 17, theme.CORAL, "left")
+            canvas.text(words(title), Box(card.x + 18, 252, 400, 36), 21, theme.GOLD, "left")
+        canvas.slab(Box(118, 521, 498, 1), 0, theme.RULE)
+        for chair, cell in _CHAIRS.items():
+            face = Box.around((cell.centre[0], cell.y + 62), 116, 116)
+            paint_portrait(canvas, face, settings.portraits[chair])
+            name = Box(cell.x, face.bottom + 12, cell.w, 32)
+            canvas.text(self.app.names()[chair], name, 20, theme.CHAIR_COLOURS[chair])
+            if chair == 2 and settings.partners:
+                badge = Box.around((cell.centre[0], face.bottom - 4), 140, 26)
+                canvas.slab(badge, 13, theme.GOLD)
+                canvas.text(words("your_partner"), badge, 16, theme.DARK)
+        setting = _LENGTHS[rules].setting
+        self._paint_option(canvas, setting, Box(666, 358, 494, 50))
+        canvas.text(str(getattr(settings, setting)), Box(1028, _LENGTH.y, 64, 46), 26, theme.GOLD)
+        for row, switch in enumerate(_SWITCHES[rules]):
+            self._paint_option(canvas, switch, Box(666, _switch_box(row).y - 10, 284, 66))
+        if rules == host.sitting.rules and host.main.under_way:
+            canvas.text(words("abandons"), Box(102, 654, 1076, 30), 17, theme.CORAL, "right")
+        elif host.main.under_way:
+            canvas.text(words("stays_saved"), Box(102, 654, 1076, 30), 17, theme.MUTED, "right")
+
+    def _paint_option(self, canvas: Canvas, setting: str, box: Box) -> None:
+        canvas.text(self.app.words(setting), box._replace(h=26), 19, theme.CREAM, "left")
+        about = Box(box.x, box.y + 26, box.w, box.h - 26)
+        canvas.text(self.app.words(f"{setting}_about"), about, 15, theme.MUTED, "left")
+
+    def paint_over(self, canvas: Canvas) -> None:
+        words = self.app.words
+        for rules, card in _CARDS.items():
+            chosen = rules == self._rules
+            paint_groups(canvas, [_EMBLEMS[rules]], card._replace(x=card.x + 14, w=190), 46, True)
+            title = Box(card.x + 220, card.y + 12, card.w - 234, 40)
+            canvas.text(
+                words(f"game_{rules}"), title, 30, theme.GOLD if chosen else theme.CREAM, "left"
+            )
+            about = title._replace(y=title.bottom, h=62)
+            canvas.text(words(f"about_{rules}"), about, 16, theme.CREAM, "left")
+            if chosen:
+                canvas.ring(card, 11, theme.GOLD, 4)
+            else:
+                canvas.slab(card, 11, theme.SHADE)
+
+
+class ReplaceDialog(Dialog):
+    """One question before a save is replaced. Enter keeps it."""
+
+    panel = Box.around(STAGE.centre, 720, 280)
+    first_focus = "keep_playing"
+
+    def __init__(self, app: App, question: str, replace: Callable[[], None]) -> None:
+        super().__init__(app)
+        self._question, self._replace = question, replace
+
+    def buttons(self) -> list[Button]:
+        keep, replace = Box(312, 456, 656, 54).columns(2, 16)
+        keys = ("escape", "return")
+        return [
+            self.button("keep_playing", keep, self.app.back, style="primary", keys=keys),
+            self.button("replace_game", replace, self._replace),
+        ]
+
+    def paint(self, canvas: Canvas) -> None:
+        super().paint(canvas)
+        words = self.app.words
+        canvas.text(words(self._question), Box(312, 284, 656, 56), 28, theme.GOLD)
+        canvas.text(words(f"{self._question}_about"), Box(332, 346, 616, 84), 20)

@@ -1,25 +1,36 @@
-"""Rows of buttons that each choose the value of one setting."""
+"""Rows of buttons of which one is chosen."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TypeVar
 
 from play.app import App
 from play.buttons import Button
 from play.geometry import Box
 
+T = TypeVar("T")
 SWITCH: Mapping[object, str] = {True: "on", False: "off"}
 
 
-def choice(app: App, setting: str, box: Box, labels: Mapping[object, str] = SWITCH) -> list[Button]:
-    """`labels` gives the wording's key for each value."""
-    current = getattr(app.settings, setting)
+def chips(
+    name: str, box: Box, labels: Mapping[T, str], current: object, choose: Callable[[T], object]
+) -> list[Button]:
+    """A button for each value, named "name:value"."""
     return [
         Button(
-            f"{setting}:{key}",
+            f"{name}:{value}",
             cell,
-            app.words(key),
-            partial(app.change, **{setting: value}),
+            label,
+            partial(choose, value),
             "chosen" if value == current else "plain",
         )
-        for cell, (value, key) in zip(box.columns(len(labels), 6), labels.items(), strict=True)
+        for cell, (value, label) in zip(box.columns(len(labels), 6), labels.items(), strict=True)
     ]
+
+
+def choice(app: App, setting: str, box: Box, keys: Mapping[object, str] = SWITCH) -> list[Button]:
+    """The chips of one setting. `keys` gives each value's key in the wording, which names it."""
+    values = {key: value for value, key in keys.items()}
+    labels = {key: app.words(key) for key in values}
+    current = keys.get(getattr(app.settings, setting))
+    return chips(setting, box, labels, current, lambda key: app.change(**{setting: values[key]}))

@@ -65,7 +65,7 @@ class ReviewPage(Page):
             line = words("thinking" if self._waiting else "review_failed", reason=self._job.error)
             canvas.text(line, self.PANEL.inset(120), 22, theme.MUTED)
             return
-        for key, column in (("review_graph", _GRAPH), ("review_costliest", _CARDS[0])):
+        for key, column in (("review_graph_classic", _GRAPH), ("review_costliest", _CARDS[0])):
             canvas.text(words(key), column._replace(y=114, h=36), 19, theme.CREAM, "left")
         distances = by_chair(found.distances, found.seat)
         turns = [mistake.turn for mistake in found.mistakes]
@@ -87,7 +87,7 @@ class ReviewPage(Page):
         canvas.text(title, Box(left, card.y + 12, 96, 32), 20, theme.GOLD, "left")
         if mistake.kept_useful:
             label = Box(left + 96, card.y + 12, 92, 32)
-            canvas.text(words("review_useful"), label, 15, theme.MUTED, "right")
+            canvas.text("", label, 15, theme.MUTED, "right")
             useful = [rack_face(tile, view) for tile in mistake.kept_useful]
             if len(useful) > _MOST_USEFUL:
                 more = Box(label.right + 200, label.y, 44, label.h)

@@ -1,23 +1,34 @@
 """The statistics page."""
 
+from functools import partial
+
 from play.app import App
+from play.buttons import Button
 from play.geometry import Box
-from play.jobs import Job
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.screens.base import Page
-from play.storage.settings import LEVELS
-from play.storage.statistics import OTHER, Statistics, gather
+from play.screens.options import chips
+from play.storage.results import OTHER
+from play.storage.settings import GAMES, LEVELS
+from play.storage.statistics import Statistics, Tally, counting
+from play.wording import Message
 
-_KINDS = ("melds", "pairs", "okey", "pairs_okey", "drawn")
+_KINDS = {
+    "classic": ("melds", "pairs", "okey", "pairs_okey", "drawn"),
+    "101": ("melds", "pairs", "okey", "pairs_okey", "elden", "drawn"),
+}
 
 
 class StatisticsPage(Page):
     title = "statistics"
+    tabs = tuple(f"game_{rules}" for rules in GAMES)
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._job = Job(lambda: gather(app.folder))
+        self.tab = GAMES.index(app.settings.game)
+        self._partners = app.settings.partners
+        self._job = counting(app.folder.path)
         self.statistics: Statistics | None = None
 
     def update(self) -> bool:
@@ -26,48 +37,67 @@ class StatisticsPage(Page):
             return True
         return False
 
+    def buttons(self) -> list[Button]:
+        words, choose = self.app.words, partial(setattr, self, "_partners")
+        labels = {False: words("alone"), True: words("partners")}
+        return (
+            chips("partners", Box(360, 44, 270, 44), labels, self._partners, choose)
+            + super().buttons()
+        )
+
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
-        words, statistics = self.app.words, self.statistics
-        if statistics is None:
+        words, rules = self.app.words, GAMES[self.tab]
+        if self.statistics is None:
             canvas.text(words("thinking"), self.PANEL, 22, theme.MUTED)
             return
-        figures = {
-            "hands_played": statistics.hands.total(),
-            "hands_won": statistics.wins.total(),
-            "streak": statistics.streak,
-            "best_streak": statistics.best_streak,
-        }
-        cards = Box(80, 126, 1120, 140).columns(len(figures), 16)
-        for card, (key, figure) in zip(cards, figures.items(), strict=True):
-            canvas.slab(card, 14, theme.GLINT)
-            canvas.text(str(figure), Box(card.x, 136, card.w, 76), 56, theme.GOLD)
-            canvas.text(words(key), Box(card.x, 216, card.w, 32), 19, theme.MUTED)
-        self._paint_levels(canvas, statistics)
+        tally = self.statistics.tallies[rules, self._partners]
+        self._paint_figures(canvas, tally, rules)
+        self._paint_levels(canvas, tally)
         canvas.text(words("by_finish"), Box(864, 294, 336, 36), 22, theme.GOLD, "left")
-        for i, kind in enumerate(_KINDS):
+        for i, kind in enumerate(_KINDS[rules]):
             row = Box(864, 344 + 58 * i, 336, 48)
             canvas.slab(row, 10, theme.GLINT)
-            canvas.text(words(f"kind_{kind}"), row._replace(x=880, w=230), 19, theme.CREAM, "left")
-            canvas.text(
-                str(statistics.finishes[kind]), row._replace(x=1110, w=74), 22, align="right"
-            )
-        canvas.text(words("statistics_note"), Box(80, 688, 1120, 28), 17, theme.MUTED, "left")
-        if causes := statistics.unreadable:
-            note = words("unreadable_records", count=len(causes), first=causes[0])
-            canvas.text(note, Box(80, 718, 1120, 48), 16, theme.CORAL, "left")
+            canvas.text(words(f"kind_{kind}"), row._replace(x=880, w=220), 19, theme.CREAM, "left")
+            canvas.text(str(tally.finishes[kind]), row._replace(x=1100, w=84), 22, align="right")
+        note = words("statistics_note_partners" if self._partners else "statistics_note")
+        canvas.text(note, Box(80, 694, 1120, 28), 17, theme.MUTED, "left")
+        if causes := self.statistics.unreadable:
+            name, why = causes[0]
+            note = words.say(Message("unreadable_records", count=len(causes), name=name, why=why))
+            canvas.text(note, Box(80, 722, 1120, 46), 16, theme.CORAL, "left")
 
-    def _paint_levels(self, canvas: Canvas, statistics: Statistics) -> None:
+    def _paint_figures(self, canvas: Canvas, tally: Tally, rules: str) -> None:
+        hands = tally.hands.total()
+        figures: dict[str, object] = {
+            "hands_played": hands,
+            "hands_won": tally.wins.total(),
+            "matches_won": f"{tally.matches_won}/{tally.matches}",
+            "streak": tally.streak,
+            "best_streak": tally.best_streak,
+        }
+        if rules == "101":
+            figures["mean_score"] = round(tally.score / hands) if hands else "–"
+        cards = Box(80, 126, 1120, 146).columns(len(figures), 14)
+        for card, (key, figure) in zip(cards, figures.items(), strict=True):
+            canvas.slab(card, 14, theme.GLINT)
+            text = str(figure)
+            canvas.text(text, Box(card.x, 134, card.w, 76), min(54, 220 / len(text)), theme.GOLD)
+            canvas.text(self.app.words(key), Box(card.x + 8, 210, card.w - 16, 52), 18, theme.MUTED)
+
+    def _paint_levels(self, canvas: Canvas, tally: Tally) -> None:
         words = self.app.words
         canvas.text(words("by_level"), Box(80, 294, 700, 36), 22, theme.GOLD, "left")
         for i, level in enumerate((*LEVELS, OTHER)):
             row = Box(80, 344 + 58 * i, 210, 48)
-            wins, hands = statistics.wins[level], statistics.hands[level]
+            wins, hands = tally.wins[level], tally.hands[level]
             canvas.text(words(f"level_{level}"), row, 19, theme.CREAM, "left")
             bar = Box(296, row.y + 15, 300, 18)
             canvas.slab(bar, 9, theme.GLINT)
             if wins:
                 canvas.slab(bar._replace(w=bar.w * wins / hands), 9, theme.GOLD)
+            fair_share = bar.x + bar.w / (2 if self._partners else 4)
+            canvas.slab(Box(fair_share - 1, bar.y - 5, 2, bar.h + 10), 0, theme.CREAM)
             percent = round(100 * wins / max(1, hands))
             line = words("wins_of", wins=wins, hands=hands, percent=percent) if hands else "–"
-            canvas.text(line, row._replace(x=612, w=230), 18, theme.MUTED, "left")
+            canvas.text(line, row._replace(x=612, w=240), 18, theme.MUTED, "left")

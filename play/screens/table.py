@@ -81,7 +81,7 @@ class TableScreen(Screen):
         menu: dict[str, Callable[[], None]] = {
             "score_sheet": lambda: app.open(ScoreSheet(app, host)),
             "new_game": lambda: app.open(NewGameDialog(app, host)),
-            "how_to_play": lambda: app.open(HelpPage(app)),
+            "how_to_play": lambda: app.open(HelpPage(app, self.sitting.rules)),
             "statistics": lambda: app.open(StatisticsPage(app)),
             "settings": lambda: app.open(SettingsPage(app)),
             "other_language": app.switch_language,

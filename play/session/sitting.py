@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from okey_env import DRAW, TAKE, IllegalMoveError, Match, TileError, files, records
+from okey_env import DRAW, TAKE, IllegalMoveError, TileError, files, records
 from okey_env.files import FormatError
 from okey_env.rules.game import AnyGame
 from okey_env.rules.match import AnyMatch, BaseMatch
@@ -277,25 +277,6 @@ class Sitting:
         """Who sits at each seat, as a record names them."""
         by_chair = [PRACTISING if self.practice else HUMAN, *self.opponents]
         return [by_chair[(seat - self.seat) % 4][-records.LONGEST_NAME :] for seat in range(4)]
-
-    def to_data(self) -> dict[str, Any]:
-        data = {"format": "okey-save", "version": 1, "name": self.name, **self.table_data()}
-        data |= {"opponents": list(self.opponents), "practice": self.practice}
-        if self.match is not None:
-            return data | {"match": self.match.to_data()}
-        return data | {"seat": self.seat, "hand": records.to_data(self.game)}
-
-    @classmethod
-    def from_data(cls, stored: object) -> "Sitting":
-        data = files.versioned(stored, "okey-save")
-        opponents = tuple(files.field(data, "opponents", list))
-        if "match" in data:
-            sitting = cls.begin(Match.from_data(data["match"]), opponents)
-        else:
-            game = records.from_data(data.get("hand")).game
-            sitting = cls.begin(game, opponents, files.field(data, "seat", int))
-        sitting.restore(data)
-        return replace(sitting, practice=data["practice"], name=data["name"])
 
     def table_data(self) -> dict[str, Any]:
         """What a save holds beside the game."""

@@ -2,16 +2,18 @@
 
 import json
 import os
-import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import TypeVar
 
 import platformdirs
 
-from okey_env.files import FormatError, read_json, write_atomically
+from agents.commands import claim
+from okey_env.errors import Refusal
+from okey_env.files import FormatError, patiently, read_json, write_atomically
 from play.wording import Message
 
 T = TypeVar("T")
@@ -20,6 +22,14 @@ T = TypeVar("T")
 def default_folder() -> Path:
     chosen = os.environ.get("OKEY_HOME")
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("okey", False)
+
+
+def cause(error: Exception, path: Path | str) -> Refusal:
+    """Why a file cannot be read, in both languages and without the file's own name."""
+    if not isinstance(error, Refusal):
+        return Refusal(getattr(error, "strerror", None) or str(error))
+    english, turkish = (error.worded(code).removeprefix(f"{path}, ") for code in ("en", "tr"))
+    return Refusal(english, turkish)
 
 
 class Folder:
@@ -41,7 +51,7 @@ class Folder:
         if self.path is None:
             return None
         try:
-            return parse(read_json(self.path / name))
+            return parse(patiently(partial(read_json, self.path / name)))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (OSError, FormatError) as error:
@@ -66,46 +76,31 @@ class Folder:
     def remove(self, name: str) -> None:
         if self.path is not None and name not in self._unreadable:
             with suppress(OSError):
-                (self.path / name).unlink()
+                patiently((self.path / name).unlink)
 
-    def lock(self, name: str) -> IO[bytes] | None:
+    def lock(self, name: str) -> ExitStack:
         """Hold `name` until the result is closed or the process dies.
 
-        Raises BlockingIOError if another window holds it. None where locks cannot be made.
+        Raises BlockingIOError if another window holds it. Where nothing can be written, nothing
+        needs holding.
         """
-        if self.path is None:
-            return None
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            file = (self.path / f".{name}.lock").open("ab")
-        except OSError:
-            return None
-        try:
-            _lock(file)
-        except OSError as error:
-            file.close()
-            if isinstance(error, BlockingIOError | PermissionError):
-                raise BlockingIOError(name) from None
-            return None
-        return file
+        held = ExitStack()
+        if self.path is not None:
+            try:
+                self.path.mkdir(parents=True, exist_ok=True)
+                held.enter_context(claim([self.path / name]))
+            except OSError as error:
+                if isinstance(error, BlockingIOError):
+                    raise
+        return held
 
     def _set_aside(self, path: Path, error: Exception) -> None:
         spares = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
         try:
-            spare = path.rename(next(spare for spare in spares if not spare.exists()))
+            spare = next(spare for spare in spares if not spare.exists())
+            patiently(partial(path.rename, spare))
         except OSError:
             self._unreadable.add(path.name)
             spare = path
-        reason = str(error).removeprefix(f"{path}, ")
+        reason = cause(error, path)
         self.notices.append(Message("damaged", name=path.name, reason=reason, kept=spare))
-
-
-def _lock(file: IO[bytes]) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

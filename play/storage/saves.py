@@ -1,103 +1,104 @@
 """Saved games. Each window locks one file, so no game is ever written over another."""
 
-from itertools import count
-from typing import IO
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from itertools import chain, count
 
 from okey_env import records
 from play.session.sitting import Sitting
 from play.storage.folder import Folder
+from play.storage.results import MATCHES, RECORDS, match_result
+from play.storage.save_format import Save
 from play.wording import Message
 
-FIRST_SAVE = "save.json"
-RECORDS = "records"
+# Each game has saves of its own: save.json, save-2.json, … and save101.json, save101-2.json, …
+_STEMS = {"classic": "save", "101": "save101"}
 
 
 class Saves:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.name: str | None = None
-        self._lock: IO[bytes] | None = None
+        self._lock = ExitStack()
 
-    def resume(self) -> Sitting | None:
-        """The first saved game that no other window has open."""
-        for name in self._stored():
-            if sitting := self._open(name):
-                return sitting
-            if name in self._stored() and self._taken(name):
+    @property
+    def holds_the_first(self) -> bool:
+        return self.name in (f"{stem}.json" for stem in _STEMS.values())
+
+    def resume(self, rules: str, wanted: Callable[[Save], bool] = bool) -> Save | None:
+        """The first wanted save of this game, unless another window has an earlier one open."""
+        for name in self._stored(rules):
+            if self._taken(name):
                 self.folder.notices.append(Message("second_window"))
                 break
+            if save := self._open(name, wanted):
+                return save
         return None
 
-    def others(self) -> list[str]:
-        return [name for name in self._stored() if name != self.name and not self._taken(name)]
+    def others(self, rules: str) -> list[str]:
+        return [name for name in self._stored(rules) if name != self.name and not self._taken(name)]
 
-    def switch(self) -> Sitting | None:
-        """The next saved game, going round."""
-        others = self.others()
-        later = [name for name in others if _rank(name) > _rank(self.name or "")]
-        return next(filter(None, map(self._open, later or others)), None)
+    def switch(self, rules: str) -> Save | None:
+        """This game's next save, going round."""
+        others, stored = self.others(rules), self._stored(rules)
+        later = stored[stored.index(self.name) :] if self.name in stored else ()
+        others.sort(key=lambda name: name not in later)
+        return next(filter(None, map(self._open, others)), None)
 
-    def claim_new(self) -> None:
-        names = (FIRST_SAVE if number == 1 else f"save-{number}.json" for number in count(1))
-        for name in names:
-            if name not in self._stored():
-                try:
-                    self._hold(name, self.folder.lock(name))
-                    return
-                except BlockingIOError:
-                    continue
+    def claim(self, rules: str, replaced: str | None = None) -> None:
+        """Take the save that is to be replaced, if it is free, or else a name that is unused."""
+        unused = (_name(rules, number) for number in count(1))
+        unused = (name for name in unused if name not in self._stored(rules))
+        for name in chain([replaced] if replaced else [], unused):
+            with suppress(BlockingIOError):
+                self._hold(name, self.folder.lock(name))
+                return
 
-    def keep(self, sitting: Sitting) -> None:
-        """Store the sitting. Its save goes only after its record is safely written."""
-        recorded = self.record(sitting)
-        if self.name is None:
-            return
-        if recorded and not sitting.resumable:
+    def keep(self, save: Save) -> None:
+        """Store the game. Its save goes only after its results are safely written."""
+        recorded = self._record(save.sitting)
+        if recorded and not save.main.resumable:
+            self.forget()
+        elif self.name is not None:
+            self.folder.write(self.name, save.to_data())
+
+    def forget(self) -> None:
+        if self.name is not None:
             self.folder.remove(self.name)
-        else:
-            self.folder.write(self.name, sitting.to_data())
-
-    def record(self, sitting: Sitting) -> bool:
-        """False if a finished hand could not be written."""
-        if sitting.game.outcome is None:
-            return True
-        data = records.to_data(sitting.game, sitting.players())
-        return self.folder.write(f"{RECORDS}/{sitting.name}.json", data)
 
     def close(self) -> None:
-        self._hold(None, None)
+        self._hold(None, ExitStack())
 
-    def _stored(self) -> list[str]:
-        return sorted(
-            [*self.folder.names(FIRST_SAVE), *self.folder.names("save-*.json")], key=_rank
-        )
+    def _record(self, sitting: Sitting) -> bool:
+        """False if a finished hand or match could not be written."""
+        finished = {}
+        if sitting.game.outcome is not None:
+            finished[RECORDS] = records.to_data(sitting.game, sitting.players())
+        if sitting.match is not None and sitting.match.over:
+            finished[MATCHES] = match_result(sitting)
+        name = f"{sitting.name}.json"
+        return all(self.folder.write(f"{kind}/{name}", data) for kind, data in finished.items())
 
-    def _open(self, name: str) -> Sitting | None:
-        try:
-            lock = self.folder.lock(name)
-        except BlockingIOError:
-            return None
-        sitting = self.folder.read(name, Sitting.from_data)
-        if sitting:
-            self._hold(name, lock)
-        elif lock:
-            lock.close()
-        return sitting
+    def _stored(self, rules: str) -> list[str]:
+        extra = self.folder.names(f"{_STEMS[rules]}-*.json")
+        return [*self.folder.names(_name(rules, 1)), *sorted(extra, key=len)]
+
+    def _open(self, name: str, wanted: Callable[[Save], bool] = bool) -> Save | None:
+        with suppress(BlockingIOError), self.folder.lock(name) as lock:
+            if (save := self.folder.read(name, Save.from_data)) and wanted(save):
+                self._hold(name, lock.pop_all())
+                return save
+        return None
 
     def _taken(self, name: str) -> bool:
-        try:
-            lock = self.folder.lock(name)
-        except BlockingIOError:
-            return True
-        if lock:
-            lock.close()
-        return False
+        with suppress(BlockingIOError), self.folder.lock(name):
+            return False
+        return True
 
-    def _hold(self, name: str | None, lock: IO[bytes] | None) -> None:
-        if self._lock:
-            self._lock.close()
+    def _hold(self, name: str | None, lock: ExitStack) -> None:
+        self._lock.close()
         self.name, self._lock = name, lock
 
 
-def _rank(name: str) -> tuple[int, str]:
-    return len(name), name
+def _name(rules: str, number: int) -> str:
+    return f"{_STEMS[rules]}.json" if number == 1 else f"{_STEMS[rules]}-{number}.json"

@@ -1,49 +1,61 @@
 """The player's statistics, counted afresh from the records so that they cannot disagree."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 
-from okey_env.records import FormatError, Record, read_record
-from play.session.sitting import HUMAN
-from play.storage.folder import Folder
-from play.storage.saves import RECORDS
-from play.storage.settings import LEVELS
-from play.table.scene import finish_kind
+from okey_env.errors import Refusal
+from play.jobs import Job
+from play.storage.results import MATCH, Result, read_results
 
-OTHER = "other"
+
+@dataclass
+class Tally:
+    """One way to play: either game, alone or with a partner."""
+
+    hands: Counter[str] = field(default_factory=Counter)  # By the opponents' level.
+    wins: Counter[str] = field(default_factory=Counter)
+    finishes: Counter[str] = field(default_factory=Counter)  # The own side's, and drawn hands.
+    streak: int = 0
+    best_streak: int = 0
+    score: int = 0
+    matches: int = 0
+    matches_won: int = 0
+
+    def add(self, result: Result) -> None:
+        if result.kind == MATCH:
+            self.matches += 1
+            self.matches_won += result.won
+            return
+        self.hands[result.level] += 1
+        self.wins[result.level] += result.won
+        self.score += result.score
+        if result.won or result.kind == "drawn":
+            self.finishes[result.kind] += 1
+        self.streak = self.streak + 1 if result.won else 0
+        self.best_streak = max(self.best_streak, self.streak)
 
 
 @dataclass
 class Statistics:
-    hands: Counter[str] = field(default_factory=Counter)  # By the opponents' level.
-    wins: Counter[str] = field(default_factory=Counter)
-    finishes: Counter[str] = field(default_factory=Counter)  # The player's own, and drawn hands.
-    streak: int = 0
-    best_streak: int = 0
-    unreadable: list[str] = field(default_factory=list)  # Why, for each such record.
-
-    def add(self, record: Record) -> None:
-        outcome = record.game.outcome
-        if outcome is None or record.players is None or HUMAN not in record.players:
-            return
-        level, *others = {name for name in record.players if name != HUMAN} or {OTHER}
-        level = level if level in LEVELS and not others else OTHER
-        won = outcome.winner == record.players.index(HUMAN)
-        self.hands[level] += 1
-        self.wins[level] += won
-        if won or outcome.winner is None:
-            self.finishes[finish_kind(outcome)] += 1
-        self.streak = self.streak + 1 if won else 0
-        self.best_streak = max(self.best_streak, self.streak)
+    tallies: defaultdict[tuple[str, bool], Tally]  # By the rules, and whether with a partner.
+    unreadable: list[tuple[str, Refusal]]  # Each such file, and why.
 
 
-def gather(folder: Folder) -> Statistics:
-    statistics = Statistics()
-    for name in folder.names(f"{RECORDS}/*.json"):  # Their names begin with the time.
-        try:
-            statistics.add(read_record(f"{folder.path}/{name}"))
-        except FormatError as error:
-            statistics.unreadable.append(str(error).removeprefix(f"{folder.path}/"))
-        except OSError as error:
-            statistics.unreadable.append(f"{name}: {error.strerror}")
+def gather(home: Path | None) -> Statistics:
+    results, unreadable = read_results(home) if home else ([], [])
+    statistics = Statistics(defaultdict(Tally), unreadable)
+    for result in results:
+        statistics.tallies[result.rules, result.partners].add(result)
     return statistics
+
+
+_latest: dict[Path | None, Job[Statistics]] = {}
+
+
+def counting(home: Path | None) -> Job[Statistics]:
+    """A new count beside the event loop, or the one that is still under way."""
+    if home not in _latest or _latest[home].done:
+        _latest[home] = Job(partial(gather, home))
+    return _latest[home]

@@ -1,10 +1,10 @@
-"""The deal, the review, and statistics."""
+"""The deal and the review."""
 
 import threading
 from collections import Counter
 
 import pytest
-from window_driver import FINISHES, MELDS, dealt, draw_and_throw
+from window_driver import FINISHES, dealt, draw_and_throw
 
 from agents.advice import advise
 from agents.review import review
@@ -100,26 +100,3 @@ def test_the_window_works_while_the_review_thinks(loser, monkeypatch):
     loser.keys("escape")
     assert loser.screen == "ResultDialog"
     released.set()
-
-
-def test_statistics_count_levels_finishes_and_streaks(sit, tmp_path):
-    easy, hard, mixed = ("easy",) * 3, ("hard",) * 3, ("easy", "hard", "hard")
-    for game, opponents in (
-        (dealt(FINISHES["melds"]), easy),
-        (dealt(FINISHES["okey"]), easy),
-        (dealt(MELDS, seat=1), hard),
-        (dealt(FINISHES["pairs"]), mixed),
-    ):
-        player = sit(tmp_path, game=game, opponents=opponents)
-        player.play_out()
-    player.push("same_deal")
-    player.play_out()  # Practice does not count.
-    (tmp_path / "records" / "torn.json").write_text("{")
-    player.push("close", "statistics")
-    found = player.app.screen.statistics
-    assert found.hands == {"easy": 2, "hard": 1, "other": 1}
-    assert +found.wins == {"easy": 2, "other": 1}
-    assert found.finishes == {"melds": 1, "okey": 1, "pairs": 1}
-    assert (found.streak, found.best_streak, len(found.unreadable)) == (1, 2, 1)
-    assert "records/torn.json, line 1: the file ends in the middle" in player.text()
-    assert "2 of 2 · 100%" in player.text()

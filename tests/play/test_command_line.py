@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,7 +7,10 @@ from pathlib import Path
 import pygame
 import pytest
 
+from okey_env import Game
+from okey_env.records import record_line
 from play.__main__ import main
+from play.table.spread import Spread
 
 ROOT = Path(__file__).parents[2]
 
@@ -50,12 +54,45 @@ def test_a_file_that_hides_the_agents_package_is_named(tmp_path):
     assert f"{tmp_path / 'agents.py'} hides" in result.stderr
 
 
+@pytest.mark.parametrize("flag", ["--replay", "--opponents"])
+def test_a_screenshot_never_overwrites_an_input(tmp_path, capsys, flag):
+    Game(1).save(picture := tmp_path / "table.png")
+    before = picture.read_bytes()
+    assert main([flag, str(picture), "--screenshot", str(picture)]) == 2
+    assert "an input of this command" in capsys.readouterr().err
+    assert picture.read_bytes() == before
+
+
+@pytest.mark.parametrize("mode", [[], ["--seed", "7"], ["--watch"]])
+def test_the_rules_reach_the_table(tmp_path, monkeypatch, mode):
+    views, sprites = [], Spread.sprites
+    monkeypatch.setattr(Spread, "sprites", lambda it: views.append(it.view) or sprites(it))
+    flags = ["--game", "101", "--partners", "--rising", "--opponents", "easy", *mode]
+    assert main([*flags, "--screenshot", str(tmp_path / "table.png")]) == 0
+    assert (views[-1].rules, views[-1].partners, views[-1].rising) == ("101", True, True)
+
+
+def test_a_mistyped_tile_in_a_record_is_refused_in_the_users_language(sit, tmp_path, capsys):
+    good, path = record_line(Game(1)), tmp_path / "hands.jsonl"
+    bad = good.replace(Game(1).deal.stock[0], "R14")
+    path.write_text(bad)
+    assert (
+        main(["--replay", str(path), "--lang", "tr", "--screenshot", str(tmp_path / "a.png")]) == 2
+    )
+    assert re.search("1. satır: dağıtımda.*R14", capsys.readouterr().err)
+    path.write_text(good + bad)
+    assert re.search("2. satır: dağıtımda.*R14", sit(replay=path, language="tr").text())
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ("--seed -1", "whole number"),
         ("--seed 1.5", "whole number"),
         (f"--seed {2**63}", "whole number"),
+        ("--game 102", "invalid choice"),
+        ("--rising", "add --game 101"),
+        ("--replay junk.txt --partners", "drop --partners"),
         ("--lang de", "invalid choice"),
         ("--opponents easy hard", "one spec or 3"),
         ("--opponents grandmaster", "unknown agent 'grandmaster'"),

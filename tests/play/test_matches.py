@@ -21,6 +21,7 @@ def test_a_match_is_played_to_its_end_across_restarts(sit, tmp_path):
         assert player.sitting.seat == -hands % 4
         player.play_out()
         hands += 1
+        player.wait(3)  # The scores count down.
         scores = player.sitting.match.scores
         assert set(map(str, scores)) <= set(player.text().splitlines())
         if min(scores) <= 0:
@@ -41,9 +42,12 @@ def test_a_shown_indicator_is_announced_and_can_end_the_match(sit):
     player.sit_at(Match(start=2, game=dealt(SCATTERED.replace("R7", "R8"))))
     assert "Showed the indicator: You" in player.text()
     player.sit_at(Match(start=1, game=dealt(SCATTERED.replace("R7", "R8"))))
-    assert "The match is over. Winner: You" in player.text()
+    player.wait(2)
+    assert "The match is over" in player.text()
     for page in ("review", "all_tiles", "replay"):
         player.push(page, "back")
+    player.push("match_result")
+    assert "You win the match!" in player.text()
     player.push("new_match")
     assert not player.sitting.over
 

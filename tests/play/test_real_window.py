@@ -17,7 +17,7 @@ from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE
 from okey_env.records import read_record
 from play.geometry import Viewport
-from play.session.sitting import Sitting
+from play.storage.save_format import Save
 from play.storage.settings import Settings
 from play.table.layout import CLASSIC
 
@@ -80,7 +80,7 @@ class Program:
         def read():
             if not (self.home / "save.json").exists():
                 return None
-            sitting = Sitting.from_data(json.loads((self.home / "save.json").read_text()))
+            sitting = Save.from_data(json.loads((self.home / "save.json").read_text())).sitting
             return sitting if wanted(sitting) else None
 
         return self.until(read)
@@ -101,7 +101,7 @@ class Program:
 
 @pytest.fixture
 def start(display, tmp_path):
-    (tmp_path / "settings.json").write_text(json.dumps(Settings(speed="fast").to_data()))
+    (tmp_path / "settings.json").write_text(json.dumps(Settings(("normal",) * 3, "fast").to_data()))
     programs = []
 
     def start_one(*arguments):

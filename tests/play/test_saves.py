@@ -11,18 +11,21 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from window_101 import second_turn
 from window_driver import FINISHES, dealt, slot
 
+from okey_env import Match
 from okey_env.files import FormatError
 from okey_env.records import read_record
 from play import launch
-from play.session.sitting import Sitting
 from play.storage.folder import Folder
+from play.storage.save_format import Save
 from play.storage.settings import Settings
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SAVE, MATCH_SAVE = SAMPLES / "save-v1.json", SAMPLES / "save-match-v1.json"
-SETTINGS = SAMPLES / "settings-v1.json"
+SAVE_101, PRACTICE = SAMPLES / "save101-v1.json", SAMPLES / "save-practice-v1.json"
+SETTINGS, NEWER_SETTINGS = SAMPLES / "settings-v1.json", SAMPLES / "settings-seats-v1.json"
 
 
 def state(player):
@@ -44,7 +47,7 @@ def test_every_move_and_every_arrangement_is_saved(sit, tmp_path):
     player = sit(tmp_path, seed=1)
 
     def assert_saved():
-        saved = Sitting.from_data(json.loads((tmp_path / "save.json").read_text()))
+        saved = Save.from_data(json.loads((tmp_path / "save.json").read_text())).sitting
         assert (saved.game.moves, saved.rack.tiles) == (player.game.moves, player.rack)
 
     player.drag(slot(0), slot(27))
@@ -64,22 +67,87 @@ def test_the_version_1_samples_still_load(sit, home):
     assert (player.game.seed, len(player.game.moves), player.rack[27]) == (7, 7, "Y3")
     assert player.app.settings == Settings(("easy", "hard", "expert"), "fast", "tr", shapes=True)
     assert "Tekrar hoş geldin" in player.text()
-    match = Sitting.from_data(json.loads(MATCH_SAVE.read_text()))
+    match = Save.from_data(json.loads(MATCH_SAVE.read_text())).sitting
     assert (len(match.match.hands), match.seat, match.match.start) == (2, 3, 20)
+
+
+def test_the_samples_with_101_practice_and_seats_still_load(sit, tmp_path):
+    for sample, name in ((SAVE_101, "save101"), (PRACTICE, "save"), (NEWER_SETTINGS, "settings")):
+        shutil.copy(sample, tmp_path / f"{name}.json")
+    player = sit(tmp_path)
+    assert (player.sitting.match.length, player.game.options) == (3, {"partners": True})
+    assert [move.split()[0] for move in player.sitting.pending] == ["take", "lay"]
+    assert (player.app.names()[:2], player.app.settings.table) == (["Işıl", "Ginger"], "palace")
+    host = sit(tmp_path, rules="classic").table.host
+    assert (host.sitting.practice, host.parked.match.scores) == (True, (20, 18, 18, 18))
+
+
+def test_a_kill_between_two_table_moves_of_101_loses_nothing(sit, tmp_path):
+    player = sit(tmp_path, game=second_turn("Y13"))
+    for key in "tsoiu":
+        before = player.sitting.moves, player.rack
+        player.keys(key)
+        after = player.sitting.moves, player.rack
+        player.close()  # Which writes nothing, as a kill does not.
+        player = sit(tmp_path, rules="101")
+        assert (player.sitting.moves, player.rack) == after != before
+    assert player.sitting.pending == ("take",)
+
+
+def test_a_practice_hand_in_a_match_comes_back(sit, tmp_path):
+    player = sit(tmp_path)
+    player.sit_at(Match(seed=1))
+    player.play_out()
+    scores = player.sitting.match.scores
+    player.push("same_deal")
+    player.to_second_turn()
+    before = state(player)
+    player.close()
+    player = sit(tmp_path)
+    assert (state(player), player.sitting.practice) == (before, True)
+    player.play_out()
+    player.push("back_to_match")
+    assert player.sitting.match.scores == scores
+
+
+@pytest.fixture
+def against_weights(sit, tmp_path, monkeypatch):
+    """A saved game against a file that was named from another folder."""
+    shutil.copy(SAMPLES / "weights-tile-v1.safetensors", tmp_path / "mine.safetensors")
+    with monkeypatch.context() as patch:
+        patch.chdir(tmp_path)
+        sit(tmp_path / "home", opponents=("mine.safetensors", "easy", "search")).close()
+    return tmp_path / "mine.safetensors"
+
+
+def test_an_agent_from_weights_comes_back(sit, tmp_path, against_weights):
+    player = sit(tmp_path / "home")
+    assert player.sitting.opponents == (str(against_weights), "easy", "search")
+    assert (player.app.notice, "mine" in player.text().splitlines()) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "notice"),
+    [(Path.unlink, "is not there any more"), (lambda path: path.write_text("x"), "not be loaded")],
+)
+def test_lost_weights_give_way_with_a_notice(sit, tmp_path, against_weights, spoil, notice):
+    spoil(against_weights)
+    player = sit(tmp_path / "home")
+    assert (player.sitting.opponents[0], notice in player.text()) == ("normal", True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_save_that_went_through_an_editor_is_the_same_game(sit, home, encoding):
     pretty = json.dumps(json.loads(SAVE.read_text()), indent=2).replace("\n", "\r\n")
     (home / "save.json").write_bytes(f"\r\n{pretty}\r\n\r\n".encode(encoding))
-    assert sit(home).sitting.to_data() == json.loads(SAVE.read_text())
+    assert Save(sit(home).sitting).to_data().items() >= json.loads(SAVE.read_text()).items()
 
 
 @pytest.mark.parametrize("options", [{"seed": 3}, {"opponents": ("easy",) * 3}])
 def test_a_hand_from_the_command_line_keeps_the_save_and_is_kept_too(sit, home, options):
     extra = sit(home, **options)
     assert extra.game.moves == ()
-    extra.click(slot(0), times=2)
+    extra.throw(extra.rack[0])
     deal = extra.game.deal
     extra.close()
     assert (home / "save.json").read_bytes() == SAVE.read_bytes()
@@ -142,7 +210,7 @@ def test_a_disk_that_takes_nothing_stops_no_play_and_spoils_no_save(sit, home, m
     assert (home / "save.json").read_bytes() == SAVE.read_bytes()
     assert not list(home.glob("*.tmp"))
     player.push("draw")
-    assert json.loads((home / "save.json").read_text()) == player.sitting.to_data()
+    assert json.loads((home / "save.json").read_text()) == Save(player.sitting).to_data()
 
 
 def test_a_data_folder_that_cannot_be_made_stops_no_play(sit, tmp_path):
@@ -156,22 +224,24 @@ def test_a_data_folder_that_cannot_be_made_stops_no_play(sit, tmp_path):
 def test_a_second_window_gets_a_game_of_its_own(sit, home):
     first, second = sit(home), sit(home)
     assert "another window" in second.text()
-    second.click(slot(0), times=2)
+    second.throw(second.rack[0])
     assert (home / "save.json").read_bytes() == SAVE.read_bytes()
-    assert json.loads((home / "save-2.json").read_text()) == second.sitting.to_data()
-    assert first.table.host.saves.others() == []
+    assert json.loads((home / "save-2.json").read_text()) == Save(second.sitting).to_data()
+    assert first.table.host.saves.others("classic") == []
 
 
-def test_nothing_that_a_save_names_is_imported(sit, home, monkeypatch):
+@pytest.mark.parametrize("spec", ["planted:bot", "planted.py", "planted.py:bot"])
+def test_nothing_that_a_save_names_is_imported(sit, home, monkeypatch, spec):
+    monkeypatch.chdir(home)
     (home / "planted.py").write_text("def bot(view): return view.legal_actions[0]")
     monkeypatch.syspath_prepend(home)
-    save = json.loads(SAVE.read_text()) | {"opponents": ["planted:bot"] * 3}
+    save = json.loads(SAVE.read_text()) | {"opponents": [spec] * 3}
     (home / "save.json").write_text(json.dumps(save))
     player = sit(home)
     player.push("draw")
     player.to_second_turn()
     assert "planted" not in sys.modules
-    assert "never loaded from a save" in player.text()
+    assert "a Normal player takes" in player.text()
 
 
 @pytest.mark.parametrize(
@@ -180,6 +250,8 @@ def test_nothing_that_a_save_names_is_imported(sit, home, monkeypatch):
         ("speed", "FAST", '"slow" or "normal" or "fast"'),
         ("sound", 1, "true or false"),
         ("starting_score", "20", "a whole number from 1 to 99"),
+        ("names", ["a", "b", "c", "d\n"], "a list of four names of at most 12"),
+        ("game", 101, '"classic" or "101"'),
         ("opponents", ["hard"], "a list of three from random, easy"),
     ],
 )
@@ -209,7 +281,7 @@ def altered(draw, sample):
         key = draw(
             st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
         )
-        if not (isinstance(holder[key], dict | list) and draw(st.integers(0, 3))):
+        if not (isinstance(holder[key], dict | list) and holder[key] and draw(st.integers(0, 3))):
             break
         holder = holder[key]
     if draw(st.integers(0, 4)):
@@ -220,20 +292,21 @@ def altered(draw, sample):
 
 
 @settings(derandomize=True, deadline=None, max_examples=400)
-@given(altered(SAVE) | altered(MATCH_SAVE) | _VALUES)
+@given(altered(SAVE) | altered(MATCH_SAVE) | altered(SAVE_101) | altered(PRACTICE) | _VALUES)
 def test_any_save_is_a_true_game_or_a_format_error(data):
     try:
-        sitting = Sitting.from_data(data)
+        save = Save.from_data(data)
     except FormatError:
         return
-    assert sorted(filter(None, sitting.rack.tiles)) == sorted(sitting.view.hand)
+    sitting = save.main
+    assert sorted(filter(None, sitting.rack.tiles)) == sorted(sitting.hand)
     assert sitting.rack.tiles == data["rack"]
     assert Path(sitting.name).name == sitting.name
-    assert Sitting.from_data(sitting.to_data()).to_data() == sitting.to_data()
+    assert Save.from_data(save.to_data()).to_data() == save.to_data()
 
 
 @pytest.mark.parametrize(
-    ("sample", "kind"), [(SAVE, Sitting), (MATCH_SAVE, Sitting), (SETTINGS, Settings)]
+    ("sample", "kind"), [(SAVE, Save), (MATCH_SAVE, Save), (SAVE_101, Save), (SETTINGS, Settings)]
 )
 def test_a_file_with_damaged_bytes_is_read_or_set_aside_whole(tmp_path, sample, kind):
     chance, outcomes = Random(0), set()
@@ -254,7 +327,7 @@ def test_a_file_with_damaged_bytes_is_read_or_set_aside_whole(tmp_path, sample, 
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
-@given(altered(SETTINGS) | _VALUES)
+@given(altered(SETTINGS) | altered(NEWER_SETTINGS) | _VALUES)
 def test_any_settings_are_read_as_written_or_are_a_format_error(data):
     try:
         read = Settings.from_data(data)

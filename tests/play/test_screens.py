@@ -28,7 +28,7 @@ from play.table import layout
 from play.wording import LANGUAGES
 
 KEYS = "left right up down shift+left shift+down tab shift+tab return space escape d t s p b h v n"
-KEYS += " m l 1 2 f1 f2 f3 home end"
+KEYS += " m l c y u backspace 1 2 f1 f2 f3 home end"
 
 
 def all_screens():
@@ -141,7 +141,7 @@ def test_random_events_break_no_screen(sit, tmp_path):
 def test_the_progress_screen_answers_while_loading_and_then_gives_way(sit):
     player, loaded = sit(), threading.Event()
     table = player.table
-    player.app.show(LoadingScreen(player.app, lambda: loaded.wait(30) and (lambda: table)))
+    player.app.show(LoadingScreen(player.app, lambda: loaded.wait(30) and table, player.app.show))
     player.now += 5
     player.click(STOCK)
     player.keys("l")

@@ -11,36 +11,53 @@ import pytest
 from window_driver import OWN_PILE, SCATTERED, dealt
 
 import play
+from play.paint.portraits import portrait
 from play.paint.shapes import load_font
+from play.paint.theme import TABLES
 from play.paint.tiles import tile_image
-from play.sound import Sounds, synthesize
-from play.storage.settings import Settings
+from play.sound import SOUNDS, Sounds, synthesize
+from play.storage.settings import PORTRAITS, Settings
 from play.wording import LANGUAGES, Words, system_language
 
 
 def test_settings_apply_and_are_remembered(sit, tmp_path):
     player = sit(tmp_path)
-    player.push("settings", "opponents:level_easy:1", "opponents:level_hard:3", "speed:speed_slow")
+    player.push("settings", "confirm:off", "speed:speed_slow")
     player.push("sound:off", "meld_marks:off", "browse_piles:off", "shapes:on")
     player.push("language:language_tr", "back")
-    assert player.sitting.opponents == ("easy", "normal", "hard")
     player.close()
     again = sit(tmp_path, language=None)
-    off = {"sound": False, "meld_marks": False, "browse_piles": False}
-    assert again.app.settings == Settings(
-        ("easy", "normal", "hard"), "slow", "tr", shapes=True, **off
-    )
+    off = {"sound": False, "meld_marks": False, "browse_piles": False, "confirm": False}
+    assert again.app.settings == Settings(("normal",) * 3, "slow", "tr", shapes=True, **off)
     assert "Taş Çek" in again.text()
     assert again.app.canvas.tile_shapes
 
 
-def test_levels_chosen_in_mid_hand_wait_for_the_next(sit):
-    player = sit(seed=1)
-    player.to_second_turn()
-    player.push("settings", "opponents:level_easy:2", "back")
-    assert player.sitting.opponents == ("normal",) * 3
-    player.push("new_game", "start_hand")
-    assert player.sitting.opponents == ("normal", "easy", "normal")
+def test_a_seat_is_named_by_typing_and_no_letter_is_a_command(sit, tmp_path):
+    player = sit(tmp_path)
+    player.push("settings", "name:2")
+    player.keys("l", "f11")
+    for text in ("Işıl {0}", "\t\x00!", " and far too much"):
+        player.post(pygame.TEXTINPUT, text=text)
+    player.keys("backspace", "backspace", "escape")
+    player.post(pygame.TEXTINPUT, text="late")
+    assert (player.screen, player.app.words.language) == ("SettingsPage", "en")
+    player.close()
+    assert "Işıl {0}!" in sit(tmp_path).text().splitlines()
+
+
+def test_no_portrait_sits_twice_and_an_empty_name_follows_it(sit):
+    player = sit()
+    player.push("settings", "portrait:1:1", "portrait:0:-1", "name:3", "table:night", "back")
+    assert player.app.settings.portraits == ("robot", "singer", "auntie", "captain")
+    assert player.app.names() == ["You", "Diva", "Auntie", "Captain"]
+    assert (player.screen, player.app.canvas.look) == ("TableScreen", TABLES["night"])
+
+
+def test_every_portrait_and_mood_is_a_picture_of_its_own():
+    moods = ("calm", "glad", "glum")
+    faces = [portrait(who, 48, mood) for who in PORTRAITS for mood in moods]
+    assert len({pygame.image.tobytes(face, "RGBA") for face in faces}) == len(faces)
 
 
 def test_the_aids_can_be_switched_off(sit):
@@ -106,7 +123,7 @@ def test_the_font_has_every_character():
 
     used = {c for language in LANGUAGES for line in Words(language).lines.values() for c in line}
     assert picture("漢") == picture("字")  # What a missing one looks like.
-    assert [c for c in used | set("✓✕«‹›»−–…") if picture(c) == picture("漢")] == []
+    assert [c for c in used | set("✓✕«‹›»−–…♛✎▏▲▼★×") if picture(c) == picture("漢")] == []
 
 
 def test_moves_make_quiet_sounds_unless_switched_off(sit, monkeypatch):
@@ -115,7 +132,7 @@ def test_moves_make_quiet_sounds_unless_switched_off(sit, monkeypatch):
     player = sit(seed=1)
     player.to_second_turn()
     assert {"deal", "draw", "discard", "turn"} <= set(heard)
-    for name in heard:
+    for name in SOUNDS:
         assert 0.01 < np.abs(np.frombuffer(synthesize(name), np.int16)).max() / 2**15 < 0.3
     player.push("settings", "sound:off", "back")
     heard.clear()

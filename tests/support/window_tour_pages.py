@@ -2,7 +2,7 @@
 
 from window_driver import MELDS, SCATTERED, dealt, draw_and_throw
 
-from okey_env import Game, Match
+from okey_env import Game, Match, make_agent, okey101
 from play.screens.loading import LoadingScreen
 
 
@@ -13,7 +13,9 @@ def tour(sit, home, **options):
         player.push(page)
         yield page, player
         player.keys("escape")
-    player.push("how_to_play")
+    player.push("settings", "name:1")
+    yield "naming", player
+    player.push("back", "how_to_play")
     for tab in ("help_rules", "help_controls", "help_points"):
         player.push(tab)
         yield tab, player
@@ -35,10 +37,20 @@ def tour(sit, home, **options):
     player.play_out()
     player.push("all_tiles", "as_dealt")
     yield "as_dealt", player
+    player.keys("escape", "escape", "y")
+    yield "score_sheet", player
+    player.keys("escape", "n", "return")
+    yield "replace", player
+    player.app.change(names=("Abdurrahman", "", "Şükrü Usta", "WWWWWWWW"))
     player.sit_at(Match(start=3, game=dealt(f"{MELDS} R8")))
     player.play_out()
+    player.keys("return")
     player.wait(1)
     yield "match_won", player
+    player.push("sheet")
+    yield "last_sheet", player
+    player.app.change(names=("",) * 4)
+    yield from _tour_of_101(player)
     player.close()
     player = sit(home, game=Game(1), opponents=("window_driver:draw_and_throw",) * 3, **options)
     player.play_out(draw_and_throw)
@@ -48,6 +60,37 @@ def tour(sit, home, **options):
     player.keys("escape", "f3")
     player.wait()
     yield "statistics", player
-    player.app.show(LoadingScreen(player.app, lambda: None))
+    player.app.show(LoadingScreen(player.app, lambda: None, print))
     player.now += 8
     yield "loading", player
+
+
+def _tour_of_101(player):
+    match, bot = okey101.Match(3, hands=4, partners=True, rising=True), make_agent("easy", "101")
+    while not match.over:
+        game = match.game if match.game.outcome is None else match.next_hand()
+        while game.outcome is None:
+            game.play(bot.choose(game.view(), 0))
+    player.sit_at(match)
+    player.wait(2)
+    for page in ("all_tiles", "review"):
+        player.push(page)
+        yield f"{page}_101", player
+        player.keys("escape")
+    player.keys("return")
+    player.wait(3)
+    yield "podium_101", player
+    player.push("sheet")
+    for hand in range(4):
+        yield f"sheet_101_{hand}", player
+        player.keys("up")
+    player.keys("escape", "escape", "f1")
+    for tab in player.app.screen.tabs:
+        player.push(tab)
+        yield f"{tab}_of_101", player
+    player.keys("escape", "n")
+    player.push("partners:partners")
+    yield "new_game_101", player
+    player.keys("escape", "f3")
+    player.push("game_101")
+    yield "statistics_101", player

@@ -1,0 +1,131 @@
+"""What each finished hand and match came to, read quickly however many there are.
+
+A record states its outcome, so it need not be replayed. An index remembers what each file said,
+because opening thousands of files is slow on some systems. Deleting it loses nothing.
+"""
+
+import gzip
+import json
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from okey_env import records
+from okey_env.errors import Refusal
+from okey_env.files import FormatError, field, read_json, versioned, write_atomically
+from okey_env.rules.record_format import FORMAT, LONGEST_HAND, VERSION
+from play.session.sitting import HUMAN, Sitting
+from play.storage.folder import cause
+from play.storage.settings import GAMES, LEVELS
+
+RECORDS, MATCHES = "records", "matches"
+MATCH, OTHER = "match", "other"
+INDEX = "statistics-1.gz"  # The number goes up whenever `Result` changes.
+_MATCH_FORMAT = "okey-match-result"
+
+
+class Result(NamedTuple):
+    """A hand or a match, from the player's side."""
+
+    rules: str
+    partners: bool
+    level: str  # The opponents' common level, or OTHER.
+    won: bool
+    kind: str  # How the hand ended, or MATCH.
+    score: int = 0  # In a hand of 101.
+
+
+def match_result(sitting: Sitting) -> dict[str, Any]:
+    """The stored form of a finished match. Its hands have records of their own."""
+    assert sitting.match is not None
+    return {
+        "format": _MATCH_FORMAT,
+        "version": 1,
+        "rules": sitting.rules,
+        "partners": sitting.game.partners,
+        "players": [HUMAN, *sitting.opponents],
+        "scores": list(sitting.match.scores),
+        "winners": list(sitting.match.winners),
+    }
+
+
+def read_results(home: Path) -> tuple[list[Result], list[tuple[str, Refusal]]]:
+    """The results, oldest first, and each file that cannot be read, with the cause."""
+    known, rows, unreadable = _read_index(home), {}, []
+    for folder in (RECORDS, MATCHES):
+        for entry in _files_in(home / folder):
+            try:
+                status = entry.stat()
+                key = f"{folder}/{entry.name} {status.st_size} {status.st_mtime_ns}"
+                rows[key] = known[key] if key in known else _read(folder, entry.path)
+            except (FormatError, OSError) as error:
+                unreadable.append((f"{folder}/{entry.name}", cause(error, entry.path)))
+    if rows.keys() != known.keys():
+        with suppress(OSError):
+            write_atomically(home / INDEX, gzip.compress(json.dumps(rows).encode(), 1))
+    return list(filter(None, rows.values())), unreadable
+
+
+def _files_in(folder: Path) -> Iterator[os.DirEntry[str]]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        found = [entry for entry in entries if entry.name.endswith(".json")]
+        yield from sorted(found, key=lambda entry: entry.name)  # Names begin with the time.
+
+
+def _read_index(home: Path) -> dict[str, Result | None]:
+    """Damage shows in gzip's checksum, and means only that everything is read again."""
+    try:
+        rows = json.loads(gzip.decompress((home / INDEX).read_bytes()))
+        return {key: row and Result(*row) for key, row in rows.items()}
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, AttributeError):
+        return {}
+
+
+def _read(folder: str, path: str) -> Result | None:
+    """None for what does not count: practice, other people's hands, unfinished ones."""
+    if folder == MATCHES:
+        return _of_match(versioned(read_json(path), _MATCH_FORMAT))
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs as much as the read)
+        content = file.read(LONGEST_HAND)
+    try:
+        return _of_hand(versioned(json.loads(content), FORMAT, VERSION))
+    except (ValueError, LookupError, TypeError, RecursionError):
+        # Not as the window writes them. The full reader either understands it, or says why not.
+        return _of_hand(records.to_data(*records.read_record(path)))
+
+
+def _of_hand(data: dict[str, Any]) -> Result | None:
+    players, outcome = data.get("players") or (), data["outcome"]
+    if outcome is None or HUMAN not in players:
+        return None
+    seat, winner = players.index(HUMAN), outcome["winner"]
+    rules, partners, level = _company(data, seat)
+    won = winner is not None and (winner - seat) % (2 if partners else 4) == 0
+    score = int(outcome["scores"][seat]) if rules == "101" else 0
+    return Result(rules, partners, level, won, _kind(outcome), score)
+
+
+def _of_match(data: dict[str, Any]) -> Result:
+    return Result(*_company(data, 0), won=0 in field(data, "winners", list), kind=MATCH)
+
+
+def _company(data: dict[str, Any], seat: int) -> tuple[str, bool, str]:
+    rules, players = data.get("rules"), field(data, "players", list)
+    if rules not in GAMES or len(players) != 4:
+        raise FormatError(f'expected four "players", and "rules" from {", ".join(GAMES)}')
+    partners = data.get("partners") is True
+    level, *others = (players[(seat + place) % 4] for place in ((1, 3) if partners else (1, 2, 3)))
+    alike = level in LEVELS and all(other == level for other in others)
+    return rules, partners, level if alike else OTHER
+
+
+def _kind(outcome: dict[str, Any]) -> str:
+    if outcome["winner"] is None:
+        return "drawn"
+    if outcome.get("elden"):
+        return "elden"
+    marks = [mark for mark, key in (("pairs", "pairs"), ("okey", "okey_finish")) if outcome[key]]
+    return "_".join(marks) or "melds"

@@ -1,0 +1,144 @@
+"""Statistics: what counts, and that the page stays quick."""
+
+import json
+import threading
+from pathlib import Path
+
+import pytest
+from window_driver import FINISHES, MELDS, dealt
+
+from okey_env import DECLARE, Game, Match, okey101, records
+from play.storage import results, statistics
+from play.storage.statistics import gather
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def won(kind="melds", **options):
+    game = Game(deal=dealt(FINISHES[kind]).deal, **options)
+    game.play(DECLARE)
+    return game
+
+
+def store(home, name, game, players=("human", "easy", "easy", "easy")):
+    (home / "records").mkdir(exist_ok=True)
+    records.write_records(home / "records" / f"{name}.json", [records.Record(game, players)])
+    return home / "records" / f"{name}.json"
+
+
+def test_statistics_count_levels_finishes_and_streaks(sit, tmp_path):
+    easy, hard, mixed = ("easy",) * 3, ("hard",) * 3, ("easy", "hard", "hard")
+    for game, opponents in (
+        (dealt(FINISHES["melds"]), easy),
+        (dealt(FINISHES["okey"]), easy),
+        (dealt(MELDS, seat=1), hard),
+        (dealt(FINISHES["pairs"]), mixed),
+    ):
+        player = sit(tmp_path, game=game, opponents=opponents)
+        player.play_out()
+    player.push("same_deal")
+    player.play_out()  # Practice does not count.
+    (tmp_path / "records" / "torn.json").write_text("{")
+    player.push("close", "statistics")
+    found = player.app.screen.statistics.tallies["classic", False]
+    assert found.hands == {"easy": 2, "hard": 1, "other": 1}
+    assert +found.wins == {"easy": 2, "other": 1}
+    assert found.finishes == {"melds": 1, "okey": 1, "pairs": 1}
+    assert (found.streak, found.best_streak) == (1, 2)
+    assert "records/torn.json (line 1: the file ends in the middle" in player.text()
+    assert "2 of 2 · 100%" in player.text()
+    player.keys("l")
+    assert "records/torn.json (1. satır" in player.text()
+
+
+def test_a_finished_match_counts_once_and_an_abandoned_one_never(sit, tmp_path):
+    player = sit(tmp_path)
+    for start, game in ((2, dealt(FINISHES["melds"])), (2, dealt(MELDS, seat=1)), (20, won())):
+        player.sit_at(Match(start=start, show_indicator=False, game=game))
+        player.play_out()
+        player.table.host.keep()
+    found = gather(tmp_path).tallies["classic", False]
+    assert (found.matches, found.matches_won, found.hands.total()) == (2, 1, 3)
+
+
+def test_a_partners_finish_is_a_win_at_the_level_of_the_two_opponents(tmp_path):
+    store(tmp_path, 1, won(partners=True), ("expert", "hard", "human", "hard"))
+    store(tmp_path, 2, won(partners=True), ("hard", "human", "hard", "easy"))
+    store(tmp_path, 3, won(), ("hard", "hard", "human", "hard"))
+    tallies = gather(tmp_path).tallies
+    assert (tallies["classic", True].hands, tallies["classic", True].wins) == (
+        {"hard": 2},
+        {"hard": 1},
+    )
+    assert (tallies["classic", False].hands, +tallies["classic", False].wins) == ({"hard": 1}, {})
+
+
+def test_hands_of_101_have_a_tally_and_a_mean_score_of_their_own(sit, tmp_path):
+    games = okey101.Games(6, seed=0)
+    games.play_out("normal", 0)
+    outcomes = [games[i].outcome for i in range(6)]
+    for i in range(6):
+        store(tmp_path, i, games[i], ("easy", "human", "easy", "easy"))
+    player = sit(tmp_path)
+    player.push("statistics", "game_101")
+    tallies = player.app.screen.statistics.tallies
+    assert tallies["101", False].wins.total() == sum(outcome.winner == 1 for outcome in outcomes)
+    assert str(round(sum(outcome.scores[1] for outcome in outcomes) / 6)) in player.text().split()
+    assert not tallies["classic", False].hands
+
+
+def test_records_are_not_replayed_and_are_opened_only_once(tmp_path, monkeypatch):
+    for number in range(5):
+        store(tmp_path, number, won())
+    opened, read = [], results._read
+    monkeypatch.delattr(records, "read_record")
+    monkeypatch.setattr(results, "_read", lambda *file: opened.append(file) or read(*file))
+    assert gather(tmp_path) == gather(tmp_path)
+    assert len(opened) == 5
+    store(tmp_path, 2, won("pairs_okey"), ("human", "hard", "hard", "hard"))
+    (tmp_path / "records" / "4.json").unlink()
+    assert gather(tmp_path).tallies["classic", False].hands == {"easy": 3, "hard": 1}
+    assert len(opened) == 6
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda index: index[:-9], lambda index: index[::-1], bytes.lower]
+)
+def test_a_damaged_index_changes_nothing(tmp_path, damage):
+    store(tmp_path, 1, won())
+    before, index = gather(tmp_path), tmp_path / results.INDEX
+    index.write_bytes(damage(index.read_bytes()))
+    assert gather(tmp_path) == before
+
+
+def test_a_record_that_was_edited_or_has_no_outcome_counts_the_same(tmp_path):
+    path = store(tmp_path, 1, won("okey"))
+    before, data = gather(tmp_path), json.loads(path.read_text())
+    path.write_text(json.dumps([data], indent=2), "utf-16")
+    assert gather(tmp_path) == before
+    del data["outcome"]
+    path.write_text(json.dumps(data))
+    assert gather(tmp_path) == before
+
+
+def test_the_sample_result_of_a_match_still_counts(tmp_path):
+    (tmp_path / "matches").mkdir()
+    (tmp_path / "matches" / "1.json").write_bytes((SAMPLES / "match-result-v1.json").read_bytes())
+    found = gather(tmp_path).tallies["101", True]
+    assert (found.matches, found.matches_won) == (1, 1)
+
+
+def test_opening_the_page_again_starts_no_second_count(sit, tmp_path, monkeypatch):
+    player, released, counts = sit(tmp_path), threading.Event(), []
+
+    def slowly(home):
+        counts.append(released.wait(30))
+        return gather(home)
+
+    monkeypatch.setattr(statistics, "gather", slowly)
+    player.keys("f3", "escape", "f3", "escape", "f3")
+    assert "Thinking…" in player.text()
+    released.set()
+    player.wait()
+    assert counts == [True]
+    assert "Hands played" in player.text()
