@@ -17,7 +17,7 @@ class Line(NamedTuple):
     factor: int
     notes: Sequence[str]  # What made the hand worth what it was.
     changes: Sequence[int | None]  # None while there is nothing to write down.
-    reasons: Sequence[str]
+    reasons: Sequence[Sequence[str]]  # Up to two for each.
 
 
 def score_lines(sitting: Sitting, names: Sequence[str], words: Words) -> list[Line]:
@@ -70,7 +70,7 @@ def _classic_line(
             parts.append(words("did_show"))
         elif row.shown_by is not None and not _allied(chair, row.shown_by, partners):
             parts.append(words("was_shown", name=names[row.shown_by]))
-        reasons.append(" · ".join(parts))
+        reasons.append(parts)
     changes = [after - was for after, was in zip(row.scores, before, strict=True)]
     written = [change if change or outcome else None for change in changes]
     return Line(ending, row.winner, factor, notes, written, reasons)
@@ -78,7 +78,7 @@ def _classic_line(
 
 def _unfinished_101(penalties: Sequence[int], opener: int, words: Words) -> Line:
     owed = [penalties[(chair - opener) % 4] for chair in CHAIRS]
-    reasons = [words("penalty_so_far", points=points) if points else "" for points in owed]
+    reasons = [[words("penalty_so_far", points=points)] if points else [] for points in owed]
     return Line(words("in_play"), None, 1, (), [points or None for points in owed], reasons)
 
 
@@ -101,7 +101,7 @@ def _line_101(outcome: Any, opener: int, partners: bool, words: Words) -> Line:
     )
 
 
-def _reason_101(outcome: Any, seat: int, partners: bool, words: Words) -> str:
+def _reason_101(outcome: Any, seat: int, partners: bool, words: Words) -> list[str]:
     times = f" × {outcome.factor}" * (outcome.factor > 1)
     if seat == outcome.winner:
         reason = words("scored_finish") + times
@@ -115,5 +115,5 @@ def _reason_101(outcome: Any, seat: int, partners: bool, words: Words) -> str:
         reason = words(f"scored_{opened}", rack=rack) + times
     if thrown := [words.tile(tile) for thrower, tile in outcome.fined if thrower == seat]:
         points = outcome.penalties[seat]
-        return words("scored_penalty", reason=reason, points=points, tiles=words.listed(thrown))
-    return reason
+        return [reason, words("scored_penalty", points=points, tiles=", ".join(thrown))]
+    return [reason]

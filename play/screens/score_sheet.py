@@ -69,6 +69,12 @@ class ScoreSheet(Page):
     def _new_game(self) -> None:
         self.app.open(NewGameDialog(self.app, self._host))
 
+    def key(self, key: str) -> None:
+        if key == "y":
+            self.app.back()
+        else:
+            super().key(key)
+
     def target_at(self, point: Point) -> Hashable:
         rows = (self._top + row for row in range(ROWS) if row_box(row).holds(point))
         return None if self._on_podium else next((("hand", hand) for hand in rows), None)
@@ -134,9 +140,9 @@ class ScoreSheet(Page):
             canvas.text(name, head._replace(w=190), 18, theme.CHAIR_COLOURS[chair], "left")
             if (change := line.changes[chair]) is not None:
                 canvas.text(signed(change), head, 22, align="right")
-            canvas.text(
-                line.reasons[chair], head._replace(y=head.bottom, h=46), 16, theme.CREAM, "left"
-            )
+            for i, reason in enumerate(line.reasons[chair]):
+                box = head._replace(y=head.bottom + 23 * i, h=23)
+                canvas.text(reason, box, 16, theme.CREAM, "left")
         rule = words(f"sheet_rule_{self._sitting.rules}")
         canvas.text(rule, Box(left, 674, width, 76), 15, theme.MUTED, "left")
 
@@ -150,12 +156,11 @@ class ScoreSheet(Page):
                 "match_theirs" if len(self._winners) == 1 else "match_shared", names=winners
             )
         canvas.text(title, Box(80, 112, 1120, 64), 44, theme.GOLD)
-        canvas.text(
-            f"{self._heading()} · {words.counted('hands_long', len(self.lines))}",
-            Box(80, 176, 1120, 30),
-            18,
-            theme.MUTED,
-        )
+        facts = [
+            words.counted("hands_long", len(self.lines)),
+            *map(words, self._sitting.game.options),
+        ]
+        canvas.text(" · ".join(facts), Box(80, 176, 1120, 30), 18, theme.MUTED)
         best = players[self._winners[0]].total
         behind = sorted({abs(player.total - best) for player in players})
         ranked = [(1 + behind.index(abs(player.total - best)), player) for player in players]

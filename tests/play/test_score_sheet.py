@@ -15,10 +15,10 @@ NAMES = ["You", "Uncle", "Auntie", "Captain"]
 WORDS = {language: Words(language) for language in LANGUAGES}
 
 
-def worked_out(reason):
+def worked_out(reasons):
     """The sum that a reader of the explanation would do."""
-    rack, _, penalty = re.sub(r"\(.*\)", "", reason).replace("−", "-").partition("+")
-    return prod(map(int, re.findall(r"-?\d+", rack))) + int(penalty or 0)
+    factors = re.findall(r"-?\d+", reasons[0].replace("−", "-"))
+    return prod(map(int, factors)) + sum(map(int, re.findall(r"\+\d+", " ".join(reasons))))
 
 
 @pytest.mark.parametrize("partners", [False, True])
@@ -59,7 +59,7 @@ def test_a_shown_indicator_costs_only_the_opponents_on_the_sheet():
     sitting = Sitting.begin(Match(game=game, partners=True), ("normal",) * 3)
     [line] = score_lines(sitting, NAMES, WORDS["en"])
     assert line.changes == [0, -3, 0, -3]
-    assert line.reasons[1:3] == ["Lost the hand: −2 · Indicator (You): −1", "Partner finished"]
+    assert line.reasons[1:3] == [["Lost the hand: −2", "Indicator (You): −1"], ["Partner finished"]]
 
 
 def test_a_long_match_scrolls(sit):

@@ -126,6 +126,7 @@ def test_random_events_break_no_screen(sit, tmp_path):
     ended = coached(0)
     starts = [({"seed": 1}, keys) for keys in ("", "n", "f1", "f2", "f3", "v")]
     starts += [({"game": ended}, "tab " * tabs + "return") for tabs in (2, 3, 4)]
+    starts += [({"rules": "101"}, keys) for keys in ("y", "s o t return n return")]
     starts += [({"game": ended}, ""), ({"watch": True}, "")]
     starts += [({"replay": tmp_path / "hands.jsonl"}, "")]
     chance, shaken = Random(0), set()
