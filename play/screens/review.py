@@ -1,11 +1,12 @@
-"""The coach's review of a hand: the race to finish, and the decisions that cost most."""
+"""The coach's review of a hand: the race to finish, and what the worst decisions cost."""
 
 from functools import partial
 from itertools import chain
 
-from agents.review import Mistake, Review, review
-from agents.wording import say_mistake
+from agents.review import Mistake, Review, reviewing
+from agents.wording import say_cost, say_mistake
 from okey_env import DRAW
+from okey_env.rules.game import AnyGame
 from play.app import App
 from play.buttons import Button
 from play.geometry import Box
@@ -14,39 +15,55 @@ from play.jobs import Job
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.graph import paint_race
+from play.paint.portraits import paint_portrait
 from play.paint.widgets import paint_groups
 from play.screens.base import Page
 from play.table.arranging import grouped
-from play.table.scene import by_chair, chair_names, rack_face
+from play.table.scene import by_chair, rack_face
 
 _GRAPH = Box(80, 156, 400, 604)
-_MOST_USEFUL = 9
 _CARDS = [Box(496, 156 + 204 * i, 704, 196) for i in range(3)]
+_PROGRESS = Box(700, 63, 330, 8)
+_COACH = "teacher"
 
 
 class ReviewPage(Page):
+    """Verdicts appear as a thread finds them. Leaving the page stops it."""
+
     title = "review"
 
     def __init__(self, app: App, host: Host) -> None:
         super().__init__(app)
         self._host = host
-        self._job = Job(partial(review, host.sitting.game.clone(), host.sitting.seat, len(_CARDS)))
-        self._waiting = True
         self.review: Review | None = None
+        self._latest: Review | None = None
+        self._working = self._wanted = True
+        self._job = Job(partial(self._work, host.sitting.game.clone(), host.sitting.seat))
+
+    def _work(self, game: AnyGame, seat: int) -> None:
+        for found in reviewing(game, seat, len(_CARDS)):
+            self._latest = found
+            if not self._wanted:
+                return
+
+    def close(self) -> None:
+        self._wanted = False
 
     def update(self) -> bool:
-        if not (self._waiting and self._job.done):
-            return False
-        self._waiting = False
-        self.review = None if self._job.error else self._job.result()
-        return True
+        working = not self._job.done
+        latest = self._latest
+        changed = latest is not self.review or working != self._working
+        if latest and self.review and latest.mistakes != self.review.mistakes:
+            self.app.let_go()  # The button under a finger may now stand for another move.
+        self.review, self._working = latest, working
+        return changed
 
     def buttons(self) -> list[Button]:
         mistakes = self.review.mistakes if self.review else ()
         buttons = [
             Button(
                 f"from_here:{number}",
-                Box(card.right - 246, card.y + 10, 234, 36),
+                Box(card.right - 236, card.y + 10, 224, 38),
                 self.app.words("from_here"),
                 partial(self.app.start, partial(self._practise, mistake)),
                 keys=(str(number),),
@@ -60,49 +77,65 @@ class ReviewPage(Page):
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
-        words, found = self.app.words, self.review
-        if found is None:
-            line = words("thinking" if self._waiting else "review_failed", reason=self._job.error)
+        words, found, failure = self.app.words, self.review, self._job.error
+        if found is None or failure:
+            line = words("review_failed" if failure else "thinking", reason=failure)
             canvas.text(line, self.PANEL.inset(120), 22, theme.MUTED)
             return
-        for key, column in (("review_graph_classic", _GRAPH), ("review_costliest", _CARDS[0])):
+        for key, column in (
+            (f"review_graph_{found.rules}", _GRAPH),
+            ("review_costliest", _CARDS[0]),
+        ):
             canvas.text(words(key), column._replace(y=114, h=36), 19, theme.CREAM, "left")
         distances = by_chair(found.distances, found.seat)
         turns = [mistake.turn for mistake in found.mistakes]
-        paint_race(canvas, _GRAPH, distances, chair_names(words), turns, words("review_axis"))
+        paint_race(canvas, _GRAPH, distances, self.app.names(), turns, words("review_axis"))
         for card, mistake in zip(_CARDS, found.mistakes, strict=False):
             self._paint_mistake(canvas, card, mistake)
-        if not found.mistakes:
-            card = _CARDS[0]._replace(h=_GRAPH.h)
-            canvas.slab(card, 14, theme.GLINT)
-            canvas.text("✓", Box(card.x, 320, card.w, 120), 96, theme.GREEN)
-            line = words("review_clean" if found.decisions else "review_empty")
-            canvas.text(line, Box(card.x + 80, 450, card.w - 160, 90), 22)
+        if self._working:
+            progress = words("review_progress", judged=found.judged, decisions=found.decisions)
+            canvas.text(progress, Box(340, 46, 344, 42), 17, theme.MUTED, "right")
+            canvas.slab(_PROGRESS, 4, theme.RULE)
+            done = (_PROGRESS.w - 8) * found.judged / max(1, found.decisions)
+            canvas.slab(_PROGRESS._replace(w=8 + done), 4, theme.GOLD)
+        if len(found.mistakes) < len(_CARDS):
+            self._paint_coach(canvas, found)
+
+    def _paint_coach(self, canvas: Canvas, found: Review) -> None:
+        top = _CARDS[len(found.mistakes)]
+        card = top._replace(h=_GRAPH.bottom - top.y)
+        canvas.slab(card, 14, theme.SHADE)
+        key = (
+            "review_rest"
+            if found.mistakes
+            else "review_clean"
+            if found.decisions
+            else "review_empty"
+        )
+        face = Box(card.x + 40, card.centre[1] - 64, 128, 128)
+        paint_portrait(
+            canvas, face, _COACH, "glad" if key == "review_clean" and not self._working else "calm"
+        )
+        line = self.app.words("review_working" if self._working else key)
+        canvas.text(line, Box(face.right + 30, face.y - 16, 476, 160), 20, theme.CREAM, "left")
 
     def _paint_mistake(self, canvas: Canvas, card: Box, mistake: Mistake) -> None:
         words, view = self.app.words, mistake.position().view()
         canvas.slab(card, 14, theme.GLINT)
         left = card.x + 16
         title = words("turn_number", number=mistake.turn)
-        canvas.text(title, Box(left, card.y + 12, 96, 32), 20, theme.GOLD, "left")
-        if mistake.kept_useful:
-            label = Box(left + 96, card.y + 12, 92, 32)
-            canvas.text("", label, 15, theme.MUTED, "right")
-            useful = [rack_face(tile, view) for tile in mistake.kept_useful]
-            if len(useful) > _MOST_USEFUL:
-                more = Box(label.right + 200, label.y, 44, label.h)
-                useful, rest = useful[: _MOST_USEFUL - 2], useful[_MOST_USEFUL - 2 :]
-                canvas.text(f"+{len(rest)}", more, 16, theme.MUTED, "left")
-            paint_groups(canvas, [useful], Box(label.right + 8, card.y + 10, 238, 36), 25)
+        canvas.text(title, Box(left, card.y + 12, 86, 34), 20, theme.GOLD, "left")
+        cost = say_cost(mistake, words.language)
+        canvas.text(cost, Box(left + 92, card.y + 8, 354, 42), 17, theme.CORAL, "left")
         melds, loose = grouped(view)
         groups = [*melds, list(chain(*loose)), [view.offered] if view.offered else []]
         faces = [[rack_face(tile, view) for tile in group] for group in groups]
         poses = paint_groups(canvas, faces, Box(left, card.y + 56, card.w - 32, 60), 38)
         # The last of two twins wins, and that is the loose one, or the one on offer.
         spots = dict(zip((tile for group in groups for tile in group), poses, strict=True))
-        played = None if mistake.played == DRAW else mistake.tile
-        for tile, colour in ((played, theme.RED), (mistake.better.tile, theme.GREEN)):
-            if tile in spots:
+        played = () if mistake.played == DRAW else (mistake.tile,)
+        for tiles, colour in ((mistake.better.tiles, theme.GREEN), (played, theme.RED)):
+            for tile in filter(spots.__contains__, tiles):
                 canvas.ring(spots[tile].box.inset(-2), 7, colour, 3.5)
         verdict = say_mistake(mistake, words.language)
         canvas.text(verdict, Box(left, card.y + 122, card.w - 32, 68), 16, theme.CREAM, "left")
