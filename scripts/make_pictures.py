@@ -121,7 +121,7 @@ class Actor:
         while not done(sitting := self.table.sitting):
             if sitting.mover:
                 self.wait(0.4)
-            else:
+            elif isinstance(sitting.view, View):
                 self.play(player(sitting.view))
         self.wait(1)
 
@@ -201,7 +201,7 @@ def take_stills(seed: int, folder: Path) -> None:
     for name, language in (("table", "en"), ("table-tr", "tr")):
         actor = Actor(seed, language, (1280, 800))
         actor.push("sort_melds")
-        actor.play_until(lambda sitting: len(sitting.game.moves) > 8 and sitting.may_draw, coached)
+        actor.play_until(lambda sitting: len(sitting.moves) > 8 and sitting.may_draw, coached)
         save(name)
         actor.sit_at(busy_match())
         actor.push("draw", "sort_melds")

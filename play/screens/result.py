@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
 
-from okey_env import View, records
+from okey_env import Match, View, records
 from play.app import App
 from play.buttons import Button
 from play.geometry import Box
@@ -157,7 +157,7 @@ class ResultDialog(Dialog):
 
     def _paint_scores(self, canvas: Canvas) -> None:
         words, match, hands = self.app.words, self._sitting.match, self._sitting.scoreboard
-        assert match is not None
+        assert isinstance(match, Match)
         before, after = [(match.start,) * 4, *(hand.scores for hand in hands)][-2:]
         title = words("scores", number=len(hands))
         if match.over:

@@ -5,7 +5,7 @@ from play.session import finishing, laying
 from play.session.laying import Spot
 from play.session.sitting import RefusedError, Sitting
 from play.table.layout import LAYOUTS, OWN_PILE, SOURCE_PILE, Place, Pose
-from play.table.melds import meld_at, meld_box
+from play.table.melds import meld_at, meld_boxes
 from play.table.motion import Sprite
 from play.table.rack import Piece, Rack
 
@@ -199,7 +199,7 @@ class Handling:
         if finishing.finishes_with(sitting, piece):
             return [self.layout.tray]
         melds = {spot.meld for spot in laying.spots(sitting, piece)}
-        return [meld_box(sitting.view, meld) for meld in melds]
+        return [meld_boxes(sitting.view)[meld] for meld in melds]
 
     def sprites(self, pointer: Point) -> list[Sprite]:
         """The tiles as they are now, with neighbours already making way for one in the air."""

@@ -141,10 +141,10 @@ def put_on(sitting: Sitting, piece: Piece, meld: int, point: Point) -> None:
 
 def _adds(sitting: Sitting) -> Iterator[Spot]:
     """An okey is worth too much to be spent, or fetched, without being asked."""
-    if sitting.may_discard and len(sitting.hand) > 1:
-        owed = sitting.picked_up
+    if sitting.may_discard and _is_open(sitting) and len(sitting.hand) > 1:
+        owed, okey = sitting.picked_up, sitting.view.okey
         for piece in [owed] if owed else [piece for _, piece in sitting.rack.placed()]:
-            if piece.tile != sitting.view.okey:
+            if piece.tile != okey:
                 yield from (spot for spot in spots(sitting, piece) if spot.move.startswith("add"))
 
 

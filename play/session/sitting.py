@@ -88,7 +88,8 @@ class Sitting:
 
     @cached_property
     def view(self) -> SeatView:
-        return self._ahead.view(self.seat)
+        view: SeatView = self._ahead.view(self.seat)
+        return view
 
     @cached_property
     def moves(self) -> tuple[str, ...]:
@@ -131,7 +132,7 @@ class Sitting:
         outcome = self.game.outcome
         if outcome is None or outcome.winner is None:
             return False
-        return (outcome.winner - self.seat) % (2 if self.game.partners else 4) == 0
+        return outcome.winner in (self.seat, (self.seat + 2 * self.game.partners) % 4)
 
     @property
     def mover(self) -> int | None:
@@ -262,7 +263,7 @@ class Sitting:
             vars(self).pop(known, None)
 
     def _receive(self, slot: int | None) -> None:
-        for tile in Counter(self.hand) - Counter(self.rack.tiles):
+        for tile in Counter(self.hand) - Counter(filter(None, self.rack.tiles)):
             self.newest = self.rack.new_piece(tile)
             self.rack = self.rack.with_piece(self.newest, slot)
 

@@ -13,6 +13,7 @@ from play.table.views import SeatView
 
 Way = Literal["melds", "pairs"]
 LAID_WIDTH = 34
+_ROWS_APART = 4  # Missing a meld's row counts this much more than missing its end.
 
 
 class Stretch(NamedTuple):
@@ -61,19 +62,17 @@ def meld_sprites(view: SeatView) -> Iterator[Sprite]:
             yield Sprite(("meld", number, (tile, meld.tiles[:place].count(tile))), tile, pose)
 
 
-def meld_box(view: SeatView, number: int) -> Box:
-    poses = laid(view)[number][1]
-    first, last = poses[0].box, poses[-1].box
-    return first._replace(w=last.right - first.x).inset(-4, -2)
+@lru_cache(maxsize=8)
+def meld_boxes(view: SeatView) -> list[Box]:
+    ends = ((poses[0].box, poses[-1].box) for _, poses in laid(view))
+    return [first._replace(w=last.right - first.x).inset(-4, -2) for first, last in ends]
 
 
 def meld_at(view: SeatView, point: Point) -> Place | None:
     """The nearest meld within reach: a tile is often dropped just past the end that it extends."""
-
-    def gap(number: int) -> float:
-        box = meld_box(view, number)
-        across = max(box.x - point[0], point[0] - box.right, 0)
-        return across + 4 * max(box.y - point[1], point[1] - box.bottom, 0)
-
-    nearest = min(range(len(laid(view))), key=gap, default=None)
-    return None if nearest is None or gap(nearest) > LAID_WIDTH else Place("meld", nearest)
+    x, y = point
+    gaps = [
+        max(box.x - x, x - box.right, 0) + _ROWS_APART * max(box.y - y, y - box.bottom, 0)
+        for box in meld_boxes(view)
+    ]
+    return Place("meld", gaps.index(min(gaps))) if gaps and min(gaps) <= LAID_WIDTH else None

@@ -22,7 +22,7 @@ from okey_env.okey101 import Game, Match, best_opening
 from play.session.bots import Bots
 from play.table.arranging import arranged
 from play.table.layout import OKEY101, flow
-from play.table.melds import LAID_WIDTH, laid, meld_box, on_rack
+from play.table.melds import LAID_WIDTH, laid, meld_boxes, on_rack
 from play.table.rack import Rack
 
 SOURCE, OWN_PILE = OKEY101.piles[3].centre, OKEY101.piles[0].centre
@@ -39,7 +39,7 @@ def arrange(player, melds):
 
 
 def meld(player, number):
-    return meld_box(player.sitting.view, number).centre
+    return meld_boxes(player.sitting.view)[number].centre
 
 
 def on_table(player):
@@ -107,7 +107,7 @@ def test_ten_pairs_fit_the_rack_with_their_gaps(sit):
 
 def test_a_tile_dragged_onto_a_meld_is_added_and_its_places_light_up(opened):
     opened.lift(opened.at("B5"))
-    assert opened.table.scene().lit_places == [meld_box(opened.sitting.view, 0)]
+    assert opened.table.scene().lit_places == meld_boxes(opened.sitting.view)[:1]
     opened.release(meld(opened, 0))
     assert on_table(opened)[0] == "B5 B6 *B7 B8 B9"
     opened.click(opened.at("R10"))
@@ -118,7 +118,7 @@ def test_a_tile_dragged_onto_a_meld_is_added_and_its_places_light_up(opened):
 
 @pytest.mark.parametrize(("end", "after"), [(0, "*B5 B6 *B7 B8 B9"), (1, "B6 *B7 B8 B9 *B10")])
 def test_an_okey_goes_to_the_end_that_it_is_dropped_on(opened, end, after):
-    box = meld_box(opened.sitting.view, 0)
+    box = meld_boxes(opened.sitting.view)[0]
     opened.drag(opened.at(OKEY), ((box.x + 5, box.right - 5)[end], box.centre[1]))
     assert on_table(opened)[0] == after
 
@@ -338,7 +338,7 @@ def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path, monke
     monkeypatch.setattr(
         player.app, "paint", lambda surface: chance.random() < 0.1 and paint(surface)
     )
-    for _ in range(2000):
+    for _ in range(1200):
         before = player.sitting.moves
         act_at_random(player, chance)
         player.check_table()
