@@ -112,7 +112,7 @@ class TableScreen(Screen):
         handling, direction = self.handling, key.removeprefix("shift+")
         moves: dict[str, Callable[[], None]] = {
             "t": partial(handling.pick_up, SOURCE),
-            "return": handling.enter,
+            "return": self._enter,
             "v": self._browse,
             "escape": handling.choose_nothing,
             **dict.fromkeys(("d", "space"), partial(handling.pick_up, STOCK)),
@@ -125,6 +125,11 @@ class TableScreen(Screen):
         elif key in moves:
             self._attempt(moves[key])
 
+    def _enter(self) -> None:
+        """After a hint, and with no tile chosen, Enter makes the hinted move."""
+        if self.handling.selected or self.handling.choices or not self.hinting.follow():
+            self.handling.enter()
+
     def update(self) -> bool:
         now, before = self.app.clock(), (self._seen, self._said, self._shout)
         self._said = self._said if now < self._said_until else None
@@ -133,7 +138,7 @@ class TableScreen(Screen):
         hinted = self.hinting.update()
         if hinted:
             self.handling.choose_nothing()
-            self.handling.suggested = self.hinting.piece
+            self.handling.suggested = next(iter(self.hinting.pieces), None)
         if hinted or self.handling.held:
             self._follow()
         if now >= self._slam_due:

@@ -18,6 +18,8 @@ from window_101 import (
     tiles_of,
 )
 
+from agents.coach import hint
+from agents.wording import say_hint
 from okey_env.okey101 import Game, Match, best_opening
 from play.session.bots import Bots
 from play.table.arranging import arranged
@@ -297,6 +299,25 @@ def test_a_rising_match_raises_the_count(sit):
     player.sit_at(Match(hands=3, rising=True, game=second_turn(rising=True)))
     assert "Hand 1 of 3 · rising" in lines(player)
     assert any(line.endswith(" / 106") for line in lines(player))
+
+
+@pytest.mark.parametrize("language", ["en", "tr"])
+def test_hints_fit_point_at_their_move_and_are_followed_by_keyboard(sit, language):
+    player, made = sit(game=second_turn(rack=OKEY_RACK), language=language), set()
+    player.app.change(confirm=False)
+    while not player.sitting.over:
+        advice, before = hint(player.sitting.view), len(player.sitting.moves)
+        player.keys("h")
+        player.wait(1)
+        [line] = [label for label in player.labels() if label.text == say_hint(advice, language)]
+        assert not line.clipped
+        assert len(player.table.scene().pointers) >= max(1, len(advice.tiles))
+        player.keys({"draw": "d", "take": "t"}.get(advice.move, "return"))
+        assert player.sitting.moves[before] == advice.move
+        made.add(advice.move.split()[0])
+        player.check_table()
+        player.let_bots_play()
+    assert {"lay", "add", "swap"} <= made
 
 
 def act_at_random(player, chance):
