@@ -110,7 +110,7 @@ class ResultDialog(Dialog):
         outcome, view = self._outcome, sitting.view
         if outcome is None:  # A shown indicator has ended the match in mid-hand.
             chair = sitting.scoreboard[-1].shown_by
-            return chair, words("match_ended"), words("shown_ends_match", name=names[chair])
+            return chair, words("match_over"), words("shown_ends_match", name=names[chair])
         who, how = ending_lines(outcome, view, names, words)
         if outcome.winner is None:
             return None, who, how
@@ -185,7 +185,7 @@ class ResultDialog(Dialog):
         scores = by_chair(self._outcome.scores, sitting.seat)
         columns = {"this_hand": scores}
         if sitting.match:
-            columns["running_total"] = list(sitting.match.scores)
+            columns["total"] = list(sitting.match.scores)
         lefts = [1112 - 96 * (len(columns) - i) for i in range(len(columns))]
         for left, key in zip(lefts, columns, strict=True):
             canvas.text(words(key), Box(left, 188, 90, 24), 16, theme.MUTED, "right")
@@ -212,10 +212,10 @@ class ResultDialog(Dialog):
             for left, (key, figures) in zip(lefts, columns.items(), strict=True):
                 start = figures[chair] - scores[chair]
                 ink = theme.CORAL if scores[chair] > 0 else theme.GREEN
-                ink = theme.CREAM if key == "running_total" else ink
+                ink = theme.CREAM if key == "total" else ink
                 figure = str(self._counted(start, figures[chair])).replace("-", "−")
                 canvas.text(figure, Box(left, row.y + 16, 90, 40), 28, ink, "right")
             if plate.penalty:
-                note = words("penalty_of", points=plate.penalty)
+                note = words("with_penalty", points=plate.penalty)
                 canvas.text(note, Box(lefts[0] - 10, row.y + 57, 100, 20), 13, theme.MUTED, "right")
         self._paint_notes(canvas, [words("low_is_good")], 580)

@@ -67,7 +67,7 @@ def status(sitting: Sitting, names: Sequence[str], words: Words) -> str:
         return (
             " · ".join(ending_lines(outcome, view, names, words))
             if outcome
-            else words("match_ended")
+            else words("match_over")
         )
     if not sitting.mover:
         return words(_prompt(sitting))
