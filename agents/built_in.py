@@ -1,6 +1,7 @@
 """The built-in agents by name. Each one's module is imported when it is asked for."""
 
 from pkgutil import resolve_name
+from typing import cast
 
 from okey_env import Agent
 
@@ -9,10 +10,7 @@ _FOR_EITHER_GAME = {"expert": "agents.trained:expert", "search": "agents.search:
 
 
 def built_in(name: str, game: str) -> Agent:
-    agent: Agent
     if name in _FOR_EITHER_GAME:
-        agent = resolve_name(_FOR_EITHER_GAME[name])(game=game)
-    else:
-        module = _RULE_BASED["classic" if name == "random" else game]
-        agent = resolve_name(f"{module}:{name.capitalize()}Agent")()
-    return agent
+        return cast(Agent, resolve_name(_FOR_EITHER_GAME[name])(game=game))
+    module = _RULE_BASED["classic" if name == "random" else game]
+    return cast(Agent, resolve_name(f"{module}:{name.capitalize()}Agent")())

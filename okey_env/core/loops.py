@@ -10,6 +10,7 @@ from okey_env.core.seam import Seam, compiled_for
 class Loops:
     def __init__(self, game: Seam) -> None:
         self.game, self.lookups = game, game.lookups
+        self._view, self._view_size = game.VIEW, game.VIEW.itemsize
         self.deal = compiled_for(game, games.deal)
         self.sample = compiled_for(game, games.sample)
         self.try_move = compiled_for(game, games.try_move)
@@ -28,4 +29,4 @@ class Loops:
 
     def blank_views(self, count: int) -> Array:
         """As np.zeros, which is more than twice as slow to make a few records."""
-        return np.ndarray(count, self.game.VIEW, bytearray(count * self.game.VIEW.itemsize))
+        return np.ndarray(count, self._view, bytearray(count * self._view_size))

@@ -245,7 +245,7 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
             raise FormatError(f"in the deal, {error}", f"dağıtımda {error.worded('tr')}") from None
         # The tiles decide. A seed that does not give them is not this deal's number.
         if seed is not None and 0 <= seed <= HIGHEST_SEED and deal.from_seed(seed) == deal:
-            return cls(seed, **options)
+            return cls(seed, None, **options)
         return cls(None, deal, **options)
 
     def _written_moves(self) -> object:

@@ -94,8 +94,7 @@ class BaseGames:
 
     @property
     def over(self) -> Array:
-        over: Array = ~legal_words(self._tables).any(axis=1)
-        return over
+        return np.asarray(~legal_words(self._tables).any(axis=1))
 
     @property
     def seat(self) -> Array:

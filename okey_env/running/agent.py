@@ -73,7 +73,7 @@ class FunctionAgent(Agent):
         for index, view in enumerate(views):
             action = self.function(view)
             number = as_integer(action)
-            if number not in view.legal_actions:
+            if number is None or number not in view.legal_actions:
                 raise illegal_choice(self, view, action)
             actions[index] = number
         return actions

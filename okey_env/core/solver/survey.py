@@ -268,19 +268,14 @@ def _wanted_without(
     colour, number = _COLOUR_AND_NUMBER[face, 0], _COLOUR_AND_NUMBER[face, 1]
     shorter, others = colours.pattern[colour] - lookup.ternary[1 << number], colours.others[colour]
     profile, join = lookup.profile[shorter], lookup.join
-    wanted = _wanted(best_effects(lookup, shorter, others, choice.slots, in_runs), colour)
-    wanted |= (
-        _for_groups(lookup, choice, join[profile, others], in_runs)
-        if choice.fourths
-        else choice.thirds
-    )
+    wanted: int = _wanted(best_effects(lookup, shorter, others, choice.slots, in_runs), colour)
+    wanted |= choice.thirds
+    if choice.fourths:
+        wanted |= _for_groups(lookup, choice, join[profile, others], in_runs)
     if not colours.effects[colour] >> NEEDED + number & 1:  # Every best share of slots still is.
-        return (
-            wanted
-            | colours.wanted[colour ^ 1]
-            | colours.wanted[colour ^ 2]
-            | colours.wanted[colour ^ 3]
-        )
+        for step in range(1, COLOURS):
+            wanted |= colours.wanted[colour ^ step]
+        return wanted
     for step in range(1, COLOURS):
         second, third = colour ^ step % 3 + 1, colour ^ (step + 1) % 3 + 1
         beside = join[profile, join[colours.profile[second], colours.profile[third]]]
