@@ -1,7 +1,7 @@
 """Tiles as text: the notation that we write, and the door to the `grammar` of what people type."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import islice
 
@@ -42,7 +42,7 @@ def as_text(tiles: Tiles) -> str:
 
 def _items(tiles: Iterable[str]) -> list[str]:
     if not isinstance(tiles, list | tuple):
-        if isinstance(tiles, Mapping | Set):
+        if isinstance(tiles, Mapping):
             raise refusal("container", container=type(tiles).__name__)
         if isinstance(tiles, bytes | bytearray) or not isinstance(tiles, Iterable):
             raise refusal("not_text", typed=brief(tiles))

@@ -41,10 +41,8 @@ def test_pasted_text_reads_like_clean_text(text):
         ("red", "'red' has no number"),
         ("green 4", "unknown tile 'green 4'"),
         ("7 kırmızı 8", "cannot tell the colour of each number in '7 kırmızı 8'"),
-        ({"R1": 2}, "a dict holds each tile once"),
-        (Counter(["R1", "R1"]), "a Counter holds each tile once"),
-        ({"R1": 2}.keys(), "holds each tile once"),
-        (frozenset(["R1"]), "a frozenset holds each tile once"),
+        ({"R1": 2}, "a dict would be read without its values"),
+        (Counter(["R1", "R1"]), "a Counter would be read without"),
         (["sahte", "okey"], "one tile or two"),
         (["K7", "M5"], "your K looks like kırmızı"),
         ("okey", "no indicator is known"),
@@ -92,3 +90,7 @@ def test_any_text_gives_real_tiles_or_our_error(text):
     else:
         assert set(tiles) <= set(KINDS)
         assert parse_tiles(" ".join(tiles)) == tiles
+
+
+def test_a_set_is_read_as_the_tiles_that_it_holds():
+    assert sorted(parse_tiles({"R1", "R2", "mavi 5"})) == ["B5", "R1", "R2"]

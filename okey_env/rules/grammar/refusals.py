@@ -77,8 +77,8 @@ _CAUSES = {
         "taşlar metin ya da metin listesi olmalı ('R7 B1' ya da ['R7', 'B1']); {typed} olmaz",
     ),
     "container": (
-        "a {container} holds each tile once, so twins would be lost: give a list, as ['R7', 'R7']",
-        "{container} her taşı bir kez tutar, çiftler kaybolur: ['R7', 'R7'] gibi bir liste ver",
+        "a {container} would be read without its values, so twins would be lost: give a list, as ['R7', 'R7']",
+        "{container} değerleri okunmaz, çiftler kaybolur: ['R7', 'R7'] gibi bir liste ver",
     ),
     "not_a_tile": ("{typed} is not a tile: {how}", "{typed} bir taş değil: {how}"),
     "many": ("more than {limit:,} tiles", "en çok {limit} taş okunabilir"),
