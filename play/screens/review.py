@@ -24,6 +24,7 @@ from play.table.scene import by_chair, rack_face
 _GRAPH = Box(80, 156, 400, 604)
 _CARDS = [Box(496, 156 + 204 * i, 704, 196) for i in range(3)]
 _PROGRESS = Box(700, 63, 330, 8)
+_SLOW_AFTER_SECONDS = 3  # No verdict takes so long, unless its code is being compiled.
 _COACH = "teacher"
 
 
@@ -38,6 +39,7 @@ class ReviewPage(Page):
         self.review: Review | None = None
         self._latest: Review | None = None
         self._working = self._wanted = True
+        self._slow, self._judged_at = False, app.clock()
         self._job = Job(partial(self._work, host.sitting.game.clone(), host.sitting.seat))
 
     def _work(self, game: AnyGame, seat: int) -> None:
@@ -52,10 +54,13 @@ class ReviewPage(Page):
     def update(self) -> bool:
         working = not self._job.done
         latest = self._latest
-        changed = latest is not self.review or working != self._working
+        if latest is not self.review:
+            self._judged_at = self.app.clock()
+        slow = working and self.app.clock() - self._judged_at > _SLOW_AFTER_SECONDS
+        changed = latest is not self.review or (working, slow) != (self._working, self._slow)
         if latest and self.review and latest.mistakes != self.review.mistakes:
             self.app.let_go()  # The button under a finger may now stand for another move.
-        self.review, self._working = latest, working
+        self.review, self._working, self._slow = latest, working, slow
         return changed
 
     def buttons(self) -> list[Button]:
@@ -117,7 +122,10 @@ class ReviewPage(Page):
             canvas, face, _COACH, "glad" if key == "review_clean" and not self._working else "calm"
         )
         line = self.app.words("review_working" if self._working else key)
-        canvas.text(line, Box(face.right + 30, face.y - 16, 476, 160), 20, theme.CREAM, "left")
+        if self._slow:
+            note = Box(face.right + 30, face.bottom + 4, 476, 26)
+            canvas.text(self.app.words("review_first"), note, 16, theme.MUTED, "left")
+        canvas.text(line, Box(face.right + 30, face.y, 476, 128), 20, theme.CREAM, "left")
 
     def _paint_mistake(self, canvas: Canvas, card: Box, mistake: Mistake) -> None:
         words, view = self.app.words, mistake.position().view()

@@ -4,12 +4,12 @@ import threading
 from collections import Counter
 
 import pytest
-from window_driver import FINISHES, dealt, draw_and_throw
+from window_driver import FINISHES, coached, dealt, draw_and_throw
 
 from agents.advice import advise
-from agents.review import review
-from agents.wording import say_mistake
-from okey_env import DRAW, Game
+from agents.review import Review
+from agents.wording import say_cost, say_mistake
+from okey_env import DRAW, Game, okey101
 from play.paint.canvas import Canvas
 from play.table.motion import BLANK
 
@@ -65,13 +65,20 @@ def throw_what_is_needed_most(view):
 def test_the_review_lists_the_coachs_findings_and_plays_on_from_one(sit):
     loser = sit(seed=5)
     loser.play_out(throw_what_is_needed_most)
-    moves, mistakes = loser.game.moves, review(loser.game).mistakes
+    moves, racks = loser.game.moves, loser.sitting.racks
     loser.push("review")
+    mistakes = loser.app.screen.review.mistakes
     assert len(mistakes) == 3
-    for mistake in mistakes:
-        assert say_mistake(mistake, "en") in loser.text()
+    for language in ("en", "tr"):
+        for mistake in mistakes:
+            assert {say(mistake, language) for say in (say_cost, say_mistake)} <= {
+                *loser.text().splitlines()
+            }
+        assert [label.text for label in loser.labels() if label.clipped] == []
+        loser.keys("l")
     loser.push("from_here:2")
     assert loser.game.moves == moves[: mistakes[1].move]
+    assert loser.sitting.rack == racks[mistakes[1].move]
     assert "Practice hand" in loser.text()
     loser.check_table()
     loser.play(mistakes[1].better.action)
@@ -89,14 +96,50 @@ def test_a_faultless_hand_gets_a_clean_review(sit):
     player = sit(game=dealt(FINISHES["okey"]))
     player.play_out()
     player.push("review")
-    assert "No mistakes found" in player.text()
+    assert "Well played!" in player.text()
 
 
-def test_the_window_works_while_the_review_thinks(loser, monkeypatch):
-    released = threading.Event()
-    monkeypatch.setattr("play.screens.review.review", lambda *_: released.wait(30))
+def test_the_review_shows_its_progress_and_stops_when_it_is_left(loser, monkeypatch):
+    begun, released, asked = threading.Event(), threading.Event(), []
+
+    def slowly(*_):
+        for judged in range(9):
+            asked.append(judged)
+            yield Review(0, 8, (), ((3, 2),) * 4, judged)
+            begun.set()
+            released.wait(30)
+
+    monkeypatch.setattr("play.screens.review.reviewing", slowly)
     loser.click(loser.button("review").box.centre)
-    assert "Thinking…" in loser.text()
+    begun.wait(30)
+    loser.keys("tab")
+    assert "Moves judged: 0 of 8" in loser.text()
+    assert "Well played!" not in loser.text()
+    loser.now += 4
+    loser.keys("tab")
+    assert "The first review takes" in loser.text()
     loser.keys("escape")
     assert loser.screen == "ResultDialog"
     released.set()
+    loser.wait()
+    assert asked == [0, 1]
+
+
+def test_all_tiles_of_101_are_on_a_rack_on_the_table_or_in_the_stock(sit, monkeypatch):
+    games = okey101.Games(1, seed=0)
+    games.play_out("normal", 0)
+    player, view = sit(game=games[0]), games[0].view()
+    player.push("all_tiles")
+    thrown = [tile for pile in view.piles for tile in pile]
+    shown = Counter(tiles_painted(player, monkeypatch) + thrown) - Counter([view.okey])
+    assert (len(shown), set(shown.values())) == (53, {2})
+    assert f"--game 101 --seed {games[0].seed}" in player.text()
+
+
+def test_the_piles_page_shows_what_each_player_threw_and_took(sit, monkeypatch):
+    player = sit(game=coached(3))
+    player.keys("escape", "v")
+    view = player.sitting.view
+    assert any(view.taken)
+    rows = zip(view.piles, view.taken, strict=True)
+    assert tiles_painted(player, monkeypatch) == [t for pile, took in rows for t in pile + took]

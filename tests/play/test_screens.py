@@ -3,7 +3,7 @@
 import pkgutil
 import threading
 from importlib import import_module
-from itertools import chain, combinations
+from itertools import chain, combinations, islice
 from random import Random
 
 import pygame
@@ -14,6 +14,7 @@ from window_driver import FINISHES, OWN_PILE, SOURCE, STOCK, coached, dealt, slo
 
 import play.screens
 from agents.coach import hint
+from agents.review import reviewing
 from agents.wording import say_hint
 from okey_env.records import positions, write_records
 from play.app import Screen
@@ -29,6 +30,12 @@ from play.wording import LANGUAGES
 
 KEYS = "left right up down shift+left shift+down tab shift+tab return space escape d t s p b h v n"
 KEYS += " m l c y u backspace 1 2 f1 f2 f3 home end"
+
+
+@pytest.fixture(autouse=True)
+def short_reviews(monkeypatch):
+    """Reviews stop after their first verdict: these tests open many, and read none."""
+    monkeypatch.setattr("play.screens.review.reviewing", lambda *hand: islice(reviewing(*hand), 2))
 
 
 def all_screens():
@@ -71,7 +78,7 @@ def test_every_hint_fits_the_smallest_window(sit):
     views = [at.view() for seed in range(4) for at in positions(coached(seed)) if not at.outcome]
     for advice in map(hint, views):
         for language in LANGUAGES:
-            paint_pill(canvas, say_hint(advice, language), layout.STATUS, 18, (0, 0, 0))
+            paint_pill(canvas, say_hint(advice, language), layout.CLASSIC.status, 18, (0, 0, 0))
     assert [label.text for label in canvas.labels if label.clipped] == []
 
 
@@ -126,7 +133,8 @@ def test_random_events_break_no_screen(sit, tmp_path):
     ended = coached(0)
     starts = [({"seed": 1}, keys) for keys in ("", "n", "f1", "f2", "f3", "v")]
     starts += [({"game": ended}, "tab " * tabs + "return") for tabs in (2, 3, 4)]
-    starts += [({"rules": "101"}, keys) for keys in ("y", "s o t return n return")]
+    starts += [({"rules": "101"}, keys) for keys in ("y", "n return n return")]
+    starts += [({"game": dealt(FINISHES["okey"])}, "right return")]
     starts += [({"game": ended}, ""), ({"watch": True}, "")]
     starts += [({"replay": tmp_path / "hands.jsonl"}, "")]
     chance, shaken = Random(0), set()
