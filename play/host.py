@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Collection
+from typing import Any
 
+from okey_env import Match, okey101
 from okey_env.rules.game import AnyGame
 from okey_env.rules.match import AnyMatch
 from okey_env.rules.rulesets import ruleset
@@ -40,8 +42,8 @@ class Host:
         if saved:
             self._resume(saved)
         else:
-            game = game or self._dealt(rules, options, match=rules != "classic")
-            self.sitting = self._unasked = Sitting.begin(game, opponents or settings().opponents)
+            dealt = game or self._dealt(rules, options, match=rules != "classic")
+            self.sitting = self._unasked = Sitting.begin(dealt, opponents or settings().opponents)
             self.saves.claim(self.sitting.rules)
             # An extra game that was only glanced at is not worth a save of its own.
             if self.saves.holds_the_first:
@@ -103,12 +105,13 @@ class Host:
             self.saves.forget()
 
     def _dealt(self, rules: str, options: Collection[str], *, match: bool) -> AnyGame | AnyMatch:
-        chosen, settings = dict.fromkeys(options, True), self._settings()
+        chosen: dict[str, Any] = dict.fromkeys(options, True)
+        settings = self._settings()
         if not match:
             return ruleset(rules).game(**chosen)
         if rules == "101":
-            return ruleset(rules).match(hands=settings.hands, **chosen)
-        return ruleset(rules).match(
+            return okey101.Match(hands=settings.hands, **chosen)
+        return Match(
             start=settings.starting_score,
             show_indicator=settings.show_indicator,
             coloured_okey=settings.coloured_okey,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from okey_env import Match, okey101
 from play.session.sitting import Sitting
 from play.table.layout import CHAIRS
 from play.table.scene import finish_kind
@@ -22,7 +23,7 @@ class Line(NamedTuple):
 
 def score_lines(sitting: Sitting, names: Sequence[str], words: Words) -> list[Line]:
     partners = sitting.game.partners
-    if sitting.rules == "101":
+    if isinstance(sitting.view, okey101.View):
         hands = [(row.outcome, row.opener) for row in sitting.scoreboard]
         hands = hands or [(sitting.game.outcome, -sitting.seat)]
         penalties = sitting.view.penalties
@@ -32,7 +33,7 @@ def score_lines(sitting: Sitting, names: Sequence[str], words: Words) -> list[Li
             else _unfinished_101(penalties, opener, words)
             for outcome, opener in hands
         ]
-    if sitting.match is None:
+    if not isinstance(sitting.match, Match):
         return []
     start = (sitting.match.start,) * len(CHAIRS)
     before = [start, *(row.scores for row in sitting.scoreboard)]

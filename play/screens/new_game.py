@@ -61,7 +61,7 @@ class NewGameDialog(Dialog):
             for key, (game, card) in zip("12", _CARDS.items(), strict=True)
         ]
         buttons += self._level_buttons()
-        teams = {False: "alone", True: "partners"}
+        teams: dict[object, str] = {False: "alone", True: "partners"}
         buttons += choice(app, "partners", Box(666, 296, 494, 46), teams)
         buttons += self._length_buttons()
         for row, setting in enumerate(_SWITCHES[rules]):

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 
+from okey_env import Match, okey101
 from play.app import App
 from play.buttons import Button
 from play.geometry import Box, Point
@@ -113,11 +114,10 @@ class ScoreSheet(Page):
 
     def _heading(self) -> str:
         words, match = self.app.words, self._sitting.match
-        if match is None:
-            parts = [words("single_hand")]
-        elif match.rules == "101":
+        parts = [words("single_hand")]
+        if isinstance(match, okey101.Match):
             parts = [words("sheet_hands", count=match.length)]
-        else:
+        elif isinstance(match, Match):
             parts = [words("sheet_start", start=match.start)]
         return " · ".join([*parts, *map(words, self._sitting.game.options)])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from unicodedata import normalize
 
 from play.buttons import Button, Style
 from play.geometry import Box
@@ -77,7 +78,7 @@ class SettingsPage(Page):
 
     def _set_name(self, name: str) -> None:
         names = list(self.app.settings.names)
-        names[self._naming] = name.lstrip()[:LONGEST_NAME]
+        names[self._naming] = normalize("NFC", name).lstrip()[:LONGEST_NAME]
         self.app.change(names=tuple(names))
 
     def paint(self, canvas: Canvas) -> None:

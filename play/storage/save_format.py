@@ -37,7 +37,7 @@ class Save(NamedTuple):
 
 
 def _sitting_data(sitting: Sitting) -> dict[str, Any]:
-    data = {"name": sitting.name, "opponents": list(sitting.opponents)}
+    data: dict[str, Any] = {"name": sitting.name, "opponents": list(sitting.opponents)}
     data |= {"practice": sitting.practice, **sitting.table_data()}
     if sitting.match is not None:
         return data | {"match": sitting.match.to_data()}

@@ -23,7 +23,7 @@ class Saves:
 
     @property
     def holds_the_first(self) -> bool:
-        return self.name in (f"{stem}.json" for stem in _STEMS.values())
+        return self.name in [_name(rules, 1) for rules in _STEMS]
 
     def resume(self, rules: str, wanted: Callable[[Save], bool] = bool) -> Save | None:
         """The first wanted save of this game, unless another window has an earlier one open."""

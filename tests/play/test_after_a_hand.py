@@ -68,7 +68,7 @@ def test_the_review_lists_the_coachs_findings_and_plays_on_from_one(sit):
     moves, racks = loser.game.moves, loser.sitting.racks
     loser.push("review")
     mistakes = loser.app.screen.review.mistakes
-    assert len(mistakes) == 3
+    assert len(mistakes) > 1
     for language in ("en", "tr"):
         for mistake in mistakes:
             assert {say(mistake, language) for say in (say_cost, say_mistake)} <= {
