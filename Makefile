@@ -2,6 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip
+WARM_UP := $(BIN)/python tests/support/warm_up.py
 
 # On Linux the ordinary torch brings gigabytes of CUDA. To have that one, pass TORCH=cuda.
 TORCH ?= cpu
@@ -13,7 +14,7 @@ ifeq ($(shell (test -e .venv/base-installed && test -x $(BIN)/python || $(PIP) -
 REMAKE := venv
 endif
 
-.PHONY: play benchmark test lint venv
+.PHONY: play benchmark test lint venv torch
 
 play: .venv/base-installed
 	$(BIN)/python -m play $(ARGS)
@@ -21,10 +22,13 @@ play: .venv/base-installed
 benchmark: .venv/base-installed
 	$(BIN)/python -m agents.benchmark $(ARGS)
 
-# One thread a process: the tests already run on every core.
+# One thread a process: the tests already run on every core. They start Python hundreds of times,
+# so it may keep its bytecode.
 test: export OMP_NUM_THREADS := 1
 test: export OPENBLAS_NUM_THREADS := 1
+test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/train-installed
+	@$(WARM_UP) classic & $(WARM_UP) 101; wait
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/train-installed
@@ -60,6 +64,9 @@ GET_TORCH = $(PIP) install --no-deps "$(TORCH_PIN)+cpu" 2>/dev/null || \
 else
 GET_TORCH = $(PIP) install --only-binary torch "$(TORCH_PIN)"
 endif
+
+torch:
+	$(HAS_TORCH) || $(GET_TORCH)
 
 # With no torch to be had, the other tests still run, and the next make tries again.
 .venv/train-installed: .venv/tools-installed constraints.txt
