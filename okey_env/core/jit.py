@@ -5,7 +5,7 @@ them run without reference counting, which would otherwise cost more than the ru
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,33 +15,41 @@ from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
 from okey_env.core.kernel_cache import keep_on_disk
+from okey_env.core.linking import helper_options
 
 Array = NDArray[Any]
 _intrinsic: Callable[[Callable[..., Any]], Callable[[Any], Any]] = cast(Any, intrinsic)
+_njit: Any = numba.njit
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _compile(function: Function, **options: bool) -> Function:
-    njit: Any = numba.njit
-    jit = njit(_nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options)
-    return cast(Function, jit(function))
+_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_HELPER_OPTIONS = _OPTIONS | helper_options()
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
-    compiled = _compile(function, nogil=True)
+    compiled = _njit(nogil=True, **_OPTIONS)(function)
     keep_on_disk(compiled)
-    return compiled
+    return cast(Function, compiled)
 
 
-def helper(function: Function) -> Function:
+def helper(function: Function, **options: bool) -> Function:
     """Compile a function that kernels call. It is cached as a part of them."""
-    return _compile(function)
+    standalone = _njit(**_OPTIONS)(function)
+
+    @wraps(function)
+    def called_by_python(*arguments: Any, **keywords: Any) -> Any:
+        return standalone(*arguments, **keywords)
+
+    in_kernels = overload(called_by_python, jit_options=_HELPER_OPTIONS | options, strict=False)
+    in_kernels(lambda *_, **__: function)
+    return cast(Function, called_by_python)
 
 
 def inline(function: Function) -> Function:
     """A helper so small or so hot that a call would cost more than its body."""
-    return _compile(function, forceinline=True)
+    return helper(function, forceinline=True)
 
 
 def record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
