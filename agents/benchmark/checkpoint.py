@@ -3,10 +3,11 @@
 import hashlib
 import json
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from agents.benchmark.chunks import CHUNK_DEALS, Played
+from agents.benchmark.chunks import Played
 from agents.benchmark.tally import SUMS, Tally, is_possible
 from agents.benchmark.variant import Variant
 from okey_env.errors import brief
@@ -51,7 +52,7 @@ def saved_seed(path: PathLike) -> object:
     return None
 
 
-def load(path: PathLike, run: dict[str, Any], pairings: int, deals: int) -> Checkpoint:
+def load(path: PathLike, run: dict[str, Any], chunk_sizes: Sequence[int], deals: int) -> Checkpoint:
     """The progress that this very run saved. Raises `FormatError` for anything else."""
     data = read_json(path, LONGEST)
     try:
@@ -61,10 +62,12 @@ def load(path: PathLike, run: dict[str, Any], pairings: int, deals: int) -> Chec
             raise FormatError("the checksum does not match: the file was changed or damaged")
         _check_same_run(Variant()._asdict() | field(data, "run", dict), run)
         variant = Variant(*(run[name] for name in Variant._fields))
-        tallies = tuple(_tally(sums, variant, deals) for sums in field(data, "tallies", list))
-        written = field(data, "record_bytes", int)
-        if len(tallies) != pairings or written < 0:
+        sums, written = field(data, "tallies", list), field(data, "record_bytes", int)
+        if len(sums) != len(chunk_sizes) or written < 0:
             raise FormatError("the sums do not fit the run")
+        tallies = tuple(
+            _tally(*each, variant, deals) for each in zip(sums, chunk_sizes, strict=True)
+        )
         return Checkpoint(tallies, written, field(data, "record_crc32", int))
     except FormatError as error:
         raise FormatError(f"cannot resume from {path}: {error}") from None
@@ -91,18 +94,17 @@ def _check_same_run(saved: dict[str, Any], run: dict[str, Any]) -> None:
         )
 
 
-def _tally(sums: object, variant: Variant, deals: int) -> Tally:
+def _tally(sums: object, chunk_size: int, variant: Variant, deals: int) -> Tally:
     if not isinstance(sums, dict) or (sums and sums.keys() != SUMS):
         raise FormatError(f"expected a pairing's sums, not {brief(sums)}")
     tally = Tally({name: field(sums, name, int) for name in sums})
-    if any(abs(value) > _LARGEST_SUM for value in tally.values()) or not is_possible(
-        tally, variant
-    ):
+    too_large = any(abs(value) > _LARGEST_SUM for value in tally.values())
+    if too_large or not is_possible(tally, variant):
         raise FormatError("no hands can give these sums")
     done = tally["deals"]
-    if done > deals or (done < deals and done % CHUNK_DEALS):
+    if done > deals or (done < deals and done % chunk_size):
         raise FormatError(
             f"it holds {done:,} deals, which cannot be made into {deals:,}: "
-            f"a run can only grow, and only from a multiple of {CHUNK_DEALS}"
+            f"a run can only grow, and only from a multiple of {chunk_size}"
         )
     return tally

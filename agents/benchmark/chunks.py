@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.benchmark.entrants import Entrant
+from agents.benchmark.entrants import Entrant, Pairing
 from agents.benchmark.tally import Hands, Tally, tally_hands
 from agents.benchmark.variant import Variant
 from okey_env import Agent, AgentError, Views
@@ -24,6 +24,7 @@ from okey_env.records import LONGEST_NAME, record_line
 from okey_env.terms import SEATS, Array
 
 CHUNK_DEALS = 250  # Changing this changes every result.
+SEARCH_CHUNK_DEALS = 2  # 250 would take an hour, with nothing to share out, show or save meanwhile.
 MOST_DEALS = 10**9
 _SEED_STRIDE = MOST_DEALS + 7  # Prime, so seeds that wrap round a range land somewhere new.
 
@@ -60,8 +61,12 @@ def deal_seeds(deals: int, seed: int, split: str) -> range:
     return range(first, first + count)
 
 
-def cut(seeds: range) -> Iterator[range]:
-    return (seeds[start : start + CHUNK_DEALS] for start in range(0, len(seeds), CHUNK_DEALS))
+def chunk_deals(pairing: Pairing) -> int:
+    return SEARCH_CHUNK_DEALS if any(entrant.searches for entrant in pairing) else CHUNK_DEALS
+
+
+def cut(seeds: range, size: int) -> Iterator[range]:
+    return (seeds[start : start + size] for start in range(0, len(seeds), size))
 
 
 def play_chunk(chunk: Chunk) -> Played:

@@ -5,12 +5,12 @@ import inspect
 import os
 import pickle
 import sys
-import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from agents.trained import expert_path
+from agents.search import SearchAgent
+from agents.trained import expert_path, from_bytes
 from okey_env import Agent, make_agent
 from okey_env.running.agent import BUILT_IN, AgentSpec, FunctionAgent
 
@@ -26,6 +26,12 @@ class Entrant:
         """Whether it runs code from outside Okey."""
         return not isinstance(self.source, bytes) and not (
             isinstance(self.source, str) and self.source in BUILT_IN
+        )
+
+    @property
+    def searches(self) -> bool:
+        return isinstance(self.source, SearchAgent) or (
+            isinstance(self.source, str) and self.source == "search"
         )
 
     @property
@@ -50,12 +56,9 @@ class Entrant:
         return inspect.getfile(code if inspect.isroutine(code) else type(code))
 
     def make(self) -> Agent:
-        if not isinstance(self.source, bytes):
-            return make_agent(self.source, self.game)
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "agent")  # The content tells its kind.
-            path.write_bytes(self.source)
-            return make_agent(path, self.game)
+        if isinstance(self.source, bytes):
+            return from_bytes(self.source, self.game)
+        return make_agent(self.source, self.game)
 
 
 Pairing = tuple[Entrant, Entrant]  # The challenger, then the field.

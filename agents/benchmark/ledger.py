@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
@@ -22,7 +23,7 @@ class Ledger:
     def __init__(
         self,
         run: dict[str, Any],
-        pairings: int,
+        chunk_sizes: Sequence[int],  # One a pairing.
         deals: int,
         resume: PathLike | None,
         records: PathLike | None,
@@ -30,9 +31,9 @@ class Ledger:
         self._run, self._resume, self._records = run, resume, records
         self._stream: IO[bytes] | None = None
         self.repeats = 0  # Of the hands recorded since this start.
-        self.reached = Checkpoint(tuple(Tally() for _ in range(pairings)))
+        self.reached = Checkpoint(tuple(Tally() for _ in chunk_sizes))
         if resume is not None and Path(resume).exists() and Path(resume).stat().st_size:
-            self.reached = load(resume, run, pairings, deals)
+            self.reached = load(resume, run, chunk_sizes, deals)
             if records is not None and not self._records_are_intact(Path(records)):
                 raise FormatError(
                     f"cannot resume from {resume}: {records} no longer holds the hands so far"

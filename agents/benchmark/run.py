@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from agents.benchmark.checkpoint import saved_seed
-from agents.benchmark.chunks import Chunk, FailedHandError, cut, deal_seeds
+from agents.benchmark.chunks import Chunk, FailedHandError, chunk_deals, cut, deal_seeds
 from agents.benchmark.cluster import dask_cluster
 from agents.benchmark.entrants import Entrant, Pairing, enter
 from agents.benchmark.ledger import Ledger
@@ -140,7 +140,8 @@ class _Run:
         else:
             pairings = [(entrants[0], entrants[1])]
         identity = {} if self.resume is None else self._identity(entrants, both_ways)
-        ledger = Ledger(identity, len(pairings), self.deals, self.resume, self.records)
+        sizes = list(map(chunk_deals, pairings))
+        ledger = Ledger(identity, sizes, self.deals, self.resume, self.records)
         try:
             with closing(ledger):
                 self._finish(pairings, ledger)
@@ -176,13 +177,15 @@ class _Run:
         }
 
     def _finish(self, pairings: Sequence[Pairing], ledger: Ledger) -> None:
-        left = [self.seeds[tally["deals"] :] for tally in ledger.reached.tallies]
-        owners = (index for index, seeds in enumerate(left) for _ in cut(seeds))
-        chunks = (
-            Chunk(*pairing, self.variant, part, recorded=self.records is not None)
-            for pairing, seeds in zip(pairings, left, strict=True)
-            for part in cut(seeds)
-        )
+        done = [tally["deals"] for tally in ledger.reached.tallies]
+
+        def parts() -> Iterator[tuple[int, range]]:
+            for index, pairing in enumerate(pairings):
+                for seeds in cut(self.seeds[done[index] :], chunk_deals(pairing)):
+                    yield index, seeds
+
+        recorded = self.records is not None
+        chunks = (Chunk(*pairings[i], self.variant, seeds, recorded) for i, seeds in parts())
 
         def report() -> None:
             if self.progress:
@@ -192,7 +195,7 @@ class _Run:
         workers = processes(self.workers) if self.cluster is None else dask_cluster(self.cluster)
         with workers as play:
             report()
-            for played, owner in zip(play(chunks), owners, strict=True):
+            for played, (owner, _) in zip(play(chunks), parts(), strict=True):
                 ledger.add(owner, played)
                 report()
 

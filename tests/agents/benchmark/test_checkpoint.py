@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from agents.benchmark import benchmark, league
 from agents.benchmark.checkpoint import Checkpoint, checksum
+from agents.search import SearchAgent
 from okey_env.files import FormatError
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*repeat another seating")
@@ -56,6 +57,17 @@ def test_the_version_2_sample_resumes_with_its_partners_and_its_secret_seed(tmp_
     assert result == benchmark("normal", "easy", seed=result.seed, **options)
 
 
+def test_a_search_is_saved_every_few_deals(tmp_path):
+    def play(**options):
+        return benchmark(SearchAgent(base="hard", rollouts=0), "easy", deals=3, **options)
+
+    with pytest.raises(KeyboardInterrupt):
+        play(resume=tmp_path / "progress.json", progress=bots.stop_after(1))
+    seen = []
+    assert play(resume=tmp_path / "progress.json", progress=lambda n, _: seen.append(n)) == play()
+    assert seen == [8, 12]
+
+
 def test_another_releases_progress_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("agents.benchmark.run.okey_version", lambda: "9.0")
@@ -95,6 +107,7 @@ def test_records_that_changed_are_not_continued(tmp_path):
         ({"seed": 1}, '"seed" 0, not 1'),
         ({"split": "validation"}, '"split"'),
         ({"partners": True}, '"partners" False, not True'),
+        ({"game": "101"}, "'classic', not '101'"),
         ({"deals": 100}, "can only grow"),
         ({"records": "hands.jsonl"}, "same records option"),
     ],

@@ -126,6 +126,17 @@ def test_partners_have_two_sides_in_the_report_and_the_csv():
     assert float(row["seat_win_rates_1"]) <= float(row["seat_win_rate_cis_1_high"])
 
 
+def test_101s_table_and_chart_show_points():
+    results = league(["hard", "easy"], deals=20, game="101", rising=True)
+    points = f"{results[0].points_a_hand:+.1f}"
+    assert re.search(rf"\| hard +\| easy +\| +{re.escape(points)} ", shown(results))
+    assert "deals of rising 101" in shown(results)
+    assert "easy, by points." in shown(results[:1])
+    assert figure(results).axes[0].texts[0].get_text() == points
+    entry = json.loads(as_json(results))["results"][0]
+    assert entry["points_a_hand_ci"][0] < entry["points_a_hand"] == results[0].points_a_hand
+
+
 def test_control_codes_in_a_name_are_spelled_out(results):
     both = renamed(results, "a\x1b[2J\r\n\udcff")
     for text in (shown(both), shown(both[:1]), as_csv(both)):

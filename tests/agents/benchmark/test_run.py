@@ -14,6 +14,10 @@ import pytest
 import agents.benchmark
 from agents.benchmark import WorkerError, benchmark, league
 from agents.benchmark.chunks import MOST_DEALS, deal_seeds
+from agents.benchmark.entrants import Entrant
+from agents.benchmark.result import summarise
+from agents.benchmark.tally import Hands, tally_hands
+from agents.benchmark.variant import Variant
 from okey_env import Agent, AgentError, Game, make_agent
 from okey_env.deal import HIGHEST_SEED, SEED_RANGES
 from okey_env.records import read_record, read_records
@@ -103,6 +107,42 @@ def test_partners_hold_a_side_and_share_its_wins(tmp_path):
     made_up = 2 * 2**2 / 99  # Two deals that stray by one hand won, not lost.
     clustered = 1.984 * (points.mean(1).var(ddof=1) + made_up) ** 0.5 / 10
     assert result.points_a_hand_ci[1] - points.mean() == pytest.approx(clustered, rel=0.001)
+
+
+@pytest.mark.parametrize("partners", [False, True])
+def test_101s_points_agree_with_the_score_sheets_of_the_recorded_hands(tmp_path, partners):
+    options = {"game": "101", "partners": partners, "rising": partners}
+    result = benchmark("hard", "easy", deals=60, records=tmp_path / "hands", **options)
+    hands = list(read_records(tmp_path / "hands"))
+    assert {(g.rules, g.partners, g.view().rising) for g, _ in hands} == {("101", *[partners] * 2)}
+    leads, turns = [], []
+    for game, names in hands:
+        scores, ours, winner = (
+            np.array(game.outcome.scores),
+            np.array(names) == "hard",
+            game.outcome.winner,
+        )
+        leads.append(scores[~ours].mean() - scores[ours].mean())
+        if winner is not None and ours[winner]:
+            turns.append(sum(event[:2] == (winner, "discard") for event in game.view().history))
+    by_deal = np.reshape(leads, (60, -1)).mean(1)
+    assert result.points_a_hand == pytest.approx(by_deal.mean()) == 101 * result.points
+    made_up = 2 * (202 if partners else 202 / 3) ** 2 / 59
+    margin = 2.001 * ((by_deal.var(ddof=1) + made_up) / 60) ** 0.5
+    assert result.points_a_hand_ci[1] - by_deal.mean() == pytest.approx(margin, rel=0.001)
+    assert (result.games, result.wins) == (len(hands), len(turns))
+    assert result.turns_to_win == pytest.approx(np.mean(turns))
+
+
+def test_101s_verdict_goes_by_points_and_classics_by_wins():
+    won = np.tile([[1], [1], [-1 / 3], [-1 / 3]], 50)  # Wins often and little, and loses much.
+    hands = Hands(won, np.where(won > 0, 1, -2), np.ones((4, 50), int), np.zeros((4, 50), int))
+    agent = Entrant("made up", "easy")
+    results = [
+        summarise(agent, agent, variant, tally_hands(hands, variant), "test", 0, 0)
+        for variant in (Variant("classic"), Variant("101"))
+    ]
+    assert [result.verdict for result in results] == ["stronger", "weaker"]
 
 
 @pytest.mark.parametrize("field", ["expert", "easy", "random"])
