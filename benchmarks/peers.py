@@ -67,12 +67,13 @@ def pgx_steps(tables: int) -> Job:
         actions = act_randomly(moves, state.legal_action_mask)
         return step_all(state, actions, jax.random.split(deals, tables)), key
 
+    finished: Any = jax.block_until_ready
     compiled, key = jax.jit(step), jax.random.PRNGKey(0)
     carried = jax.jit(jax.vmap(env.init))(jax.random.split(key, tables)), key
 
     def step_once() -> int:
         nonlocal carried
-        carried = jax.block_until_ready(compiled(*carried))
+        carried = finished(compiled(*carried))
         return tables
 
     return step_once

@@ -19,10 +19,11 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from agents.commands import install_command
+from agents.commands import claim, explained, install_command, prepare_streams
 from benchmarks import peers, workloads, workloads101
 from benchmarks.earlier import Earlier
 from benchmarks.workloads import Job
+from okey_env.files import replacing
 
 TABLES = 1024
 SPIEL, SPIEL_CLONE = "OpenSpiel gin rummy", "OpenSpiel clone"
@@ -147,10 +148,12 @@ def draw(rates: Rates, path: Path) -> None:
     axes.xaxis.set_major_formatter(EngFormatter())
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(loc="lower right", frameon=False)
-    figure.savefig(path)
+    with replacing(path) as file:
+        figure.savefig(file, format="png")
 
 
 def main() -> int:
+    prepare_streams()
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.speed",
         description=__doc__,
@@ -170,12 +173,16 @@ def main() -> int:
     if missing := [n for n in ("pyspiel", "rlcard", "pgx") if not importlib.util.find_spec(n)]:
         parser.error(f"cannot find {', '.join(missing)}: run {install_command('peers')}")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    rates, earlier_rates = measure(args.rounds, args.seconds, args.against)
-    all_met = report(rates)
-    for name, earlier in earlier_rates.items():
-        print(f"{name}: {median(ratios(rates[name], earlier)):.3g}× the other checkout")
-    if args.chart:
-        draw(rates, args.chart)
+    try:
+        with claim([args.chart], []):
+            rates, earlier_rates = measure(args.rounds, args.seconds, args.against)
+            all_met = report(rates)
+            for name, earlier in earlier_rates.items():
+                print(f"{name}: {median(ratios(rates[name], earlier)):.3g}× the other checkout")
+            if args.chart:
+                draw(rates, args.chart)
+    except OSError as error:
+        parser.error(explained(error))
     return 0 if all_met else 1
 
 

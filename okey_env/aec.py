@@ -21,7 +21,7 @@ try:
     from pettingzoo.utils import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"okey_env.aec needs {error.name}: in the Okey folder, run pip install -e '.[pettingzoo]'"
+        f'okey_env.aec needs {error.name}: in the Okey folder, run pip install -e ".[pettingzoo]"'
     ) from error
 
 __all__ = ["env"]

@@ -16,7 +16,7 @@ try:
     from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"okey_env.sb3 needs {error.name}: in the Okey folder, run pip install -e '.[train]'"
+        f"okey_env.sb3 needs {error.name}: install the extra `train`, as docs/install.md says"
     ) from error
 
 __all__ = ["OkeyVecEnv"]

@@ -1,5 +1,7 @@
 import copy
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -190,3 +192,13 @@ def test_classic_moves_as_text():
             game.play(wrong)
     assert game.transcript == ("K12", "draw")
     assert " ".join(game.transcript) == to_data(game)["moves"]
+
+
+def test_importing_compiles_nothing():
+    script = (
+        "from numba.core import event\n"
+        "with event.install_recorder('numba:compile') as compiled:\n"
+        "    import okey_env.okey101, okey_env.selfplay, agents.heuristics, agents.okey101.bots\n"
+        "print(len(compiled.buffer))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"

@@ -4,7 +4,7 @@ import numpy as np
 
 from okey_env.core.classic import seam
 from okey_env.core.classic.curriculum import deal_at_distance
-from okey_env.core.classic.table import rack_start
+from okey_env.core.solver.melds import HAND_SIZE
 from okey_env.core.tiles import TILES
 from okey_env.core.turns import SEATS
 from okey_env.errors import checked_integer
@@ -17,7 +17,7 @@ class Deal(BaseDeal):
     """The indicator, racks of 15, 14, 14 and 14 tiles, and 48 tiles in drawing order."""
 
     rules = seam.NAME
-    rack_sizes = tuple(rack_start(seat + 1) - rack_start(seat) for seat in range(SEATS))
+    rack_sizes = (HAND_SIZE + 1, HAND_SIZE, HAND_SIZE, HAND_SIZE)
 
     @classmethod
     def at_distance(
