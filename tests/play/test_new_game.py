@@ -101,6 +101,7 @@ def test_flags_continue_only_a_save_that_has_their_rules(sit, tmp_path):
     teams = sit(tmp_path, rules="101", options=("partners",))
     teams.drag(slot(0), slot(27))
     teams.close()
+    assert teams.app.settings.partners
     assert (teams.game.partners, plain.game.partners) == (True, False)
     assert sit(tmp_path, rules="101", options=("partners",)).game.deal == teams.game.deal
     assert sit(tmp_path, rules="101").game.deal == plain.game.deal
