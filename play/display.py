@@ -53,12 +53,14 @@ def open_guest_window() -> pygame.Window:
 
 
 def _new_window() -> pygame.Window:
+    in_use = pygame.display.get_init()
     try:
         pygame.display.init()
         # SDL falls back to an invisible driver without a word. One that was asked for is fine.
         invisible = pygame.display.get_driver() in ("offscreen", "dummy", "evdev")
         if invisible and not os.environ.get("SDL_VIDEODRIVER"):
-            pygame.display.quit()
+            if not in_use:
+                pygame.display.quit()
             raise NoDisplayError("there is no display to open a window on")
         desktop = pygame.display.get_desktop_sizes()[0]
         scale = min(desktop[0] * 0.92 / STAGE.w, desktop[1] * 0.86 / STAGE.h)

@@ -20,6 +20,7 @@ from play.paint.widgets import paint_groups
 from play.screens.base import Page
 from play.table.arranging import grouped
 from play.table.scene import by_chair, rack_face
+from play.wording import Message
 
 _GRAPH = Box(80, 156, 400, 604)
 _CARDS = [Box(496, 156 + 204 * i, 704, 196) for i in range(3)]
@@ -84,7 +85,8 @@ class ReviewPage(Page):
         super().paint(canvas)
         words, found, failure = self.app.words, self.review, self._job.error
         if found is None or failure:
-            line = words("review_failed" if failure else "thinking", reason=failure)
+            waiting = "review_first" if self._slow else "thinking"
+            line = words.say(Message("review_failed" if failure else waiting, reason=failure))
             canvas.text(line, self.PANEL.inset(120), 22, theme.MUTED)
             return
         for key, column in (

@@ -121,6 +121,15 @@ def test_a_record_that_was_edited_or_has_no_outcome_counts_the_same(tmp_path):
     assert gather(tmp_path) == before
 
 
+def test_records_as_the_first_release_wrote_them_still_count(tmp_path):
+    (tmp_path / "records").mkdir()
+    for number, line in enumerate((SAMPLES / "hands-v1.jsonl").read_text("utf-8").splitlines()):
+        hand = json.loads(line) | {"players": ["human", "hard", "hard", "hard"]}
+        (tmp_path / "records" / f"{number}.json").write_text(json.dumps(hand))
+    found = gather(tmp_path).tallies["classic", False]
+    assert (found.hands, found.finishes) == ({"hard": 3}, {"pairs_okey": 1, "drawn": 1})
+
+
 def test_the_sample_result_of_a_match_still_counts(tmp_path):
     (tmp_path / "matches").mkdir()
     (tmp_path / "matches" / "1.json").write_bytes((SAMPLES / "match-result-v1.json").read_bytes())
