@@ -258,7 +258,7 @@ def best_melds(lookup: Lookup, rack: Bag, layout: Layout) -> Bag:
     rest = without(rack, walk.dropped, 0)
     for index in range(walk.count):
         rest = lay_next(rest, walk.groups[index], walk.groups[index] & ~rest[0], layout)
-    wanted = _in_runs(lookup, rest)[2]
+    wanted = _in_runs(lookup, rest)[2] if layout.value else 0  # A whole rack in one run stays.
     while wanted:
         run = _a_best_run(lookup, rest, wanted)
         rest, wanted = lay_next(rest, run, run & ~rest[0], layout), wanted - value_of(run)

@@ -95,6 +95,7 @@ class Game(BaseGame[View, Deal]):
     def outcomes(cls, tables: Array, rows: Array) -> list[Any]:
         sheets = np.zeros(len(rows), SHEET)
         explain_scores(tables, np.array(rows, np.int64), sheets)
+        indicators = tables["deal"][rows, 0].tolist()
         columns = (
             (None if seat == NOBODY else seat for seat in tables["winner"][rows].tolist()),
             map(tuple, sheets["scores"].tolist()),
@@ -103,7 +104,7 @@ class Game(BaseGame[View, Deal]):
             *(sheets[name].tolist() for name in ("factor", "okey_finish", "pairs", "elden")),
             (tuple(map(FORMS.get, forms)) for forms in tables["opened"][rows].tolist()),
             map(tuple, tables["penalties"][rows].tolist()),
-            (_fined_discards(tables, row) for row in rows),
+            map(_fined_discards, tables["fined"][rows], tables["history"][rows], indicators),
         )
         return list(map(Outcome, *columns))
 
@@ -162,9 +163,6 @@ class Game(BaseGame[View, Deal]):
         return actions
 
 
-def _fined_discards(tables: Array, row: int) -> tuple[tuple[int, str], ...]:
-    turns = members(int.from_bytes(tables["fined"][row].tobytes(), "little"))
-    if not turns:
-        return ()
-    names, history = kind_names(int(tables["deal"][row, 0])), tables["history"][row].tolist()
-    return tuple((turn % SEATS, names[history[turn] % TAKEN]) for turn in turns)
+def _fined_discards(turns: Array, history: Array, indicator: int) -> tuple[tuple[int, str], ...]:
+    names, fined = kind_names(indicator), members(int.from_bytes(turns.tobytes(), "little"))
+    return tuple([(turn % SEATS, names[history.item(turn) % TAKEN]) for turn in fined])
