@@ -2,6 +2,7 @@
 
 import pytest
 import referee
+import referee101
 
 pytest.importorskip("resource")
 
@@ -15,6 +16,12 @@ def test_a_short_soak_finds_no_fault(capsys, monkeypatch):
     monkeypatch.setattr(soak, "BATCH", 2)
     assert soak.main(SMALL) == 0
     assert "2 won, 1 drawn at the 200th discard" in capsys.readouterr().out
+
+
+def test_a_short_soak_of_101_finds_no_fault(capsys, monkeypatch):
+    monkeypatch.setattr(soak, "BATCH", 2)
+    assert soak.main([*SMALL, "--game", "101"]) == 0
+    assert "The referee agreed on 3 hands" in capsys.readouterr().out
 
 
 def lose_a_tile(games, *arguments, play=Games.play_out):
@@ -35,6 +42,20 @@ def lose_a_tile(games, *arguments, play=Games.play_out):
 def test_a_planted_fault_is_found(owner, name, broken, cause, monkeypatch, capsys):
     monkeypatch.setattr(owner, name, broken)
     assert soak.main(SMALL) == 1
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "broken", "cause"),
+    [
+        (Games, "play_out", lose_a_tile, "106 tiles are not all accounted for"),
+        (referee101.PlainGame101, "score", lambda *_: 3, "another outcome for seed 0"),
+        (referee101.PlainGame101, "minimum", lambda *_: 999, "other legal moves at move"),
+    ],
+)
+def test_a_planted_fault_in_101_is_found(owner, name, broken, cause, monkeypatch, capsys):
+    monkeypatch.setattr(owner, name, broken)
+    assert soak.main([*SMALL, "--game", "101"]) == 1
     assert cause in capsys.readouterr().err
 
 
