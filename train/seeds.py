@@ -123,7 +123,7 @@ def main(argv: Sequence[str]) -> None:
     if not args.against and ":" in against and not Path(against).exists():
         raise ValueError(f"the runs were judged against code, {against}: give it as --against")
     with claim([args.chart], [against, *(run.folder / name for run in runs for name in OUTPUTS)]):
-        name = args.name or str(runs[0].settings.get("network"))
+        name = args.name or str(runs[0].settings.get("start") or runs[0].settings.get("network"))
         print(table(name, runs, against, args.deals))
         if args.chart:
             draw_curve(mean_curve([run.scores for run in runs]), args.chart, seeds=len(runs))

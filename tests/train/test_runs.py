@@ -166,7 +166,7 @@ def test_a_version_1_run_resumes(old_run):
     ("setting", "cause"),
     [
         ({"opponents": ["os:abort"]}, "the run uses code, os:abort: give --opponents again"),
-        ({"network": "os:abort"}, "the run uses code, os:abort: give --network again"),
+        ({"network": "os:abort", "width": 0}, "the run uses code, os:abort: give --network again"),
         ({"tables": "8"}, "--tables must be a whole number"),
         ({"colour": 1}, "unknown setting 'colour'"),
     ],
