@@ -59,11 +59,28 @@ class Args(LearnerArgs):
             raise ValueError("the pool is empty: give --opponents, or a --pool above 0")
 
 
-_QUICK = {"learning_rate": 3e-3, "checkpoint_every": 1_000_000}
 PRESETS: Presets = {
     "quick": {
-        "classic": _QUICK | {"steps": 5_000_000, "entropy": 0.05, "gae_lambda": 0.85},
-        "101": _QUICK | {"steps": 2_000_000, "width": 16, "teacher": "hard", "shaping": 0},
+        "classic": {
+            "steps": 3_000_000,
+            "checkpoint_every": 1_500_000,
+            "eval_deals": 4000,
+            "learning_rate": 3e-3,
+            "entropy": 0.02,
+            "gae_lambda": 0.92,
+        },
+        "101": {
+            "steps": 1_000_000,
+            "checkpoint_every": 500_000,
+            "eval_deals": 250,
+            "learning_rate": 1e-2,
+            "width": 16,
+            "tables": 256,
+            "batch_size": 256,
+            "shaping": 0,
+            "teacher": "hard",
+            "teaching": 2,
+        },
     }
 }
 

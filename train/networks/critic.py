@@ -7,12 +7,13 @@ from torch import Tensor, nn
 
 from okey_env import TAKE
 from okey_env.rules.rulesets import ruleset
-from okey_env.terms import FACES, FARTHEST, KINDS, NUMBERS, OKEY, SEATS, Array
+from okey_env.terms import COLOURS, FACES, FARTHEST, KINDS, NUMBERS, OKEY, SEATS, Array
 from train.networks.actor import stack
 
 _DISTANCES = 6
 # Each gain is about one over the usual size of its measure. The state counts a copy as a half.
 _DRAW_GAIN, _OKEYS_GAIN, _COUNT_GAIN, _SCORE_GAIN = 6, 2, 1 / 4, 4
+_ONES_GAIN, _TWOS_GAIN = 1 / 16, 1 / 3
 _WORTH = np.append(np.arange(FACES) % NUMBERS + 1, 0).astype(np.float32) / NUMBERS
 
 
@@ -57,6 +58,33 @@ def _secrets_of_101(states: Array) -> list[Array]:
     return [np.stack([*measures, _OKEYS_GAIN * racks[..., OKEY], loose @ _WORTH], 2)]
 
 
+def _melds_of_three() -> Array:
+    """(face, meld): 1 where the face is in it. A run may end on a 1."""
+    grid = np.arange(FACES).reshape(COLOURS, NUMBERS)
+    runs = [row.take(range(n, n + 3), mode="wrap") for row in grid for n in range(NUMBERS - 1)]
+    groups = [np.delete(column, left_out) for column in grid.T for left_out in range(COLOURS)]
+    members: Array = np.eye(FACES, dtype=np.float32)[[*runs, *groups]].sum(1).T
+    return members
+
+
+_MELDS = _melds_of_three()
+
+
+def _beginnings(states: Array) -> Array:
+    """For each place, the stock's tiles that fit melds it has one or two of, and its whole melds.
+
+    The distance and the useful tiles look one draw ahead. Without this, the critic would see no
+    harm in keeping a lone tile over one that has neighbours.
+    """
+    held = (by_place(states, "racks")[..., :FACES] > 0).astype(np.float32)
+    stock = states[:, None, ruleset("classic").state_slices["in_stock"]][..., :FACES]
+    begun = held.reshape(-1, FACES) @ _MELDS
+    coming = (stock * (1 - held)).reshape(-1, FACES) @ _MELDS
+    ones, twos = (np.einsum("bm,bm->b", begun == tiles, coming) for tiles in (1, 2))
+    measures = [_ONES_GAIN * ones, _TWOS_GAIN * twos, _COUNT_GAIN * (begun == 3).sum(1)]
+    return np.stack(measures, 1).reshape(len(states), -1)
+
+
 class Critic(nn.Module):
     """Sees every rack, and expects a return for each place, counted on from the mover."""
 
@@ -70,15 +98,18 @@ class Critic(nn.Module):
             if part.stop - part.start < KINDS and part.stop <= rules.observations["tiles"]
             for column in range(part.start, part.stop)
         ]
-        self.layers = stack(secrets_width(game) + len(self._facts) + 1, 128, 64, SEATS)
+        widths = rules.observations["tiles"], rules.actions, rules.state_width
+        inputs = self.prepare(*(np.zeros((1, width), np.float32) for width in widths)).shape[1]
+        self.layers = stack(inputs, 128, 64, SEATS)
 
     def prepare(self, observations: Array, masks: Array, states: Array) -> Array:
         """The secrets, what any observation says of the whole hand, and whether taking helps."""
-        helps = masks[:, TAKE]  # In 101, a tile may be taken only to be laid.
+        parts = [secrets(states, self._game), observations[:, self._facts]]
         if self._game == "classic":
-            useful = by_place(states, "useful")[:, 0]
-            helps = np.einsum("bk,bk->b", observations[:, self._offered], useful)
-        parts = [secrets(states, self._game), observations[:, self._facts], helps[:, None]]
+            helps = observations[:, self._offered] * by_place(states, "useful")[:, 0]
+            parts += [helps.sum(1, keepdims=True), _beginnings(states)]
+        else:
+            parts.append(masks[:, [TAKE]])  # In 101, a tile may be taken only to be laid.
         return np.concatenate(parts, 1, dtype=np.float32)
 
     def forward(self, inputs: Tensor) -> Tensor:
