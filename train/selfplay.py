@@ -36,6 +36,7 @@ from train.runs.pool import LEARNER, Pool
 from train.runs.settings import Judge, LearnerArgs, Presets, carry_out
 
 LONGEST_GRADIENT = 0.5
+MOST_POSITIONS = 2**22  # In a rollout, which then takes 8 GB or more.
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Args(LearnerArgs):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.tables * self.rollout > MOST_POSITIONS:
+            raise ValueError(f"--tables times --rollout must be at most {MOST_POSITIONS:,}")
         if self.opponents and not self.pool_share:
             raise ValueError("--opponents join the pool: give --pool-share too, such as 0.5")
         if self.pool_share and not (self.pool or self.opponents):
@@ -94,7 +97,6 @@ class Decisions(NamedTuple):
     log_chances: Tensor
     taught: Tensor  # The teacher's actions.
     answers: Tensor  # To the actor's guesses about hidden tiles, if it makes any.
-    advantages: Tensor
 
 
 class Positions(NamedTuple):
@@ -130,27 +132,28 @@ class Tables:
     def tensor(self, array: Array) -> Tensor:
         return torch.as_tensor(array, device=self.device)
 
+    def decide(self, mine: Array, states: Array, teaching: bool) -> Decisions:
+        inputs = self.tensor(self.actor.prepare(self.observations[mine]))
+        illegal = self.tensor(self.info["action_mask"][mine] == 0)
+        policy = self.actor(inputs).masked_fill(illegal, NEVER).log_softmax(1)
+        chosen = taught = policy.softmax(1).multinomial(1)
+        if self.teacher and teaching:
+            taught = self.tensor(ask(self.teacher, self.envs.views()[mine], self.rng)[:, None])
+        answers = self.tensor(self.actor.answers(states)[mine])
+        return Decisions(inputs, illegal, chosen, policy.gather(1, chosen), taught, answers)
+
     @torch.no_grad()
-    def play(self, teaching: bool) -> tuple[Decisions, Positions]:
-        decisions, positions, steps = [], [], []
-        for _ in range(self.args.rollout):
-            seats = self.info["seat"]
-            movers = self.pool.movers(seats)
-            mine = movers == LEARNER
-            masks, states = self.info["action_mask"], self.envs.state()
+    def play(self, teaching: bool) -> tuple[Decisions, Tensor, Positions]:
+        """A rollout: the learner's moves, their advantages, and all positions."""
+        decisions: list[Decisions] = []
+        positions, steps = [], []
+        while len(steps) < self.args.rollout or len(decisions) < 2:
+            seats, masks, states = self.info["seat"], self.info["action_mask"], self.envs.state()
             positions.append(self.critic.prepare(self.observations, masks, states))
-
-            inputs = self.tensor(self.actor.prepare(self.observations[mine]))
-            illegal = self.tensor(masks[mine] == 0)
-            policy = self.actor(inputs).masked_fill(illegal, NEVER).log_softmax(1)
-            chosen = taught = policy.softmax(1).multinomial(1)
-            if self.teacher and teaching:
-                taught = self.tensor(ask(self.teacher, self.envs.views()[mine], self.rng)[:, None])
-            answers = self.tensor(self.actor.answers(states)[mine])
-            decisions.append((inputs, illegal, chosen, policy.gather(1, chosen), taught, answers))
-
-            actions = np.zeros(len(seats), np.int64)
-            actions[mine] = chosen[:, 0].cpu().numpy()
+            movers, actions = self.pool.movers(seats), np.zeros(len(seats), np.int64)
+            if (mine := movers == LEARNER).any():
+                decisions.append(self.decide(mine, states, teaching))
+                actions[mine] = decisions[-1].actions[:, 0].cpu().numpy()
             if not mine.all():
                 self.pool.play(movers, self.envs.views(), actions, self.rng)
             self.observations, rewards, terminated, truncated, self.info = self.envs.step(actions)
@@ -165,7 +168,8 @@ class Tables:
         seats, mine, rewards, ended = map(np.stack, zip(*steps, strict=True))
         gains = advantages(self.args, values, np.vstack([seats, self.info["seat"]]), rewards, ended)
         return (
-            Decisions(*map(torch.cat, zip(*decisions, strict=True)), self.tensor(gains[mine, :1])),
+            Decisions(*map(torch.cat, zip(*decisions, strict=True))),
+            self.tensor(gains[mine, :1]),
             Positions(seen[:-1].flatten(0, 1), self.tensor(values[:-1] + gains).flatten(0, 1)),
         )
 
@@ -186,22 +190,25 @@ def advantages(args: Args, values: Array, seats: Array, rewards: Array, ended: A
 
 
 def batches(
-    args: Args, moves: Decisions, positions: Positions
-) -> Iterator[tuple[Decisions, Positions]]:
-    gains, count = moves.advantages, max(1, len(moves.actions) // args.batch_size)
-    moves = moves._replace(advantages=(gains - gains.mean()) / (gains.std(correction=0) + 1e-8))
+    args: Args, moves: Decisions, gains: Tensor, positions: Positions
+) -> Iterator[tuple[Decisions, Tensor, Positions]]:
+    """Shuffled parts of a rollout, with the advantages normalised."""
+    gains, count = (
+        (gains - gains.mean()) / (gains.std() + 1e-8),
+        max(1, len(gains) // args.batch_size),
+    )
 
-    def shuffled(columns: Sequence[Tensor]) -> Iterator[list[Tensor]]:
+    def shuffled(*columns: Tensor) -> Iterator[list[Tensor]]:
         for rows in torch.randperm(len(columns[0]), device=gains.device).tensor_split(count):
             yield [column.index_select(0, rows) for column in columns]
 
     for _ in range(args.epochs):
-        for some, more in zip(shuffled(moves), shuffled(positions), strict=True):
-            yield Decisions(*some), Positions(*more)
+        for (*some, gain), seen in zip(shuffled(*moves, gains), shuffled(*positions), strict=True):
+            yield Decisions(*some), gain, Positions(*seen)
 
 
 def losses(
-    args: Args, actor: Actor, critic: Critic, moves: Decisions, positions: Positions
+    args: Args, actor: Actor, critic: Critic, moves: Decisions, gains: Tensor, positions: Positions
 ) -> dict[str, Tensor]:
     logits, guesses = actor.guessing(moves.inputs)
     policy = logits.masked_fill(moves.illegal, NEVER).log_softmax(1)
@@ -209,7 +216,7 @@ def losses(
     ratio = (policy.gather(1, moves.actions) - moves.log_chances).exp()
     clipped = ratio.clamp(1 - args.clip, 1 + args.clip)
     return {
-        "policy": -torch.minimum(ratio * moves.advantages, clipped * moves.advantages).mean(),
+        "policy": -torch.minimum(ratio * gains, clipped * gains).mean(),
         "value": (critic(positions.inputs) - positions.returns).square().mean(),
         "entropy": -(policy.softmax(1) * policy).sum(1).mean(),
         "teacher": -policy.gather(1, moves.taught).mean(),
@@ -235,20 +242,19 @@ def train(args: Args) -> None:
             optimizer.param_groups[0]["lr"] = args.learning_rate * run.remaining
 
             networks.eval()
-            moves, positions = tables.play(teaching > 0)
+            moves, gains, positions = tables.play(teaching > 0)
 
             networks.train()
-            for batch in batches(args, moves, positions):
+            for batch in batches(args, moves, gains, positions):
                 found = losses(args, actor, critic, *batch)
+                weighted = [weights.get(name, 1) * loss for name, loss in found.items()]
                 optimizer.zero_grad()
-                torch.stack(
-                    [weights.get(name, 1) * loss for name, loss in found.items()]
-                ).sum().backward()
+                torch.stack(weighted).sum().backward()
                 for network in (actor, critic):
                     torch.nn.utils.clip_grad_norm_(network.parameters(), LONGEST_GRADIENT)
                 optimizer.step()
 
-            checkpoint_due = run.reach(run.step + len(moves.actions))
+            checkpoint_due = run.reach(run.step + len(gains))
             run.log({f"train/{name}": loss.item() for name, loss in found.items()}, run.step)
             if checkpoint_due:
                 run.checkpoint(stored := actor.stored(), judge(stored))

@@ -235,6 +235,7 @@ def test_expert_can_be_trained_on(tmp_path):
         (ppo, "--game 101 --preset quick", "no --preset quick for --game 101"),
         (ppo, "--game 101 --network tile", "--network must be grid, .*not 'tile'"),
         (ppo, f"--game 101 --start {EXPERT_WEIGHTS}", "trained for --game classic, not 101"),
+        (selfplay, "--tables 65536 --rollout 4096", "--tables times --rollout must be at most"),
         (selfplay, "--opponents hard", "give --pool-share too"),
         (selfplay, "--pool-share 1 --pool 0", "the pool is empty"),
         (selfplay, "--network mine:Network --width 3", "--width is for the built-in networks"),

@@ -99,7 +99,7 @@ def test_only_the_learners_own_moves_are_learnt_from():
     tables = selfplay.Tables(args, make_actor("tile"), Critic("classic"), torch.device("cpu"))
     tables.pool._players = [make_agent(bot)]
     tables.deal(0)
-    moves, positions = tables.play(teaching=False)
+    moves, _, positions = tables.play(teaching=False)
     assert (len(moves.actions), len(asked), len(positions.returns)) == (64, 192, 256)
 
 
@@ -133,6 +133,11 @@ class Wary(nn.Sequential):
         layers = nn.Linear(inputs, 4), nn.BatchNorm1d(4), nn.Dropout(), nn.Linear(4, actions)
         super().__init__(*layers)
 
+class Wild(nn.Linear):
+    def __init__(self, inputs, actions):
+        super().__init__(inputs, actions)
+        self.bias.register_hook(lambda gradient: gradient / 0)
+
 def function(inputs, actions):
     pass
 """
@@ -163,6 +168,12 @@ def test_a_network_that_does_not_fit_is_told_why(tmp_path, own_networks, spec, c
     with pytest.raises(ValueError, match=cause):
         tiny(tmp_path / "run", f"--network {spec}")
     assert not (tmp_path / "run").exists()
+
+
+def test_weights_that_overflow_end_the_run_and_are_not_saved(tmp_path, own_networks):
+    with pytest.raises(ValueError, match="overflowed by step 64"):
+        tiny(tmp_path, "--network own:Wild")
+    assert [path.name for path in tmp_path.glob("*/step_*")] == ["step_0000000000.onnx"]
 
 
 def test_an_own_network_plays_as_it_does_in_torch(tmp_path, own_networks):

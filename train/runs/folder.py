@@ -127,6 +127,8 @@ class Run:
 
     def reach(self, step: int) -> bool:
         """Note the progress, and say whether a checkpoint is due. The first shows the start."""
+        if not all(weights.isfinite().all() for weights in self._module.parameters()):
+            raise ValueError(f"the weights overflowed by step {step:,}: lower --learning-rate")
         self.step, interval = step, self.args.checkpoint_every
         self._progress.update(self._bar, completed=step)
         if not self.scores:
