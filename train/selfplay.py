@@ -65,16 +65,17 @@ class Args(LearnerArgs):
 PRESETS: Presets = {
     "quick": {
         "classic": {
-            "steps": 3_000_000,
-            "checkpoint_every": 1_500_000,
+            "steps": 4_000_000,
+            "checkpoint_every": 2_000_000,
             "eval_deals": 4000,
             "learning_rate": 3e-3,
             "entropy": 0.02,
             "gae_lambda": 0.92,
         },
         "101": {
-            "steps": 1_000_000,
-            "checkpoint_every": 500_000,
+            "steps": 600_000,
+            "checkpoint_every": 150_000,
+            "eval_against": "normal",
             "eval_deals": 250,
             "learning_rate": 1e-2,
             "width": 16,

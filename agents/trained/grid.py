@@ -11,6 +11,7 @@ import numpy as np
 
 from agents.trained.network import Blueprint, Network, Stack, relu
 from okey_env.files import FormatError
+from okey_env.okey101 import ACTION_ROWS
 from okey_env.rules.rulesets import ruleset
 from okey_env.terms import COLOURS, FACES, FARTHEST, KINDS, NUMBERS, OKEY, TILES, Array
 
@@ -42,6 +43,7 @@ class Plan(NamedTuple):
     facts: int
     rows: int  # Of 53 actions: the discards, and any that follow the whole-hand moves.
     moves: int  # Those that name no tile, such as drawing.
+    melds: Array  # (kind, action): 1 where the action lays a run or a group with that face.
 
     def inputs(self, observations: Array) -> Array:
         inputs: Array = observations.take(self.columns, 1) * self.gains
@@ -58,7 +60,19 @@ def plan_of(game: str) -> Plan:
     planes = sum(len(span) // KINDS for span in spans.values())
     start = columns.tolist().index(spans["offered"].start)
     offered, facts = slice(start, start + KINDS), len(columns) - planes * KINDS
-    return Plan(columns, gains, offered, planes, facts, *divmod(rules.actions, KINDS))
+    return Plan(columns, gains, offered, planes, facts, *divmod(rules.actions, KINDS), _melds(game))
+
+
+def _melds(game: str) -> Array:
+    melds = np.zeros((KINDS, ruleset(game).actions), np.float32)
+    for face in range(FACES if game == "101" else 0):
+        colour, number = divmod(face, NUMBERS)
+        for length in (3, 4, 5):
+            faces = CELL_KINDS[:NUMBERS][number : number + length, colour]
+            melds[faces, ACTION_ROWS[f"run_of_{length}"][face]] = 1
+        melds[np.delete(CELL_KINDS[number], colour), ACTION_ROWS["group_of_3"][face]] = 1
+        melds[CELL_KINDS[number], ACTION_ROWS["group_of_4"][face]] = 1
+    return melds
 
 
 class _Block:
@@ -93,7 +107,7 @@ class GridNetwork(Network):
         self._blocks: list[_Block] = []
         while f"blocks.{len(self._blocks)}.run.0.weight" in tensors:
             self._blocks.append(_Block(blueprint, f"blocks.{len(self._blocks)}", width))
-        self._by_kind = Stack(tensors, "by_kind", width, plan.rows)
+        self._by_kind = Stack(tensors, "by_kind", width, plan.rows + 1)
         self._moves = Stack(tensors, "moves", 2 * width + plan.facts, plan.moves)
 
     def scores(self, inputs: Array) -> Array:
@@ -108,7 +122,10 @@ class GridNetwork(Network):
         for block in self._blocks:
             cells = block(cells)
         kinds = cells.reshape(CELL_KINDS.size, size, cells.shape[-1])[KIND_CELLS]
-        rows = self._by_kind(kinds).transpose(1, 2, 0).reshape(size, plan.rows * KINDS)
+        rows = self._by_kind(kinds).transpose(1, 2, 0).reshape(size, (plan.rows + 1) * KINDS)
+        discards, table_moves, to_lay = np.split(rows, [KINDS, -KINDS], 1)
         offered = (kinds * inputs[:, plan.offered].T[..., None]).sum(0)
         moves = self._moves(np.concatenate([offered, kinds.mean(0), facts], 1))
-        return np.concatenate([rows[:, :KINDS], moves, rows[:, KINDS:]], 1)
+        # A meld is judged by all its faces, which may lie farther apart than the blocks reach.
+        scores: Array = np.concatenate([discards, moves, table_moves], 1) + to_lay @ plan.melds
+        return scores

@@ -8,8 +8,10 @@ from plain_players import views_of_hands, winning_deal
 
 from agents.coach import hint
 from agents.trained import TrainedAgent
+from agents.trained.grid import plan_of
 from okey_env import DECLARE, DRAW, TAKE, Game, Games, Views, make_agent
 from okey_env.observation import observe
+from okey_env.rules.notation import FACE_NAMES
 from okey_env.sb3 import OkeyVecEnv
 from train.networks.choosing import make_actor
 from train.networks.policy import ActorAndCritic, Prepared
@@ -84,6 +86,18 @@ def test_the_grid_treats_colours_alike_and_numbers_not():
 
     faces = torch.arange(52).view(4, 13)
     assert gap(faces[[2, 0, 3, 1]]) < 1e-5 < 1e-3 < gap(faces[:, torch.randperm(13)])
+
+
+def test_the_grid_knows_the_faces_that_each_action_lays():
+    melds, checked = plan_of("101").melds, set()
+    for view in views_of("101"):
+        for action in view.legal_actions:
+            verb, *tiles = view.text_of(action).replace("*", "").split()
+            laid = set(tiles) if verb == "lay" and len(tiles) > 2 else set()
+            if "J" not in laid:
+                assert {FACE_NAMES[face] for face in melds[:, action].nonzero()[0]} == laid
+                checked.add((action - 55) // 53)
+    assert checked >= set(range(6))
 
 
 @pytest.mark.parametrize("name", ["tile", "grid", "mlp", "grid for 101"])

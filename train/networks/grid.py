@@ -38,6 +38,7 @@ class GridActor(Actor):
     above: Tensor
     cell_kinds: Tensor
     kind_cells: Tensor
+    melds: Tensor
 
     def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
         plan = plan_of(game)
@@ -47,16 +48,17 @@ class GridActor(Actor):
         self.numbers = nn.Parameter(torch.zeros(len(CELL_KINDS), width))
         blocks = max(FEWEST_BLOCKS, width // WIDTH_A_BLOCK)
         self.blocks = nn.ModuleList(Block(width) for _ in range(blocks))
-        self.by_kind, self.guesses = stack(width, plan.rows), stack(width, _GUESSES)
+        self.by_kind, self.guesses = stack(width, plan.rows + 1), stack(width, _GUESSES)
         self.moves = stack(2 * width + plan.facts, width, plan.moves)
-        indices = {
+        constants = {
             "below": BELOW,
             "above": ABOVE,
             "cell_kinds": CELL_KINDS,
             "kind_cells": KIND_CELLS,
+            "melds": plan.melds,
         }
-        for name, index in indices.items():  # Buffers follow the network to its device.
-            self.register_buffer(name, torch.tensor(index), persistent=False)
+        for name, array in constants.items():  # Buffers follow the network to its device.
+            self.register_buffer(name, torch.tensor(array), persistent=False)
 
     def prepare(self, observations: Array) -> Array:
         return self.plan.inputs(observations)
@@ -86,7 +88,8 @@ class GridActor(Actor):
 
     def _logits(self, inputs: Tensor, kinds: Tensor) -> Tensor:
         rows = self.by_kind(kinds).permute(1, 2, 0).flatten(1)
+        discards, table_moves, to_lay = rows.tensor_split([KINDS, -KINDS], 1)
         offered = (kinds * inputs[:, self.plan.offered].T[..., None]).sum(0)
         facts = inputs[:, self.plan.planes * KINDS :]
         moves = self.moves(torch.cat([offered, kinds.mean(0), facts], 1))
-        return torch.cat([rows[:, :KINDS], moves, rows[:, KINDS:]], 1)
+        return torch.cat([discards, moves, table_moves], 1) + to_lay @ self.melds
