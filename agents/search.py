@@ -1,12 +1,12 @@
 """`search`: an agent that checks another's moves by rollouts, and leaves them only on evidence."""
 
+from math import log, sqrt
 from typing import Any
 
 import numpy as np
 
 from agents.rollouts import Move, Rollouts, roll_out
 from agents.trained import TrainedAgent
-from agents.trained.network import NEVER
 from okey_env import DRAW, Agent, Games, Views, make_agent
 from okey_env.errors import checked_integer
 from okey_env.rules.rulesets import ruleset
@@ -17,10 +17,11 @@ from okey_env.terms import KINDS, Array
 ROLLOUTS = 2000
 MOST_ROLLOUTS = 10_000_000
 _SHORTLIST = 4  # Of a base agent that ranks its moves.
+_HOPELESS = 4.0  # Log-odds against a move at which it is not worth its rollouts.
+_EVIDENCE = 1.0  # Log-odds by which a move must end up ahead of the base agent's.
 _ROUNDS = 4
+_SMALLEST_ROUND, _LARGEST_ROUND = 200, 4000  # Rollouts: to be worth a call, and to fit in memory.
 _FEWEST_WORLDS = 8  # With fewer, a standard error says little.
-_MOST_WORLDS = 2048  # In memory at a time.
-_EVIDENCE = 1.5  # Standard errors by which a move must beat the base agent's.
 
 
 class SearchAgent(Agent):
@@ -40,21 +41,23 @@ class SearchAgent(Agent):
         actions = ask(self.base, views, rng)
         for row in np.flatnonzero(views.action_mask.sum(axis=1) > 1):
             view = views[row]
-            if len(candidates := self._candidates(view, int(actions[row]))) > 1:
-                lines = [self._line(view, action, rng) for action in candidates]
-                actions[row] = candidates[lines.index(self._race(view, lines, rng))]
+            doubts = self._candidates(view, int(actions[row]))
+            if len(doubts) > 1:
+                lines = {self._line(view, action, rng): doubt for action, doubt in doubts.items()}
+                actions[row] = list(doubts)[list(lines).index(self._race(view, lines, rng))]
         return actions
 
-    def _candidates(self, view: BaseView, usual: int) -> list[int]:
-        """The base agent's action first, then those that might beat it."""
-        others = [action for action in view.legal_actions if action != usual]
+    def _candidates(self, view: BaseView, usual: int) -> dict[int, float]:
+        """The base agent's action, then its rivals. With each, the log-odds against it so far."""
+        rivals = [action for action in view.legal_actions if action != usual]
         if _has_played_to_table(view):
-            others = [action for action in others if max(action, usual) < KINDS]
-        if isinstance(self.base, TrainedAgent) and others:
-            logits = self.base.logits(Views.of([view]))[0]
-            ranked = sorted(others, key=lambda action: -logits[action])
-            others = [action for action in ranked[: _SHORTLIST - 1] if logits[action] > NEVER]
-        return [usual, *others]
+            rivals = [action for action in rivals if max(action, usual) < KINDS]
+        if not rivals or not isinstance(self.base, TrainedAgent):
+            return {usual: 0.0} | {action: log(len(rivals)) for action in rivals}
+        logits = self.base.logits(Views.of([view]))[0]
+        doubts = {action: float(logits[usual] - logits[action]) for action in [usual, *rivals]}
+        shortlist = sorted(doubts, key=doubts.__getitem__)[:_SHORTLIST]
+        return {action: doubts[action] for action in shortlist if doubts[action] < _HOPELESS}
 
     def _line(self, view: BaseView, action: int, rng: np.random.Generator) -> Move:
         """An action with the base agent's rest of the turn, which after a draw is not known."""
@@ -65,14 +68,14 @@ class SearchAgent(Agent):
             game.play(line[-1])
         return tuple(line)
 
-    def _race(self, view: BaseView, lines: list[Move], rng: np.random.Generator) -> Move:
+    def _race(self, view: BaseView, doubts: dict[Move, float], rng: np.random.Generator) -> Move:
         """Spend the budget in rounds, each without the lines that have fallen behind."""
-        usual, budget = lines[0], self.rollouts
-        found: Rollouts | None = None
-        rounds = max(_ROUNDS, -(-budget // (2 * _MOST_WORLDS)))
+        lines, budget = list(doubts), self.rollouts
+        usual, found = lines[0], None
+        rounds = max(budget // _LARGEST_ROUND + 1, min(_ROUNDS, budget // _SMALLEST_ROUND))
         for rounds_left in range(rounds, 0, -1):
-            worlds = min(max(_FEWEST_WORLDS, budget // rounds_left // len(lines)), _MOST_WORLDS)
-            if len(lines) == 1 or worlds * len(lines) > budget:
+            worlds = budget // rounds_left // len(lines)
+            if len(lines) == 1 or worlds < _FEWEST_WORLDS:
                 break
             budget -= worlds * len(lines)
             more = roll_out(view, lines, worlds, rng, self._player)
@@ -80,8 +83,12 @@ class SearchAgent(Agent):
             lines = _still_in(found, usual)
         if found is None:
             return usual
-        gain = found.gain(found.best, over=usual)
-        return found.best if gain.mean > _EVIDENCE * gain.error else usual
+        for line in lines[1:]:
+            gain = found.gain(line, over=usual)
+            # Half the square of a gain, in standard errors, is the log-odds that it supplies.
+            if gain.mean > gain.error * sqrt(2 * (doubts[line] + _EVIDENCE)):
+                return line
+        return usual
 
 
 def _still_in(found: Rollouts, usual: Move) -> list[Move]:
@@ -93,4 +100,7 @@ def _still_in(found: Rollouts, usual: Move) -> list[Move]:
 
 
 def _has_played_to_table(view: Any) -> bool:
-    return any(event.kind not in ("draw", "take", "discard") for event in view.history[-1:])
+    """In this turn. An opening enters the history only once it is complete."""
+    if view.rules == "classic":
+        return False
+    return bool(view.laying) or any(event.melds for event in view.history[-1:])
