@@ -16,6 +16,7 @@ from agents.trained.grid import GridNetwork
 from agents.trained.network import Blueprint, Network
 from agents.trained.onnx_file import is_onnx
 from agents.trained.tile import TileNetwork
+from agents.trained.turns.network import TurnNetwork
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike, field, versioned, write_atomically
 from okey_env.observation import OBSERVATION_VERSION
@@ -29,7 +30,12 @@ OWN_WAY = (
     "or name a bot that loads it as module:attribute; see docs/training.md"
 )
 _ZIP, _PICKLES = b"PK\x03\x04", (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
-NETWORKS: dict[str, type[Network]] = {"tile": TileNetwork, "grid": GridNetwork, "mlp": FlatNetwork}
+NETWORKS: dict[str, type[Network]] = {
+    "tile": TileNetwork,
+    "grid": GridNetwork,
+    "mlp": FlatNetwork,
+    "turn": TurnNetwork,
+}
 
 
 class Weights(Blueprint):

@@ -1,0 +1,1 @@
+"""The `turn` network for Okey 101, which judges whole turns by the positions that they leave."""
