@@ -65,7 +65,7 @@ else
 GET_TORCH = $(PIP) install --only-binary torch "$(TORCH_PIN)"
 endif
 
-torch:
+torch: .venv/base-installed
 	$(HAS_TORCH) || $(GET_TORCH)
 
 # With no torch to be had, the other tests still run, and the next make tries again.

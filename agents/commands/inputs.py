@@ -1,5 +1,6 @@
 """Finds every file that a command depends on, and tells files apart under any of their names."""
 
+import ast
 import os
 import sys
 from collections.abc import Hashable, Iterable, Iterator
@@ -44,6 +45,7 @@ def files_behind(inputs: Iterable[object]) -> Iterator[Path]:
             names.append(os.fspath(given))
         if isinstance(given, str) and ":" in given and given not in names:
             names += _read_by_bot(given)
+            names += _named_in(sys.modules.get(given.partition(":")[0]))
         elif given in ("expert", "search"):
             names += map(str, Path(__file__).parents[1].rglob("*.safetensors"))
     return (Path(name) for name in names if os.path.lexists(name))
@@ -82,6 +84,15 @@ def _read_by_bot(spec: str) -> list[str]:
     finally:
         _listeners.pop()
     return opened
+
+
+def _named_in(module: object) -> Iterator[str]:
+    """A bot may open a file only at its first move, or in compiled code, but it spells the name."""
+    with suppress(OSError, TypeError, ValueError, SyntaxError):
+        source = Path(getattr(module, "__file__", ""))
+        for node in ast.walk(ast.parse(source.read_bytes())):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                yield from filter(os.path.isfile, (node.value, str(source.parent / node.value)))
 
 
 @cache

@@ -73,6 +73,13 @@ def test_a_bots_code_and_what_it_loads_are_inputs(output):
         enter([output], ["own_bot:bot"])
 
 
+def test_so_is_a_file_that_a_bot_opens_only_when_it_moves():
+    Path("own_bot.py").write_text("bot = lambda view: len(open('run/checkpoints/best').read())\n")
+    with pytest.raises(ValueError, match="an input"):
+        enter(["run/checkpoints"], ["own_bot:bot"], folder="run")
+    enter(["kept"], ["own_bot:bot"])
+
+
 def test_the_experts_weights_are_an_input():
     with pytest.raises(ValueError, match="an input"):
         enter([EXPERT_WEIGHTS], ["expert"])
