@@ -27,7 +27,7 @@ def paint_table(canvas: Canvas, words: Words, scene: Scene) -> None:
     canvas.text(scene.caption, room, 17, theme.MUTED, "left")
     _centre(canvas, words, scene, layout)
     _pile_frames(canvas, words, scene, layout)
-    mover = None if view.to_move is None else chair_of(view.to_move, view)
+    mover = None if view.to_move is None or scene.halted else chair_of(view.to_move, view)
     for chair, plate in enumerate(scene.plates):
         _plate(canvas, plate, layout.plates[chair], chair, chair == mover)
     if view.partners and scene.playing:

@@ -152,6 +152,11 @@ class ResultDialog(Dialog):
         number = [] if seed is None else [self.app.words("deal_number", seed=seed)]
         canvas.text("   ·   ".join([*notes, *number]), Box(190, y, 900, 32), 18, theme.MUTED)
 
+    def _match_won(self) -> str:
+        words, match = self.app.words, self._sitting.match
+        names = [self._plates[chair].name for chair in (match.winners if match else ())]
+        return words("match_won", names=words.listed(names)) if names else ""
+
     def _counted(self, start: int, end: int) -> int:
         return round(start + (end - start) * min(1, self._seconds / _COUNT_SECONDS))
 
@@ -159,11 +164,7 @@ class ResultDialog(Dialog):
         words, match, hands = self.app.words, self._sitting.match, self._sitting.scoreboard
         assert isinstance(match, Match)
         before, after = [(match.start,) * 4, *(hand.scores for hand in hands)][-2:]
-        title = words("scores", number=len(hands))
-        if match.over:
-            title = words(
-                "match_won", names=words.listed([self._plates[c].name for c in match.winners])
-            )
+        title = self._match_won() or words("scores", number=len(hands))
         canvas.text(title, Box(162, 392, 956, 36), 24, theme.GOLD if match.over else theme.CREAM)
         for chair, card in zip(CHAIRS, Box(162, 440, 956, 166).columns(4), strict=True):
             plate, colour = self._plates[chair], theme.CHAIR_COLOURS[chair]
@@ -185,10 +186,10 @@ class ResultDialog(Dialog):
         scores = by_chair(self._outcome.scores, sitting.seat)
         columns = {"this_hand": scores}
         if sitting.match:
-            columns["total"] = list(sitting.match.scores)
-        lefts = [1112 - 96 * (len(columns) - i) for i in range(len(columns))]
+            columns["side_total" if sitting.match.partners else "total"] = list(sitting.match.scores)
+        lefts = [1118 - 120 * (len(columns) - i) for i in range(len(columns))]
         for left, key in zip(lefts, columns, strict=True):
-            canvas.text(words(key), Box(left, 188, 90, 24), 16, theme.MUTED, "right")
+            canvas.text(words(key), Box(left, 188, 114, 24), 15, theme.MUTED, "right")
         for chair, plate in enumerate(self._plates):
             row, view = (
                 Box(154, 216 + 90 * chair, 972, 82),
@@ -202,7 +203,7 @@ class ResultDialog(Dialog):
             canvas.text(plate.name, name, 19, colour, "left")
             state = plate.detail if view.opened[view.seat] else words("never_opened")
             canvas.text(state, name.moved(0, 28), 15, theme.MUTED, "left")
-            room = Box(368, row.y, lefts[0] - 368, row.h)
+            room = Box(368, row.y, lefts[0] - 340, row.h)
             if view.hand:
                 melds, loose = grouped(view)
                 faces = [rack_face(tile, view) for tile in chain(*melds, *loose)]
@@ -212,10 +213,10 @@ class ResultDialog(Dialog):
             for left, (key, figures) in zip(lefts, columns.items(), strict=True):
                 start = figures[chair] - scores[chair]
                 ink = theme.CORAL if scores[chair] > 0 else theme.GREEN
-                ink = theme.CREAM if key == "total" else ink
+                ink = ink if key == "this_hand" else theme.CREAM
                 figure = str(self._counted(start, figures[chair])).replace("-", "−")
-                canvas.text(figure, Box(left, row.y + 16, 90, 40), 28, ink, "right")
+                canvas.text(figure, Box(left, row.y + 16, 114, 40), 28, ink, "right")
             if plate.penalty:
                 note = words("with_penalty", points=plate.penalty)
-                canvas.text(note, Box(lefts[0] - 10, row.y + 57, 100, 20), 13, theme.MUTED, "right")
-        self._paint_notes(canvas, [words("low_is_good")], 580)
+                canvas.text(note, Box(lefts[0] + 14, row.y + 57, 100, 20), 13, theme.MUTED, "right")
+        self._paint_notes(canvas, [self._match_won() or words("low_is_good")], 580)

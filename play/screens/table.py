@@ -200,6 +200,8 @@ class TableScreen(Screen):
         self.handling.moved()
         self.hinting.forget()
         self._announce(quietly=undone)
+        if undone:  # Another button is about to appear under the rest of a double click.
+            self.app.pointer.shield()
         if not sitting.over:
             self.app.sound("place" if undone or sitting.trying else sound_of(sitting.view))
             if sitting.may_draw and not undone:
@@ -266,6 +268,7 @@ class TableScreen(Screen):
             urgent=bool(urgent),
             caption=telling.caption(sitting, words),
             marks=finished_groups(handling.spread.rack, sitting.view) if marked else (),
+            halted=sitting.over,
             may_take=sitting.may_draw,
             may_throw=sitting.may_discard,
             lit_piles=handling.lit_piles,

@@ -1,8 +1,7 @@
 """Compiling beforehand, on a thread, whatever the event loop will call."""
 
-from okey_env import is_meld
+from okey_env import View, is_meld
 from okey_env.rules.rulesets import ruleset
-from play.session import laying
 from play.session.bots import STAND_IN, Bots
 from play.session.sitting import Sitting
 from play.table.arranging import finished_groups
@@ -14,8 +13,11 @@ def warm_up(rules: str, bots: Bots) -> None:
     for way in ("pairs", "melds"):
         sitting.sort(way)
         finished_groups(sitting.rack, sitting.view)
-    laying.costly(sitting)
     sitting.spread().sprites()
-    if rules == "classic":
-        is_meld(sitting.hand[:3], indicator=sitting.view.indicator)
-    game.play(bots.move(STAND_IN, game))
+    while game.outcome is None:  # Each kind of move, and the scoring, is compiled on first use.
+        game.play(bots.move(STAND_IN, game))
+    view = game.view(0)
+    if isinstance(view, View):
+        is_meld(view.hand[:3], indicator=view.indicator)
+    else:
+        _ = view.fits(view.okey), view.costly, view.minimum

@@ -33,6 +33,7 @@ class Scene:
     playing: bool = True  # False for an onlooker, who is not invited to move.
     caption: str = ""
     marks: Sequence[Sequence[int]] = ()  # Slots to underline.
+    halted: bool = False  # A match can end in mid-hand, and then it is nobody's turn.
     may_take: bool = False
     may_throw: bool = False
     lit_piles: Sequence[int] = ()

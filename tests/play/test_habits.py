@@ -119,7 +119,8 @@ def test_a_taken_tile_is_put_back_and_the_player_draws(taker, how):
         taker.click(slot(27))
         taker.click(SOURCE)
     else:
-        taker.push("put_back") if how == "button" else taker.keys("backspace")
+        button = taker.button("put_back").box.centre
+        taker.click(button, times=2) if how == "button" else taker.keys("backspace")
     assert (taker.game.moves, taker.rack, taker.sitting.view.offered) == taker.before
     taker.check_table()
     taker.push("draw")
