@@ -123,7 +123,7 @@ class Actor:
                 self.wait(0.4)
             elif isinstance(sitting.view, View):
                 self.play(player(sitting.view))
-        self.wait(1)
+        self.wait(2)
 
 
 def slot(number: int) -> Point:
@@ -211,13 +211,20 @@ def take_stills(seed: int, folder: Path) -> None:
     actor.push("sort_melds", "hint")
     save("hint")
     actor.play_until(lambda sitting: sitting.over, careless)
-    save("scoreboard")
     for page in ("review", "all_tiles"):
         actor.push(page)
         save(page.replace("_", "-"))
         actor.push("back")
     actor.push("replay", *["next"] * 20)
     save("replay")
+    match = okey101.Match(seed=3, hands=5)
+    while len(match.hands) < 5:
+        while match.game.outcome is None:
+            match.game.play(actor.table.host.bots.move("normal", match.game))
+        match.next_hand()
+    actor.sit_at(match)
+    actor.push("score_sheet")
+    save("scoreboard")
 
 
 def main() -> None:

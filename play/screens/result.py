@@ -186,7 +186,9 @@ class ResultDialog(Dialog):
         scores = by_chair(self._outcome.scores, sitting.seat)
         columns = {"this_hand": scores}
         if sitting.match:
-            columns["side_total" if sitting.match.partners else "total"] = list(sitting.match.scores)
+            columns["side_total" if sitting.match.partners else "total"] = list(
+                sitting.match.scores
+            )
         lefts = [1118 - 120 * (len(columns) - i) for i in range(len(columns))]
         for left, key in zip(lefts, columns, strict=True):
             canvas.text(words(key), Box(left, 188, 114, 24), 15, theme.MUTED, "right")

@@ -20,8 +20,10 @@ from window_101 import (
 
 from agents.coach import hint
 from agents.wording import say_hint
+from okey_env.files import FormatError
 from okey_env.okey101 import Game, Match, best_opening
 from play.session.bots import Bots
+from play.session.sitting import Sitting
 from play.table.arranging import arranged
 from play.table.layout import OKEY101, flow
 from play.table.melds import LAID_WIDTH, laid, meld_boxes, on_rack
@@ -373,3 +375,28 @@ def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path, monke
             game = second_turn(chance.choice(["B10", "Y13", "K4"]), rack=OKEY_RACK)
             player.sit_at(Match(game=game))
     assert set(made) == {"take", "lay", "add", "swap"}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"pending": "take"},
+        {"pending": ["draw"]},
+        {"pending": [54]},
+        {"pending": ["take", "take"]},
+        {"pending": ["take", "R2"]},
+        {"pending": ["take", "lay R1 R2 R3"]},
+        {"pending": ["take", "add 99 Q7"]},
+        {"pending": [f"lay {OPENING}"]},
+        {"pending": ["take"]},  # The rack lacks that tile.
+        {"rack": [[]] * 32},
+        {"rack": [None] * 28},
+        {"earlier_racks": [[0]]},
+        {"earlier_racks": [["0", [None] * 32]]},
+        {"earlier_racks": [[0, [7] * 32]]},
+    ],
+)
+def test_a_damaged_turn_in_a_save_is_refused_by_name(damage):
+    sitting = Sitting.begin(second_turn(), ("normal",) * 3)
+    with pytest.raises(FormatError, match=r"pending|rack"):
+        sitting.restore(sitting.table_data() | damage)
