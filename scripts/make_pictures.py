@@ -165,7 +165,7 @@ def busy_match() -> okey101.Match:
                 opening = okey101.best_opening([*view.hand, game.stock[0]], view.indicator)
                 if opening.value >= view.minimum.value and view.okey in view.hand:
                     return match
-            game.play(bots.move("hard", game))
+            game.play(bots.choose("hard", game.view()))
     raise AssertionError("the seeds never run out")
 
 
@@ -198,12 +198,13 @@ def take_stills(seed: int, folder: Path) -> None:
         actor.wait(3)
         with_palette([actor.picture()])[0].save(folder / f"{name}.png", optimize=True)
 
+    busy = busy_match().to_data()
     for name, language in (("table", "en"), ("table-tr", "tr")):
         actor = Actor(seed, language, (1280, 800))
         actor.push("sort_melds")
         actor.play_until(lambda sitting: len(sitting.moves) > 8 and sitting.may_draw, coached)
         save(name)
-        actor.sit_at(busy_match())
+        actor.sit_at(okey101.Match.from_data(busy))
         actor.push("draw", "sort_melds")
         save(name.replace("table", "table-101"))
     actor = Actor(seed, "en")

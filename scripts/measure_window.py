@@ -22,7 +22,7 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 600
 IDLE_SECONDS = 5
 
 
@@ -68,6 +68,13 @@ def cpu_seconds(pid: int) -> float:
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
+def is_quiet(pid: int) -> bool:
+    """The tiles have come to rest, and the opponents are compiled."""
+    before = cpu_seconds(pid)
+    time.sleep(2)
+    return cpu_seconds(pid) - before < 0.1
+
+
 def peak_megabytes(pid: int) -> float:
     kibibytes = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
     return int(kibibytes) * 1024 / 1e6
@@ -84,13 +91,14 @@ def measure(home: Path, cache: Path, arguments: Sequence[str]) -> dict[str, floa
             shown = time.monotonic() - began
             xdotool("windowfocus", find_window())
             slowest = press_until_playable(program, home)
-            playable = time.monotonic() - began
-            time.sleep(2)  # The tiles come to rest.
+            playable, effort = time.monotonic() - began, cpu_seconds(program.pid)
+            wait_for(program, partial(is_quiet, program.pid))
             used = cpu_seconds(program.pid)
             time.sleep(IDLE_SECONDS)
             return {
                 "window shows, s": shown,
                 "playable, s": playable,
+                "playable, CPU s": effort,
                 "slowest answer, s": slowest,
                 "peak memory, MB": peak_megabytes(program.pid),
                 "idle, % of a core": 100 * (cpu_seconds(program.pid) - used) / IDLE_SECONDS,

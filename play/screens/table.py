@@ -61,6 +61,7 @@ class TableScreen(Screen):
         self.hinting = Hinting(self.sitting)
         self.motion = Motion(self.handling.layout.stock)
         self._turns = BotTurns(self.host.bots)
+        self.host.bots.rehearse(self.sitting.opponents, self.sitting.rules)
         self._said: Message | None = None
         self._shout: tuple[int, Message] | None = None
         self._said_until = self._shout_until = 0.0
@@ -135,6 +136,8 @@ class TableScreen(Screen):
         self._said = self._said if now < self._said_until else None
         self._shout = self._shout if now < self._shout_until else None
         self._let_bots_play(now)
+        if self._said is None and self._turns.overdue(now):
+            self._remark(Message("slow_bot", name=self.app.names()[self.sitting.mover or 0]))
         hinted = self.hinting.update()
         if hinted:
             self.handling.choose_nothing()

@@ -8,10 +8,13 @@ import numpy as np
 
 from okey_env import Agent, make_agent
 from okey_env.rules.game import AnyGame
+from okey_env.rules.rulesets import ruleset
+from okey_env.running.agent import LEVELS
 from play.jobs import Job
 from play.table.views import SeatView, last_kind
 
 STAND_IN = "normal"
+_PATIENCE_SECONDS = 3
 
 
 class BotFailedError(Exception):
@@ -27,6 +30,7 @@ class Bots:
 
     def __init__(self, specs: Iterable[str] = (), rules: str = "classic") -> None:
         self._agents: dict[tuple[str, str], Agent] = {}
+        self._rehearsed: set[tuple[str, str]] = set()
         for spec in specs:
             self.prepare(spec, rules)
 
@@ -34,6 +38,13 @@ class Bots:
         if (spec, rules) not in self._agents:
             self._agents[spec, rules] = make_agent(spec, game=rules)
         return self._agents[spec, rules]
+
+    def rehearse(self, specs: Iterable[str], rules: str) -> None:
+        """A level's first move ever is compiled. Begin on that while the player sorts their rack."""
+        for spec in {*specs} & {*LEVELS} - {STAND_IN}:
+            if (spec, rules) not in self._rehearsed:
+                self._rehearsed.add((spec, rules))
+                Job(partial(self.move, spec, ruleset(rules).game(0)))
 
     def choose(self, spec: str, view: SeatView) -> int:
         # Seeded by what the bot sees anyway: a deal plays out the same again, and nothing leaks.
@@ -55,6 +66,10 @@ class BotTurns:
         self._bots = bots
         self._job: Job[str] | None = None
         self._due = 0.0
+
+    def overdue(self, now: float) -> bool:
+        """The player may be wondering whether the table has hung."""
+        return self._job is not None and now > self._due + _PATIENCE_SECONDS
 
     def poll(self, spec: str, game: AnyGame, now: float, pause: float) -> str | None:
         """Call it until it gives the move. A failure of the stand-in itself is ours, and raises."""

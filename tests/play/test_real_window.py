@@ -120,7 +120,7 @@ def test_a_whole_hand_is_won_with_a_real_mouse(start, tmp_path):
     program = start("--seed", str(won.seed))
     sitting = program.ready()
     while (action := hint(sitting.view).action) != DECLARE:
-        made = len(sitting.game.moves)
+        made = len(sitting.moves)
         if action == DRAW:
             program.click(CLASSIC.main_button.centre)
         elif action == TAKE:
@@ -128,7 +128,7 @@ def test_a_whole_hand_is_won_with_a_real_mouse(start, tmp_path):
         else:
             tile = slot(sitting.rack.tiles.index(sitting.view.tile_of(action)))
             program.drag(tile, OWN_PILE) if made // 8 % 2 else program.click(tile, times=2)
-        sitting = program.saved(lambda s, made=made: len(s.game.moves) > made and s.mover == 0)
+        sitting = program.saved(lambda s, made=made: len(s.moves) > made and s.mover == 0)
     program.click(CLASSIC.side_buttons[3].centre)
     [record] = program.until(lambda: list(tmp_path.glob("records/*.json")))
     game = read_record(record).game
