@@ -11,7 +11,7 @@ from okey_env import Agent, Views
 from okey_env.core.jit import Array, helper, inline, kernel, lowest, popcount, scratch
 from okey_env.core.okey101.actions import ADD_LOW, ADD_TO_GROUP, PAIR, SWAP, allowed
 from okey_env.core.okey101.board import CLOSED, MELDS, costly_kinds, still_needed
-from okey_env.core.okey101.melds import completing, most_pairs
+from okey_env.core.okey101.melds import most_pairs, one_higher, one_lower
 from okey_env.core.okey101.seam import NAME
 from okey_env.core.okey101.solver import LAYOUT, Lookup, best_melds, best_value, lookups
 from okey_env.core.okey101.view import PackedView
@@ -39,7 +39,7 @@ class EasyAgent(_RuleAgent):
 
 
 class NormalAgent(_RuleAgent):
-    """Throws a tile that is near no other: its lowest before it opens, and then its highest."""
+    """Throws its lowest tile that starts no run; once open, its highest."""
 
     attentive = True
 
@@ -130,7 +130,9 @@ def _plain_discard(lookup: Lookup, view: PackedView, attentive: bool, luck: floa
             kinds &= kinds - 1
         return lowest(kinds)
     closed = view.opened[view.seat] == CLOSED
-    kinds = _narrowed(kinds, ~completing(loose, 1)) if closed else kinds
+    if closed:
+        after, before = one_higher(loose), one_lower(loose)
+        kinds = _narrowed(kinds, ~(after | one_higher(after) | before | one_lower(before)))
     chosen, kinds = pop(kinds)
     while kinds:
         face, kinds = pop(kinds)

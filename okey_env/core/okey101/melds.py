@@ -143,7 +143,7 @@ def completing(held: int, okeys: int) -> int:
         runs = after & one_higher(after) | after & before | before & one_lower(before)
     else:
         runs = after | one_higher(after) | before | one_lower(before)
-    return runs | groups_in(held, okeys)[0]
+    return runs | groups_in(held, okeys + 1)[0]  # It needs only two of the three other colours.
 
 
 @inline

@@ -11,7 +11,7 @@ from window_101 import LOOSE, OPENING, second_turn, staged
 
 from okey_env import Views, make_agent
 from okey_env.observation import observe
-from okey_env.okey101 import ACTIONS, Game, Games
+from okey_env.okey101 import ACTIONS, Game, Games, best_opening
 from okey_env.rules.rulesets import ruleset
 
 RULES = ruleset("101")
@@ -75,6 +75,16 @@ def test_what_an_observation_says():
     assert row[RULES.slices["best_value"]] * 202 == pytest.approx(102 + 19 + 9)
     gain = row[RULES.slices["draw_gain"]][view.discard_action("Y13")]
     assert gain * 50 == pytest.approx(13)
+
+
+def test_the_gain_of_every_draw_is_the_solver_s():
+    for seed in range(30):
+        view = Game(seed).view(1)
+        gains = observe(Views.of([view]), "analysis")[0, RULES.slices["draw_gain"]]
+        value = best_opening(view.hand, view.indicator).value
+        for tile in filter(view.unseen.get, view.unseen):
+            gain = best_opening([*view.hand, tile], view.indicator).value - value
+            assert gains[view.discard_action(tile)] * 50 == pytest.approx(min(gain, 50)), tile
 
 
 def test_a_masked_action_scores_404_against_nothing():
