@@ -77,7 +77,7 @@ _CAUSES = {
         "taşlar metin ya da metin listesi olmalı ('R7 B1' ya da ['R7', 'B1']); {typed} olmaz",
     ),
     "container": (
-        "a {container} would be read without its values, losing twins: give a list, as ['R7', 'R7']",
+        "a {container} would be read without its values, losing twins: give a list as ['R7', 'R7']",
         "{container} değerleri okunmaz, çiftler kaybolur: ['R7', 'R7'] gibi bir liste ver",
     ),
     "not_a_tile": ("{typed} is not a tile: {how}", "{typed} bir taş değil: {how}"),
