@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from okey_env.rules.game import AnyGame
 from play.app import App
 from play.buttons import Button
 from play.geometry import Box
@@ -24,10 +25,11 @@ class StatisticsPage(Page):
     title = "statistics"
     tabs = tuple(f"game_{rules}" for rules in GAMES)
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, game: AnyGame) -> None:
+        """It opens on the way in which this game is played."""
         super().__init__(app)
-        self.tab = GAMES.index(app.settings.game)
-        self._partners = app.settings.partners
+        self.tab = GAMES.index(game.rules)
+        self._partners = game.partners
         self._job = counting(app.folder.path)
         self.statistics: Statistics | None = None
 

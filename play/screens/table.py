@@ -83,7 +83,7 @@ class TableScreen(Screen):
             "score_sheet": lambda: app.open(ScoreSheet(app, host)),
             "new_game": lambda: app.open(NewGameDialog(app, host)),
             "how_to_play": lambda: app.open(HelpPage(app, self.sitting.rules)),
-            "statistics": lambda: app.open(StatisticsPage(app)),
+            "statistics": lambda: app.open(StatisticsPage(app, self.sitting.game)),
             "settings": lambda: app.open(SettingsPage(app)),
             "other_language": app.switch_language,
         }
