@@ -24,7 +24,6 @@ from okey_env.core.okey101.melds import (
     SHORTEST,
     column_of,
     completing,
-    groups_in,
     one_higher,
     one_lower,
     run_from,
@@ -82,19 +81,13 @@ def within_reach(held: int, okeys: int, low: int, high: int) -> int:
 
 
 @inline
-def meld_makers(held: int, okeys: int) -> int:
-    """The faces that would make a run or a group of three."""
-    return completing(held, okeys) | groups_in(held, okeys + 1)[0]
-
-
-@inline
 def placeable(rack: Bag, outlets: Outlets, twins: int) -> int:
     """The faces that some piece could hold. `twins` are those that have a partner for a pair."""
     held, okeys = rack[0] & ALL_FACES, count(rack, OKEY)
     if okeys and (outlets.pairs or (okeys == 2 and outlets.melds)):
         return ALL_FACES
     faces = outlets.fourth | within_reach(held, okeys, outlets.low, outlets.high)
-    return faces | (meld_makers(held, okeys) if outlets.melds else 0) | twins * outlets.pairs
+    return faces | (completing(held, okeys) if outlets.melds else 0) | twins * outlets.pairs
 
 
 @inline

@@ -5,13 +5,14 @@ Nothing here tells how the position was reached, so a line keeps its score while
 An *outlet* is an unseen tile that fits the table. Every number is scaled by a typical size.
 """
 
-from agents.trained.turns.cover import highest_number, meld_makers, points_of
+from agents.trained.turns.cover import highest_number, points_of
 from agents.trained.turns.lines import Stop
 from agents.trained.turns.prospects import NOTHING
 from okey_env.core.features import lay_out, starts
 from okey_env.core.jit import Array, helper, inline, popcount
 from okey_env.core.okey101.board import CLOSED, MELDS, PAIRS, STOCK_SIZE, minimum, opened_with
 from okey_env.core.okey101.melds import (
+    completing,
     most_pairs,
     one_higher,
     one_lower,
@@ -115,7 +116,7 @@ def describe_position(view: PackedView, stop: Stop, discard: int, out: Array) ->
     out[_AT.held_contested] = count_among(unseen, rack[0] & stop.fitting) / 2
     out[_AT.swappable] = count_among(unseen, stop.swaps)
     loose = left[0] & ALL_FACES
-    out[_AT.left_partners] = count_among(unseen, meld_makers(loose, 0)) / _COPIES
+    out[_AT.left_partners] = count_among(unseen, completing(loose, 0)) / _COPIES
     out[_AT.left_bridges] = _bridges(stop, unseen, loose) / 2
     out[_AT.left_twins] = popcount(left[1]) / 2
     if discard < OKEY:

@@ -7,12 +7,11 @@ from agents.trained.turns.cover import (
     Goal,
     Outlets,
     cover,
-    meld_makers,
     placeable,
     points_of,
 )
 from okey_env.core.jit import Array, helper, inline, record, scratch
-from okey_env.core.okey101.melds import size_of
+from okey_env.core.okey101.melds import completing, size_of
 from okey_env.core.okey101.solver import LAYOUT, Lookup, best_melds, best_value, value_between
 from okey_env.core.tiles import ALL_FACES, KINDS, OKEY, Bag, add, count, pop, remove
 
@@ -109,9 +108,7 @@ def opening_prospects(
         sums.opens = sums.nears = sums.gains = sums.gain = sums.gain_squared = 0
 
     okeys = count(rack, OKEY)
-    draws = unseen[0] & (
-        (-1 if okeys == 2 else meld_makers(rack[0] & ALL_FACES, okeys)) | 1 << OKEY
-    )
+    draws = unseen[0] & ((-1 if okeys == 2 else completing(rack[0] & ALL_FACES, okeys)) | 1 << OKEY)
     while draws and value < needed:
         draw, draws = pop(draws)
         drawn, copies, untried = add(rack, draw), count(unseen, draw), discards
