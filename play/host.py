@@ -2,17 +2,15 @@
 
 import os
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from typing import Any
 
-from okey_env import AgentError, Match, okey101
+from okey_env import Match, okey101
 from okey_env.rules.game import AnyGame
 from okey_env.rules.match import AnyMatch
 from okey_env.rules.rulesets import ruleset
 from okey_env.running.agent import BUILT_IN
 from play.session.bots import STAND_IN, Bots
 from play.session.sitting import Sitting
-from play.session.warming import warm_up
 from play.storage.folder import Folder
 from play.storage.save_format import Save
 from play.storage.saves import Saves
@@ -50,7 +48,7 @@ class Host:
             # An extra game that was only glanced at is not worth a save of its own.
             if self.saves.holds_the_first:
                 self.keep()
-        self._warm = {(self.sitting.rules, STAND_IN)}  # What is compiled and loaded.
+        self.warm = {self.sitting.rules}  # The games whose code is compiled and loaded.
 
     @property
     def main(self) -> Sitting:
@@ -61,19 +59,6 @@ class Host:
     def worth_keeping(self) -> bool:
         main = self.main
         return main.under_way or (main.resumable and bool(main.match) and main is not self._unasked)
-
-    def is_warm(self, rules: str, opponents: Collection[str]) -> bool:
-        return {(rules, spec) for spec in (STAND_IN, *_compiled(opponents))} <= self._warm
-
-    def warm_up(self, rules: str, opponents: Collection[str]) -> None:
-        """Fit for a thread. Otherwise an opponent's first move ever would seem to hang."""
-        if (rules, STAND_IN) not in self._warm:
-            warm_up(rules, self.bots)
-            self._warm.add((rules, STAND_IN))
-        for spec in _compiled(opponents):
-            with suppress(ValueError, OSError, AgentError):  # The table will say what is wrong.
-                self.bots.move(spec, ruleset(rules).game(0))
-            self._warm.add((rules, spec))
 
     def keep(self) -> None:
         self.saves.keep(Save(self.sitting, self.parked))
@@ -157,11 +142,6 @@ class Host:
                 notice = Message("agent_unreadable", reason=error)
         self.saves.folder.notices.append(notice)
         return STAND_IN
-
-
-def _compiled(specs: Collection[str]) -> list[str]:
-    """The built-in agents that need much compiled code of their own."""
-    return [spec for spec in ("expert", "search") if spec in specs]
 
 
 def lasting(spec: str) -> str:

@@ -52,7 +52,6 @@ def load(app: App, request: Request) -> Callable[[], Screen]:
         return partial(WatchScreen, app, bots, specs, request.seed, rules, **options)
     game = None if request.seed is None else ruleset(rules).game(request.seed, **options)
     host = Host(app.folder, lambda: app.settings, bots, game, opponents, rules, options)
-    host.warm_up(rules, host.sitting.opponents)
     playing = {"game": rules, **host.main.game.options}  # What New Game should offer first.
     if any(getattr(app.settings, name) != value for name, value in playing.items()):
         app.change(**playing)

@@ -41,6 +41,6 @@ class LoadingScreen(Screen):
         canvas.text(self.app.words("loading"), Box(340, 446, 600, 36), 22)
         canvas.slab(_BAR, 6, theme.DEEP_SHADE)
         # A compiler cannot say how far it is, so the bar slows down and never quite fills.
-        canvas.slab(_BAR._replace(w=12 + (_BAR.w - 12) * (1 - exp(-seconds / 25))), 6, theme.GOLD)
+        canvas.slab(_BAR._replace(w=12 + (_BAR.w - 12) * (1 - exp(-seconds / 18))), 6, theme.GOLD)
         if seconds > _SLOW_AFTER_SECONDS:
             canvas.text(self.app.words("loading_first"), Box(240, 530, 800, 30), 17, theme.MUTED)

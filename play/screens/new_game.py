@@ -16,6 +16,7 @@ from play.paint.widgets import paint_groups
 from play.screens.base import Dialog
 from play.screens.loading import LoadingScreen
 from play.screens.options import chips, choice
+from play.session.warming import warm_up
 from play.storage.settings import GAMES, HANDS, LEVELS, MIXED, STARTING_SCORES
 
 
@@ -132,16 +133,16 @@ class NewGameDialog(Dialog):
 
     def _begin(self, deal: Callable[[], None]) -> None:
         app, host, rules = self.app, self._host, self._rules
-        opponents = self._opponents[rules]
 
         def start(_: object = None) -> None:
+            host.warm.add(rules)
             app.start(deal)
             app.change(game=host.sitting.rules)
 
-        if host.is_warm(rules, opponents):
+        if rules in host.warm:
             start()
         else:
-            app.open(LoadingScreen(app, partial(host.warm_up, rules, opponents), start))
+            app.open(LoadingScreen(app, partial(warm_up, rules, host.bots), start))
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)

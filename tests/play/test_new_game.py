@@ -20,16 +20,6 @@ def test_a_match_from_four_against_a_level_takes_four_clicks(sit):
     assert (player.sitting.match.start, player.sitting.opponents) == (4, ("hard",) * 3)
 
 
-def test_a_trained_opponent_is_made_ready_behind_the_progress_screen_once(sit):
-    player = sit()
-    for screen in ("LoadingScreen", "TableScreen"):
-        player.push("new_game", "level:expert")
-        player.app.key("h")
-        assert player.screen == screen
-        player.wait()
-        assert (player.screen, player.sitting.opponents) == ("TableScreen", ("expert",) * 3)
-
-
 def test_each_opponent_has_a_level_and_the_choices_are_remembered(sit, tmp_path):
     player = sit(tmp_path)
     player.push("new_game", "level:easy", "opponent:3", "opponent:3", "partners:partners")
