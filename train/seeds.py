@@ -56,7 +56,8 @@ class Finished(NamedTuple):
 def check_alike(runs: Sequence[Finished]) -> None:
     if len(runs) < 2:
         raise ValueError("give at least two runs, made with different --seed")
-    first, seeds = runs[0], {}
+    first = runs[0]
+    seeds: dict[str, Path] = {}
     for run in runs:
         for name in sorted((first.settings.keys() & run.settings.keys()) - set(_MAY_DIFFER)):
             if run.settings[name] != first.settings[name]:

@@ -147,7 +147,8 @@ class Tables:
     def play(self, teaching: bool) -> tuple[Decisions, Tensor, Positions]:
         """A rollout: the learner's moves, their advantages, and all positions."""
         decisions: list[Decisions] = []
-        positions, steps = [], []
+        positions: list[Array] = []
+        steps: list[tuple[Array, ...]] = []
         while len(steps) < self.args.rollout or len(decisions) < 2:
             seats, masks, states = self.info["seat"], self.info["action_mask"], self.envs.state()
             positions.append(self.critic.prepare(self.observations, masks, states))

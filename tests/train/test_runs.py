@@ -1,6 +1,7 @@
 """Tiny trainings, run as a researcher would run them."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -342,3 +343,24 @@ def test_the_older_scripts_train_101_with_partners(tmp_path, script, flags):
     first, last = (read_weights(path) for path in sorted(tmp_path.glob("checkpoints/step_*")))
     assert (last.game, last.network) == ("101", "grid")
     assert (first.tensors["by_kind.0.weight"] != last.tensors["by_kind.0.weight"]).any()
+
+
+def test_a_folder_that_the_output_cannot_spell_does_not_fail_the_run(old_run):
+    command = [
+        sys.executable,
+        "train/ppo.py",
+        "--resume",
+        "--out",
+        old_run.rename(old_run.parent / "koşu"),
+    ]
+    done = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert b"The best agent is" in done.stdout
+
+
+def test_a_stored_self_play_run_of_101_resumes(tmp_path):
+    run = shutil.copytree(SAMPLES / "run-selfplay-101-v1", tmp_path / "run")
+    selfplay.main(["--out", str(run), "--resume", "--steps", "128"])
+    assert steps_of(run) == [0, 64, 128]

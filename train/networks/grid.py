@@ -92,4 +92,4 @@ class GridActor(Actor):
         offered = (kinds * inputs[:, self.plan.offered].T[..., None]).sum(0)
         facts = inputs[:, self.plan.planes * KINDS :]
         moves = self.moves(torch.cat([offered, kinds.mean(0), facts], 1))
-        return torch.cat([discards, moves, table_moves], 1) + to_lay @ self.melds
+        return torch.cat([discards, moves, table_moves], 1).addmm(to_lay, self.melds)

@@ -10,7 +10,7 @@ from plain_players import views_of_hands
 from agents.benchmark import benchmark
 from agents.trained import EXPERT_WEIGHTS
 from agents.trained.weights import LARGEST_FILE, read_weights
-from okey_env import make_agent
+from okey_env import Games, make_agent
 from okey_env.files import FormatError
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -29,6 +29,21 @@ def test_version_1_weights_keep_their_moves(name, tmp_path):
     read_weights(SAMPLES / name).save(tmp_path / "again")
     for path in (SAMPLES / name, tmp_path / "again"):
         assert moves_of(make_agent(path), MOVES[name], views_of_hands(1)) == MOVES[name]
+
+
+@pytest.mark.parametrize("game", ["classic", "101"])
+def test_grid_weights_keep_their_logits(game):
+    games, hard = Games.dealt(range(12), game=game), make_agent("hard", game)
+    for _ in range(16):
+        games.play(hard.act(games.views(), np.random.default_rng(0)))
+    logits = make_agent(SAMPLES / f"weights-grid-{game}-v1.safetensors", game).logits(games.views())
+    pinned = json.loads((SAMPLES / "weights-grid-v1-logits.json").read_text("ascii"))[game]
+    np.testing.assert_allclose(logits[games.action_mask == 1], pinned, atol=1e-3)
+
+
+def test_weights_for_the_other_game_are_refused():
+    with pytest.raises(FormatError, match="trained for --game classic, not 101"):
+        make_agent(TILE, "101")
 
 
 def test_expert_is_small_and_stronger_than_hard():
