@@ -40,7 +40,7 @@ class Bots:
         return self._agents[spec, rules]
 
     def rehearse(self, specs: Iterable[str], rules: str) -> None:
-        """A level's first move ever is compiled. Begin on that while the player sorts their rack."""
+        """A level's first move ever is compiled. Begin while the player sorts their rack."""
         for spec in {*specs} & {*LEVELS} - {STAND_IN}:
             if (spec, rules) not in self._rehearsed:
                 self._rehearsed.add((spec, rules))

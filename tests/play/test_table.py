@@ -260,7 +260,7 @@ def test_the_table_works_while_a_bot_thinks(player, monkeypatch):
     player.now += 10
     player.drag(player.at("R1"), slot(27))
     assert (player.rack[27], len(player.game.moves)) == ("R1", 1)
-    assert "still thinking" in player.table.status()
+    assert "hâlâ düşünüyor" in player.table.status()
     released.set()
     player.wait()
     assert player.game.moves[1:] == (DRAW,)
