@@ -26,6 +26,7 @@ from train import best_response, forecast, imitate, ppo, selfplay
 from train.networks.choosing import make_actor
 from train.runs import folder as run_folder
 from train.runs.curve import Score
+from train.runs.layout import write_config
 from train.runs.settings import Judge
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -178,6 +179,20 @@ def test_an_edited_configuration_is_checked(old_run, setting, cause):
     (old_run / "config.json").write_text(json.dumps(config))
     with pytest.raises(ValueError, match=cause):
         ppo.main(["--out", str(old_run), "--resume"])
+
+
+@pytest.mark.parametrize("name", ["network", "start", "player", "records", "teacher", "opponents"])
+@pytest.mark.parametrize("spec", ["sent:Thing", "sent.Thing"])
+def test_nothing_that_a_stored_run_names_is_imported(tmp_path, monkeypatch, name, spec):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "sent.py").write_text("class Thing: pass", "ascii")
+    value = [spec] if name in ("records", "opponents") else spec
+    write_config(
+        tmp_path, "train.imitate", {"records": ["absent"] * (name == "player"), name: value}
+    )
+    with pytest.raises((ValueError, OSError)):
+        imitate.main(["--out", str(tmp_path), "--resume"])
+    assert sys.modules.pop("sent", None) is None
 
 
 @pytest.mark.parametrize(

@@ -78,12 +78,14 @@ class OwnActor(Actor):
 
 
 def _network_class(spec: str) -> type[nn.Module]:
+    advice = "name a class in mine.py as mine:Class, from that file's folder"
+    if ":" not in spec:  # A run's stored settings are checked for code by this mark.
+        raise ValueError(f"unknown network {brief(spec)}: {advice}")
     try:
         kind = resolve_name(spec)
     except (Exception, SystemExit) as error:
         raise ValueError(
-            f"cannot load the network {brief(spec)} ({described(error)}): "
-            "name a class in mine.py as mine:Class, from that file's folder"
+            f"cannot load the network {brief(spec)} ({described(error)}): {advice}"
         ) from error
     if not (isinstance(kind, type) and issubclass(kind, nn.Module)):
         raise ValueError(f"the network {spec} must be a subclass of torch.nn.Module")

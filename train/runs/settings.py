@@ -65,11 +65,13 @@ class RunArgs:
         torch.manual_seed(self.seed)
         return torch.device("cuda" if self.device != "cpu" and torch.cuda.is_available() else "cpu")
 
-    def inputs(self) -> Iterator[str]:
-        """Every setting that may name a file which the run reads."""
-        for name, value in asdict(self).items():
-            if name != "out" and not (name == "start" and self.resume):
-                yield from filter(None, _texts(value))
+    def inputs(self) -> Iterator[str | Path]:
+        """The agents, code and files that the run reads. A path is never taken for code."""
+        settings = asdict(self)
+        for name in _MAY_NAME_CODE:
+            yield from _texts(settings.get(name))
+        for name in ("records",) if self.resume else ("records", "start"):
+            yield from map(Path, filter(None, _texts(settings.get(name))))
 
     @classmethod
     def settled(cls, given: Mapping[str, Any]) -> Self:
@@ -96,7 +98,8 @@ class RunArgs:
                 raise ValueError(f"the run has {flag(name)} {was}, which cannot change")
         for name in {field.name for field in flags_of(cls)}.intersection(_MAY_NAME_CODE):
             for spec in () if name in given else _texts(before.get(name)):
-                if ":" in spec and not Path(spec).exists():  # A stored name is never imported.
+                is_file = name != "network" and Path(spec).exists()
+                if ":" in spec and not is_file:  # A stored name is never imported.
                     raise ValueError(f"the run uses code, {spec}: give {flag(name)} again")
         return cls(**before | given)
 
