@@ -14,15 +14,23 @@ from okey_env.core.solver import lookup
 
 KERNEL = """
 import numpy as np
-from okey_env.core.jit import kernel, record, scratch
+from okey_env.core.jit import helper, kernel, record, scratch
 
 BOX = record(("numbers", np.int64, 2), ("beyond", np.int64, 2))
+
+@helper
+def fill(box):
+    box.numbers[0] = box.numbers[1] = box.beyond[0] = 7
+
+@helper
+def number(box, index):
+    return box.numbers[index]
 
 @kernel
 def read(index):
     box = scratch(BOX)
-    box.numbers[0] = box.numbers[1] = box.beyond[0] = 7
-    return box.numbers[index]
+    fill(box)
+    return number(box, index)
 
 try:
     read(2)
