@@ -1,13 +1,13 @@
 """Heaps of tiles to pull from at random: the scratch space in which hands are sampled."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from okey_env.core.jit import Array, inline, record
+from okey_env.core.jit import Array, helper, inline, record
 from okey_env.core.shuffling import below
-from okey_env.core.tiles import KINDS, TILES, Bag, count
-from okey_env.core.turns import SEATS
+from okey_env.core.tiles import ALL_KINDS, KINDS, TILES, Bag, bag_at, count, count_among, subtract
+from okey_env.core.turns import HAND, SEATS, UNSEEN
 
 UNSEEN_HEAP = SEATS
 HEAPS = record(("sizes", np.int64, SEATS + 1), ("tiles", np.int8, (SEATS + 1, TILES)))
@@ -39,3 +39,18 @@ def pull(heaps: Heaps, heap: int, luck: int, step: int) -> int:
     heaps.sizes[heap] -= 1
     heaps.tiles[heap, index] = heaps.tiles[heap, heaps.sizes[heap]]
     return kind
+
+
+@helper
+def hide_tiles(view: Any, luck: int, heaps: Heaps) -> None:
+    """Fill the racks from a view of either game. The unseen tiles that remain are the stock."""
+    for heap in range(SEATS + 1):
+        heaps.sizes[heap] = 0
+    put_all(heaps, UNSEEN_HEAP, bag_at(view.bags, UNSEEN))
+    for seat in range(SEATS):
+        taken = bag_at(view.taken, seat)
+        if seat == view.seat:
+            put_all(heaps, seat, subtract(bag_at(view.bags, HAND), taken))
+            continue
+        for _ in range(view.rack_sizes[seat] - count_among(taken, ALL_KINDS)):
+            put(heaps, seat, pull(heaps, UNSEEN_HEAP, luck, heaps.sizes[UNSEEN_HEAP]))

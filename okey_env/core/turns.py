@@ -1,7 +1,7 @@
 """What the two games share: seats and sides, the first 55 actions, and what a win is worth."""
 
 from okey_env.core.jit import Array, inline
-from okey_env.core.tiles import KINDS, add, bag_at, count, put_bag, remove
+from okey_env.core.tiles import ALL_KINDS, KINDS, Bag, add, bag_at, count, put_bag, remove, subtract
 
 SEATS = 4
 NOBODY = -1
@@ -43,3 +43,11 @@ def note_parting(taken: Array, seat: int, kind: int) -> bool:
     if known:
         put_bag(taken, seat, remove(bag_at(taken, seat), kind))
     return known
+
+
+@inline
+def fill_bags(public: Array, hand: Bag, taken: Bag, bags: Array) -> None:
+    """Fill a view's bags, from the tiles whose place all know and the seat's own."""
+    hidden = subtract((ALL_KINDS, ALL_KINDS), bag_at(public, 0))
+    put_bag(bags, HAND, hand)
+    put_bag(bags, UNSEEN, subtract(hidden, subtract(hand, taken)))

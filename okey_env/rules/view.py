@@ -84,6 +84,10 @@ class BaseView(ABC):
         return bool(self._number("partners"))
 
     @property
+    def rack_sizes(self) -> tuple[int, ...]:
+        return tuple(self.packed["rack_sizes"][0].tolist())
+
+    @property
     def taken(self) -> tuple[tuple[str, ...], ...]:
         """By seat, the tiles that it was seen to take and has not parted with since."""
         return tuple(self._names(bag_kinds(bag)) for bag in self.packed["taken"][0])

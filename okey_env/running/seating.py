@@ -24,6 +24,7 @@ class Seating:
         self.games, self.tables, self.rules = games, games.packed, ruleset(games.rules)
         self.leads = np.full(len(games), lead, np.int64)
         self._rows = np.zeros(len(games), np.int64)
+        self._gathered = bytearray(len(games) * self.rules.loops.game.VIEW.itemsize)
 
     def play(self, agents: Sequence[Agent], rng: np.random.Generator) -> None:
         """Let agents move for as long as one of them can.
@@ -33,13 +34,13 @@ class Seating:
         """
         if len(agents) > SEATS:
             raise ValueError(f"a table seats at most {SEATS} agents, not {len(agents)}")
-        game_class, tables, leads, rows = self.rules.game, self.tables, self.leads, self._rows
-        loops, view_class = game_class.loops, self.rules.view
-        lookups, relay, blank_views = loops.lookups(), loops.relay, loops.blank_views
-        actions, place, size, last_place = _NO_ACTIONS, 1, len(rows), len(agents)
+        tables, leads, rows = self.tables, self.leads, self._rows
+        loops, view_class = self.rules.loops, self.rules.view
+        lookups, relay, dtype = loops.lookups(), loops.relay, loops.game.VIEW
+        packed = np.ndarray(len(rows), dtype, self._gathered)
+        actions, place, last_place = _NO_ACTIONS, 1, len(agents)
         while True:
-            # New memory each time: an agent that keeps its views must not find another's there.
-            packed, asked = blank_views(size), place
+            asked = place
             place, count = relay(lookups, tables, leads, last_place, place, rows, actions, packed)
             if place == ILLEGAL:
                 game = self.games[rows[count]]
@@ -48,7 +49,9 @@ class Seating:
                 raise error
             if not count:
                 return
-            views = Views(packed if count == size else packed[:count], view_class)
+            # A copy: an agent that keeps its views must not find another's there later.
+            own = np.ndarray(count, dtype, self._gathered[: count * dtype.itemsize])
+            views = Views(own, view_class)
             try:
                 actions = ask(agents[place - 1], views, rng)
             except AgentError as error:

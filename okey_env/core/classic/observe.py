@@ -2,12 +2,19 @@
 
 from math import sqrt
 
-import numpy as np
-
 from okey_env.core.classic.table import MOST_DISCARDS, STOCK_SIZE
 from okey_env.core.classic.view import PackedView
-from okey_env.core.features import A_COPY, lay_out, starts, write_bag, write_set
-from okey_env.core.jit import Array, helper, inline, scratch
+from okey_env.core.features import (
+    discard_at,
+    lay_out,
+    place_of,
+    starts,
+    write_bag,
+    write_discard_order,
+    write_set,
+    write_tiles,
+)
+from okey_env.core.jit import Array, helper, scratch
 from okey_env.core.solver.lookup import Lookup
 from okey_env.core.solver.melds import HAND_SIZE, PAIRS_TO_WIN
 from okey_env.core.solver.neighbours import HIGHEST_SCORE, neighbour_score
@@ -66,19 +73,7 @@ HISTORY_SLICES = lay_out(
 TILES_WIDTH = sum(_TILES.values())
 ANALYSIS_WIDTH = ANALYSIS_SLICES["recency"].stop
 HISTORY_WIDTH = HISTORY_SLICES["order_taken"].stop
-_IN_PILE = np.array([A_COPY, 0], np.float32)  # By whether it was taken: quicker than a branch.
 _AT = starts(ANALYSIS_SLICES | HISTORY_SLICES)
-
-
-@inline
-def _place(view: PackedView, seat: int) -> int:
-    return (seat - int(view.seat)) & SEATS - 1
-
-
-@inline
-def _discard_at(view: PackedView, turn: int) -> int:
-    """Unsigned, so that indexing and division skip the handling of negative numbers."""
-    return np.uint8(view.history[np.uint64(turn)])  # type: ignore[return-value]
 
 
 @helper
@@ -86,16 +81,7 @@ def encode(lookup: Lookup, view: PackedView, out: Array) -> None:
     """Fill a row whose width says which observation it is."""
     for index in range(len(out)):
         out[index] = 0
-    write_bag(out, _AT.hand, bag_at(view.bags, HAND))
-    write_bag(out, _AT.unseen, bag_at(view.bags, UNSEEN))
-    if view.offered != NO_TILE:
-        out[_AT.offered + int(view.offered)] = 1
-    out[_AT.indicator + int(view.indicator)] = 1
-    for seat in range(SEATS):
-        pile = out[_AT.piles + _place(view, seat) * KINDS :]
-        for turn in range(seat, view.discards, SEATS):
-            entry = _discard_at(view, turn)
-            pile[entry % TAKEN] += _IN_PILE[entry // TAKEN]
+    write_tiles(out, _AT, view)
     for place in range(1, SEATS):
         taken = bag_at(view.taken, (view.seat + place) % SEATS)
         write_bag(out, _AT.shown + (place - 1) * KINDS, taken)
@@ -106,28 +92,18 @@ def encode(lookup: Lookup, view: PackedView, out: Array) -> None:
     if len(out) == ANALYSIS_WIDTH:
         _encode_analysis(lookup, view, out)
     elif len(out) == HISTORY_WIDTH:
-        _encode_history(view, out)
-
-
-@helper
-def _encode_history(view: PackedView, out: Array) -> None:
-    """Tiles and places are numbered from 1 here, so that 0 marks a discard still to come."""
-    for turn in range(view.discards):
-        entry = int(view.history[turn])
-        out[_AT.order_tiles + turn] = (entry % TAKEN + 1) / KINDS
-        out[_AT.order_places + turn] = (_place(view, turn) + 1) / SEATS
-        out[_AT.order_taken + turn] = entry >= TAKEN
+        write_discard_order(out, _AT, view)
 
 
 @helper
 def _encode_analysis(lookup: Lookup, view: PackedView, out: Array) -> None:
     hand, unseen = bag_at(view.bags, HAND), bag_at(view.bags, UNSEEN)
     for seat in range(SEATS):
-        recency = out[_AT.recency + _place(view, seat) * KINDS :]
+        recency = out[_AT.recency + place_of(view, seat) * KINDS :]
         later = (view.discards - 1 - seat) // SEATS
         for turn in range(seat, view.discards, SEATS):
             # 1 for the latest discard, then 1/2, 1/3...: old ones say least about a rack.
-            recency[_discard_at(view, turn) % TAKEN], later = 1 / (1 + later), later - 1
+            recency[discard_at(view, turn) % TAKEN], later = 1 / (1 + later), later - 1
     found = scratch(SURVEY)
     survey(lookup, hand, True, found)
     out[_AT.distance] = found.distance / FARTHEST

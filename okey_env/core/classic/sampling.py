@@ -10,20 +10,15 @@ from okey_env.core.classic.table import (
     rack_start,
 )
 from okey_env.core.classic.view import PackedView
-from okey_env.core.heaps import HEAPS, UNSEEN_HEAP, Heaps, pull, put, put_all
+from okey_env.core.heaps import HEAPS, UNSEEN_HEAP, Heaps, hide_tiles, pull, put
 from okey_env.core.jit import Array, helper, inline, record, scratch
 from okey_env.core.shuffling import scramble
 from okey_env.core.solver.lookup import Lookup
-from okey_env.core.solver.melds import HAND_SIZE
 from okey_env.core.tiles import (
-    ALL_KINDS,
     TILES,
-    bag_at,
-    count_among,
     put_bag,
-    subtract,
 )
-from okey_env.core.turns import DRAW, HAND, SEATS, TAKE, TAKEN, UNSEEN, note_parting, note_take
+from okey_env.core.turns import DRAW, SEATS, TAKE, TAKEN, note_parting, note_take
 
 # For each discard, whether its seat had been seen to take that tile.
 _RETHROWN = record(("flags", np.int8, MOST_DISCARDS))
@@ -33,7 +28,9 @@ _RETHROWN = record(("flags", np.int8, MOST_DISCARDS))
 def sample(lookup: Lookup, view: PackedView, seed: int, table: Table) -> None:
     """Place the unseen tiles at random, undo the moves to reach a deal, and play them again."""
     heaps = scratch(HEAPS)
-    _hide_tiles(view, scramble(seed, 0), heaps, table)
+    hide_tiles(view, scramble(seed, 0), heaps)
+    for index in range(TILES - view.stock_size, TILES):
+        table.deal[index] = pull(heaps, UNSEEN_HEAP, scramble(seed, 0), heaps.sizes[UNSEEN_HEAP])
     _undo_moves(view, scramble(seed, 1), heaps, scratch(_RETHROWN).flags, table)
     table.partners = view.partners
     begin(lookup, table)
@@ -47,23 +44,6 @@ def sample(lookup: Lookup, view: PackedView, seed: int, table: Table) -> None:
 def _was_answered(view: PackedView, turn: int) -> bool:
     """Whether the next seat has drawn or taken since this discard."""
     return turn < view.discards - 1 or view.holding_extra != 0
-
-
-@helper
-def _hide_tiles(view: PackedView, luck: int, heaps: Heaps, table: Table) -> None:
-    for heap in range(SEATS + 1):
-        heaps.sizes[heap] = 0
-    put_all(heaps, UNSEEN_HEAP, bag_at(view.bags, UNSEEN))
-    for seat in range(SEATS):
-        taken = bag_at(view.taken, seat)
-        if seat == view.seat:
-            put_all(heaps, seat, subtract(bag_at(view.bags, HAND), taken))
-            continue
-        held = HAND_SIZE + (view.holding_extra if seat == view.to_move else 0)
-        for _ in range(held - count_among(taken, ALL_KINDS)):
-            put(heaps, seat, pull(heaps, UNSEEN_HEAP, luck, heaps.sizes[UNSEEN_HEAP]))
-    for index in range(TILES - view.stock_size, TILES):
-        table.deal[index] = pull(heaps, UNSEEN_HEAP, luck, heaps.sizes[UNSEEN_HEAP])
 
 
 @helper

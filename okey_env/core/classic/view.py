@@ -6,8 +6,8 @@ import numpy as np
 
 from okey_env.core.classic.table import MOST_DISCARDS, Table, is_last_discard
 from okey_env.core.jit import Array, helper, record
-from okey_env.core.tiles import ALL_KINDS, NO_TILE, Bag, bag_at, put_bag, subtract
-from okey_env.core.turns import HAND, NOBODY, SEATS, TAKE, UNSEEN
+from okey_env.core.tiles import ALL_KINDS, NO_TILE, bag_at, count_among, put_bag
+from okey_env.core.turns import NOBODY, SEATS, TAKE, fill_bags
 
 VIEW = record(
     ("legal", np.int64),
@@ -15,6 +15,7 @@ VIEW = record(
     ("taken", np.int64, (SEATS, 2)),
     ("history", np.int8, MOST_DISCARDS),
     ("discards", np.int16),
+    ("rack_sizes", np.int8, SEATS),
     ("seat", np.int8),
     ("to_move", np.int8),
     ("holding_extra", np.int8),
@@ -32,6 +33,7 @@ class PackedView(Protocol):
     taken: Array
     history: Array
     discards: int
+    rack_sizes: Array
     seat: int
     to_move: int
     holding_extra: int
@@ -44,12 +46,10 @@ class PackedView(Protocol):
 
 @helper
 def look(table: Table, seat: int, view: PackedView) -> None:
-    hand = bag_at(table.racks, seat)
-    hidden: Bag = subtract((ALL_KINDS, ALL_KINDS), bag_at(table.public, 0))
-    put_bag(view.bags, HAND, hand)
-    put_bag(view.bags, UNSEEN, subtract(hidden, subtract(hand, bag_at(table.taken, seat))))
+    fill_bags(table.public, bag_at(table.racks, seat), bag_at(table.taken, seat), view.bags)
     for other in range(SEATS):
         put_bag(view.taken, other, bag_at(table.taken, other))
+        view.rack_sizes[other] = count_among(bag_at(table.racks, other), ALL_KINDS)
     for index in range(MOST_DISCARDS):
         view.history[index] = table.history[index]
     view.legal = table.legal if table.seat == seat else 0

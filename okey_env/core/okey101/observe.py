@@ -3,7 +3,15 @@
 Rows of 53 come first, so that a network can lay them over the grid of tiles. Seats are places.
 """
 
-from okey_env.core.features import A_COPY, lay_out, starts, write_bag, write_set
+from okey_env.core.features import (
+    A_COPY,
+    lay_out,
+    starts,
+    write_bag,
+    write_discard_order,
+    write_set,
+    write_tiles,
+)
 from okey_env.core.jit import Array, helper, inline, popcount, scratch
 from okey_env.core.okey101.board import (
     CLOSED,
@@ -37,7 +45,7 @@ from okey_env.core.tiles import (
     pop,
     remove,
 )
-from okey_env.core.turns import HAND, SEATS, TAKEN, UNSEEN
+from okey_env.core.turns import HAND, SEATS, UNSEEN
 
 MOST_HELD = HAND_SIZE + 1
 MOST_PAIRS = HAND_SIZE // 2
@@ -110,17 +118,9 @@ def encode(lookup: Lookup, view: PackedView, out: Array) -> None:
     """Fill a row whose width says which observation it is."""
     for index in range(len(out)):
         out[index] = 0
-    write_bag(out, _AT.hand, bag_at(view.bags, HAND))
-    write_bag(out, _AT.unseen, bag_at(view.bags, UNSEEN))
-    if view.offered != NO_TILE:
-        out[_AT.offered + view.offered] = 1
+    write_tiles(out, _AT, view)
     if view.owed != NO_TILE:
         out[_AT.owed + view.owed] = 1
-    out[_AT.indicator + view.indicator] = 1
-    for turn in range(view.discards):
-        entry = int(view.history[turn])
-        if entry < TAKEN:
-            out[_AT.piles + (turn - view.seat) % SEATS * KINDS + entry] += A_COPY
     write_bag(out, _AT.on_table, _on_table(view))
     for way in range(len(view.fitting)):
         write_set(out, _AT.fitting + way * KINDS, view.fitting[way])
@@ -174,11 +174,7 @@ def _on_table(board: Board) -> Bag:
 @helper
 def _encode_history(view: PackedView, out: Array) -> None:
     """Everything is numbered from 1 here, so that 0 marks a move still to come."""
-    for turn in range(view.discards):
-        entry = int(view.history[turn])
-        out[_AT.order_tiles + turn] = (entry % TAKEN + 1) / KINDS
-        out[_AT.order_places + turn] = ((turn - view.seat) % SEATS + 1) / SEATS
-        out[_AT.order_taken + turn] = entry >= TAKEN
+    write_discard_order(out, _AT, view)
     for step in range(view.step_count):
         turn, verb, meld, kind, starred = unpacked_step(view.steps[step])
         out[_AT.laid_tiles + step] = (kind + 1) / KINDS

@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from okey_env.core.heaps import HEAPS, UNSEEN_HEAP, Heaps, pull, put, put_all
+from okey_env.core.heaps import HEAPS, UNSEEN_HEAP, Heaps, hide_tiles, pull, put
 from okey_env.core.jit import Array, helper, inline, record, scratch
 from okey_env.core.okey101.board import (
     CLOSED,
@@ -15,7 +15,7 @@ from okey_env.core.okey101.board import (
     copy_board,
     unpacked_step,
 )
-from okey_env.core.okey101.melds import most_pairs, size_of
+from okey_env.core.okey101.melds import most_pairs
 from okey_env.core.okey101.solver import Lookup, best_value
 from okey_env.core.okey101.table import Table, await_move, rack_start, set_running
 from okey_env.core.okey101.view import PackedView
@@ -47,7 +47,7 @@ def sample(lookup: Lookup, view: PackedView, seed: int, table: Table) -> None:
     public = subtract(subtract((ALL_KINDS, ALL_KINDS), bag_at(view.bags, UNSEEN)), own)
     put_bag(table.public, 0, public)
     heaps = scratch(HEAPS)
-    _hide_tiles(view, scramble(seed, 0), heaps)
+    hide_tiles(view, scramble(seed, 0), heaps)
     if view.seat != view.to_move:
         _let_mover_go_on(lookup, view, scramble(seed, 2), heaps, table)
     for seat in range(SEATS):
@@ -56,20 +56,6 @@ def sample(lookup: Lookup, view: PackedView, seed: int, table: Table) -> None:
     for index in range(TILES - view.stock_size, TILES):
         table.deal[index] = pull(heaps, UNSEEN_HEAP, scramble(seed, 3), index)
     _undo_moves(view, scramble(seed, 1), heaps, scratch(_KNOWN), table)
-
-
-@helper
-def _hide_tiles(view: PackedView, luck: int, heaps: Heaps) -> None:
-    for heap in range(SEATS + 1):
-        heaps.sizes[heap] = 0
-    put_all(heaps, UNSEEN_HEAP, bag_at(view.bags, UNSEEN))
-    for seat in range(SEATS):
-        taken = bag_at(view.taken, seat)
-        if seat == view.seat:
-            put_all(heaps, seat, subtract(bag_at(view.bags, HAND), taken))
-            continue
-        for _ in range(view.rack_sizes[seat] - size_of(taken)):
-            put(heaps, seat, pull(heaps, UNSEEN_HEAP, luck, heaps.sizes[UNSEEN_HEAP]))
 
 
 @inline

@@ -8,8 +8,8 @@ from okey_env.core.jit import Array, helper, record
 from okey_env.core.okey101.actions import WORDS
 from okey_env.core.okey101.board import BOARD_FIELDS, Board, copy_board
 from okey_env.core.okey101.table import Table, is_over
-from okey_env.core.tiles import ALL_KINDS, NO_TILE, Bag, bag_at, put_bag, subtract
-from okey_env.core.turns import HAND, NOBODY, TAKE, UNSEEN
+from okey_env.core.tiles import NO_TILE, bag_at
+from okey_env.core.turns import NOBODY, TAKE, fill_bags
 
 VIEW = record(
     *BOARD_FIELDS,
@@ -32,10 +32,7 @@ class PackedView(Board, Protocol):
 @helper
 def look(table: Table, seat: int, view: PackedView) -> None:
     copy_board(table, view)
-    hand = bag_at(table.racks, seat)
-    hidden: Bag = subtract((ALL_KINDS, ALL_KINDS), bag_at(table.public, 0))
-    put_bag(view.bags, HAND, hand)
-    put_bag(view.bags, UNSEEN, subtract(hidden, subtract(hand, bag_at(table.taken, seat))))
+    fill_bags(table.public, bag_at(table.racks, seat), bag_at(table.taken, seat), view.bags)
     for word in range(WORDS):
         view.legal[word] = table.legal[word] if table.seat == seat else 0
     view.seat, view.to_move = seat, NOBODY if is_over(table) else table.seat

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 from okey_env.core.classic import seam
 from okey_env.core.classic.table import DECLARE
 from okey_env.core.loops import Loops
-from okey_env.core.solver.melds import HAND_SIZE
 from okey_env.core.turns import DRAW, SEATS, TAKE, TAKEN
 from okey_env.rules.notation import kind_names
 from okey_env.rules.view import BaseView, checked_view
@@ -29,11 +28,6 @@ class View(BaseView):
     rules, loops = seam.NAME, Loops(seam)
 
     __slots__ = ()
-
-    @property
-    def rack_sizes(self) -> tuple[int, ...]:
-        holder = self._number("discards") % SEATS if self._number("holding_extra") else None
-        return tuple(HAND_SIZE + (seat == holder) for seat in range(SEATS))
 
     @property
     def must_discard(self) -> bool:

@@ -75,10 +75,6 @@ class View(BaseView):
         return bool(self._number("rising"))
 
     @property
-    def rack_sizes(self) -> tuple[int, ...]:
-        return self._by_seat("rack_sizes")
-
-    @property
     def must_discard(self) -> bool:
         """Whether this seat has its tile for the turn, and so makes table moves or discards."""
         return self.to_move == self.seat and bool(self._number("holding_extra"))
