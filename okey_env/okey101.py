@@ -2,6 +2,9 @@
 
 from okey_env.core.okey101 import actions as _actions
 from okey_env.core.okey101.actions import ACTIONS
+from okey_env.core.okey101.observe import ANALYSIS_SLICES as SLICES
+from okey_env.core.okey101.observe import HISTORY_SLICES
+from okey_env.core.okey101.state import STATE_SLICES
 from okey_env.core.tiles import KINDS
 from okey_env.rules.okey101.deal import Deal
 from okey_env.rules.okey101.game import Game, Outcome
@@ -15,6 +18,9 @@ from okey_env.running import games
 __all__ = [
     "ACTIONS",
     "ACTION_ROWS",
+    "HISTORY_SLICES",
+    "SLICES",
+    "STATE_SLICES",
     "Deal",
     "Game",
     "Games",
