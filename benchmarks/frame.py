@@ -41,7 +41,7 @@ def scenes(app: App, rules: str) -> Iterator[tuple[str, Step]]:
     app.show(TableScreen(app, host))
 
     def seat_after(moves: int) -> None:
-        match = ruleset(rules).match(seed=1)
+        match = ruleset(rules).match(1, game=None)
         game = match.game
         while not game.outcome and (len(game.transcript) < moves or game.seat):
             game.play(bots.move(STAND_IN, game))

@@ -19,6 +19,7 @@ from play.screens.loading import LoadingScreen
 from play.screens.replay import ReplayScreen, WatchScreen
 from play.screens.table import TableScreen
 from play.session.bots import Bots
+from play.session.compiling import Compiler
 from play.session.warming import warm_up
 from play.storage.folder import Folder, default_folder
 
@@ -34,18 +35,18 @@ class Request:
     options: tuple[str, ...] = ()  # Such as "partners".
 
 
-def load(app: App, request: Request) -> Callable[[], Screen]:
+def load(app: App, request: Request, compiler: Compiler | None = None) -> Callable[[], Screen]:
     """The slow part of starting, fit for a thread. Raises ValueError or OSError for bad input."""
     if request.replay is not None:
         records = read_records(request.replay)
         first = next(records)
-        warm_up(first.game.rules, Bots())
+        warm_up(first.game.rules, Bots(compiler=compiler))
         return partial(ReplayScreen, app, chain([first], records))
     plain = request == Request(language=request.language)
     rules = request.rules or (app.settings.game if plain else "classic")
     options = dict.fromkeys(request.options, True)
     opponents = request.opponents and tuple(map(lasting, request.opponents))
-    bots = Bots(opponents or (), rules)
+    bots = Bots(opponents or (), rules, compiler)
     warm_up(rules, bots)
     if request.watch:
         specs = opponents or (app.settings.opponents[0], *app.settings.opponents)
@@ -60,7 +61,8 @@ def load(app: App, request: Request) -> Callable[[], Screen]:
 
 def play(request: Request, window: pygame.Window) -> None:
     app = App(Folder(default_folder()), request.language)
-    app.show(LoadingScreen(app, partial(load, app, request), lambda make: app.show(make())))
+    loading = partial(load, app, request, Compiler(active=True))
+    app.show(LoadingScreen(app, loading, lambda make: app.show(make())))
     Loop(app, window).run()
 
 

@@ -44,6 +44,7 @@ class ReviewPage(Page):
         self._job = Job(partial(self._work, host.sitting.game.clone(), host.sitting.seat))
 
     def _work(self, game: AnyGame, seat: int) -> None:
+        self._host.bots.compiler.wait_for(game.rules, "review")
         for found in reviewing(game, seat, len(_CARDS)):
             self._latest = found
             if not self._wanted:

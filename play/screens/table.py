@@ -58,10 +58,10 @@ class TableScreen(Screen):
     def resume(self) -> None:
         self.sitting = self.host.sitting
         self.handling = Handling(self.sitting)
-        self.hinting = Hinting(self.sitting)
+        self.hinting = Hinting(self.sitting, self.host.bots.compiler)
         self.motion = Motion(self.handling.layout.stock)
         self._turns = BotTurns(self.host.bots)
-        self.host.bots.rehearse(self.sitting.opponents, self.sitting.rules)
+        self.host.bots.rehearse(self.sitting.rules)
         self._said: Message | None = None
         self._shout: tuple[int, Message] | None = None
         self._said_until = self._shout_until = 0.0

@@ -8,9 +8,9 @@ import numpy as np
 
 from okey_env import Agent, make_agent
 from okey_env.rules.game import AnyGame
-from okey_env.rules.rulesets import ruleset
-from okey_env.running.agent import LEVELS
+from okey_env.running.agent import BUILT_IN
 from play.jobs import Job
+from play.session.compiling import Compiler
 from play.table.views import SeatView, last_kind
 
 STAND_IN = "normal"
@@ -28,9 +28,11 @@ class BotFailedError(Exception):
 class Bots:
     """Agents by spec and game, each made once. `specs` are made now, so that a bad one raises."""
 
-    def __init__(self, specs: Iterable[str] = (), rules: str = "classic") -> None:
+    def __init__(
+        self, specs: Iterable[str] = (), rules: str = "classic", compiler: Compiler | None = None
+    ) -> None:
+        self.compiler = compiler or Compiler()
         self._agents: dict[tuple[str, str], Agent] = {}
-        self._rehearsed: set[tuple[str, str]] = set()
         for spec in specs:
             self.prepare(spec, rules)
 
@@ -39,14 +41,14 @@ class Bots:
             self._agents[spec, rules] = make_agent(spec, game=rules)
         return self._agents[spec, rules]
 
-    def rehearse(self, specs: Iterable[str], rules: str) -> None:
-        """A level's first move ever is compiled. Begin while the player sorts their rack."""
-        for spec in {*specs} & {*LEVELS} - {STAND_IN}:
-            if (spec, rules) not in self._rehearsed:
-                self._rehearsed.add((spec, rules))
-                Job(partial(self.move, spec, ruleset(rules).game(0)))
+    def rehearse(self, rules: str) -> None:
+        """Have the opponents and the review compiled, while the player sorts their rack."""
+        if self.compiler.active:
+            Job(partial(self.compiler.wait_for, rules, "review"))
 
     def choose(self, spec: str, view: SeatView) -> int:
+        if spec in BUILT_IN and spec != STAND_IN:
+            self.compiler.wait_for(view.rules, "opponents")
         # Seeded by what the bot sees anyway: a deal plays out the same again, and nothing leaks.
         rng = np.random.default_rng([len(view.history), crc32(" ".join(view.hand).encode())])
         return self.prepare(spec, view.rules).choose(view, rng)

@@ -12,23 +12,30 @@ from play.buttons import Button
 from play.geometry import Box
 from play.jobs import Job
 from play.session import laying
+from play.session.compiling import Compiler
 from play.session.sitting import Sitting
 from play.table.arranging import finished_groups
 from play.table.layout import LAYOUTS, SOURCE_PILE
 from play.table.melds import meld_boxes
 from play.table.rack import Piece
+from play.table.views import SeatView
 from play.wording import Words
 
 
 class Hinting:
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, sitting: Sitting, compiler: Compiler) -> None:
+        self._compiler = compiler
         self._sitting = sitting
         self._job: Job[Hint] | None = None
         self.hint: Hint | None = None
 
     def ask(self) -> None:
         self._sitting.require_turn()
-        self._job = self._job or Job(partial(hint, self._sitting.view))
+        self._job = self._job or Job(partial(self._work, self._sitting.view))
+
+    def _work(self, view: SeatView) -> Hint:
+        self._compiler.wait_for(view.rules, "opponents")
+        return hint(view)
 
     def forget(self) -> None:
         self._job = self.hint = None
