@@ -13,7 +13,7 @@ import numba
 TESTED_RELEASES = ((0, 62), (0, 68))
 
 
-def helper_options() -> dict[str, Any]:
+def helper_options() -> Any:
     """The options of `numba.jit` for a function that only compiled code calls."""
     if numba.version_info.short not in TESTED_RELEASES:
         return {}
@@ -34,7 +34,8 @@ def helper_options() -> dict[str, Any]:
 
     class HelperCompiler(compiler.Compiler):
         def compile_extra(self, func: Any) -> Any:
-            self.state.library = LinkedOnly(self.state.targetctx.codegen(), func.__qualname__)
+            library: Any = LinkedOnly
+            self.state.library = library(self.state.targetctx.codegen(), func.__qualname__)
             return compiler.Compiler.compile_extra(self, func)
 
     return {"pipeline_class": HelperCompiler, "no_cpython_wrapper": True}
