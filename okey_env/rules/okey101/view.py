@@ -123,7 +123,8 @@ class View(BaseView):
     @property
     def melds(self) -> tuple[Meld, ...]:
         """The melds on the table, by number."""
-        view, owners = self.packed[0], {}
+        view = self.packed[0]
+        owners: dict[int, int] = {}
         for turn, _, meld, _, _ in self._steps():
             owners.setdefault(meld, turn % SEATS)
         shapes = map(Shape, view.faces.tolist(), view.stars.tolist())
