@@ -6,7 +6,8 @@ examples:
 
 It needs an X display and xdotool. The first run gets an empty compile cache, and the later runs
 reuse it. "Playable" is when a key first sorts the rack. "Slowest answer" is the longest that a
-key waited until then. Your own saves and cache are left alone.
+key waited until then. Memory and processor time are the window's, without the children that
+compile for it. Your own saves are left alone.
 """
 
 import argparse
@@ -69,7 +70,7 @@ def cpu_seconds(pid: int) -> float:
 
 
 def is_quiet(pid: int) -> bool:
-    """The tiles have come to rest, and the opponents are compiled."""
+    """The tiles have come to rest."""
     before = cpu_seconds(pid)
     time.sleep(2)
     return cpu_seconds(pid) - before < 0.1
@@ -80,8 +81,9 @@ def peak_megabytes(pid: int) -> float:
     return int(kibibytes) * 1024 / 1e6
 
 
-def measure(home: Path, cache: Path, arguments: Sequence[str]) -> dict[str, float]:
-    environment = os.environ | {"OKEY_HOME": str(home), "NUMBA_CACHE_DIR": str(cache)}
+def measure(home: Path, cache: Path | None, arguments: Sequence[str]) -> dict[str, float]:
+    environment = os.environ | {"OKEY_HOME": str(home)}
+    environment |= {"NUMBA_CACHE_DIR": str(cache)} if cache else {}
     command = [sys.executable, "-m", "play", "--seed", "7", *arguments]
     began = time.monotonic()
     with subprocess.Popen(command, env=environment) as program:
@@ -112,6 +114,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--runs", type=int, default=5, help="later runs, after the first")
+    parser.add_argument("--warm", action="store_true", help="use your own compile cache")
     parser.add_argument("arguments", nargs="*", help="for the window, after --")
     options = parser.parse_args()
     if options.runs < 1:
@@ -119,8 +122,9 @@ def main() -> None:
     if not (shutil.which("xdotool") and os.environ.get("DISPLAY")):
         parser.error("this needs xdotool and an X display: see the examples in --help")
     with tempfile.TemporaryDirectory() as scratch:
+        cache = None if options.warm else Path(scratch, "cache")
         first, *later = (
-            measure(Path(scratch, str(run)), Path(scratch, "cache"), options.arguments)
+            measure(Path(scratch, str(run)), cache, options.arguments)
             for run in range(1 + options.runs)
         )
     print(f"{'':20}{'first run':>10}{'later, median':>15}")

@@ -136,7 +136,7 @@ def _plate(canvas: Canvas, plate: Plate, box: Box, chair: int, to_move: bool) ->
             Box(box.right - 50, box.y, 38, box.h) if wide else Box(detail.right, detail.y, 42, 19)
         )
         gold = ink if to_move else theme.GOLD
-        canvas.text(str(plate.score), score, 24 if wide else 14, gold, "right")
+        canvas.text(str(plate.score).replace("-", "−"), score, 24 if wide else 14, gold, "right")
     if plate.penalty:
         badge = Box.around((face.centre[0], face.bottom - 7), 50, 19)
         canvas.slab(badge, 9, (190, 36, 30))

@@ -9,7 +9,7 @@ import threading
 
 from agents.coach import hint
 from agents.review import review
-from okey_env import View, is_meld
+from okey_env import View, is_meld, okey101
 from okey_env.rules.rulesets import ruleset
 from okey_env.running.agent import LEVELS
 from play.session.bots import STAND_IN, Bots
@@ -52,6 +52,8 @@ def _review(rules: str) -> None:
     while game.outcome is None and len(game.transcript) < 20:
         game.play(game.legal_actions[0])  # Bad enough for the coach to play it out.
     review(game)
+    if isinstance(view := game.view(), okey101.View):
+        view.text_of(okey101.ACTIONS - 1)  # For a review of table moves.
 
 
 def _stop_with_the_window() -> None:

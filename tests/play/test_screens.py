@@ -87,7 +87,7 @@ def act_at_random(player, chance):
         buttons = [button.box.centre for button in player.app.screen.buttons()]
         anywhere = chance.uniform(-50, STAGE.w + 50), chance.uniform(-50, STAGE.h + 50)
         places = [anywhere, slot(chance.randrange(28)), chance.choice([STOCK, SOURCE, OWN_PILE])]
-        return chance.choices([*places, chance.choice(buttons)], [2, 5, 3, 2])[0]
+        return chance.choices([*places, chance.choice(buttons or places)], [2, 5, 3, 2])[0]
 
     def skip_to_the_end():
         if isinstance(player.app.screen, TableScreen):
