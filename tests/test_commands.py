@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-FLAGS = json.loads((Path(__file__).parent / "samples" / "public_surface.json").read_text())["flags"]
-SCRIPTS = ("ppo", "imitate", "forecast", "selfplay", "best_response", "seeds")
+SAMPLES = (Path(__file__).parent / "samples").glob("public_surface*.json")
+FLAGS = [json.loads(sample.read_text())["flags"] for sample in SAMPLES]
+SCRIPTS = ("ppo", "imitate", "forecast", "selfplay", "best_response", "seeds", "compare")
 TRAINING = [f"train.{name}" for name in SCRIPTS] if find_spec("torch") else []
 BENCHMARKS = [f"benchmarks.{name}" for name in ("speed", "growth", "scaling", "soak", "frame")]
 COMMANDS = [
@@ -36,6 +37,7 @@ def test_help_has_an_example_and_every_pinned_flag_and_a_bad_flag_gets_no_traceb
     helped, refused = run(command, "--help"), run(command, "--no-such-flag")
     assert (helped.returncode, refused.returncode) == (0, 2)
     assert "example" in helped.stdout.lower()
-    assert set(FLAGS.get(command, "").split()) <= set(re.findall(r"--[a-z-]+", helped.stdout))
+    pinned = {flag for release in FLAGS for flag in release.get(command, "").split()}
+    assert pinned <= set(re.findall(r"--[a-z-]+", helped.stdout))
     assert "error:" in refused.stderr
     assert "Traceback" not in refused.stderr

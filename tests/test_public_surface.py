@@ -8,8 +8,10 @@ from pkgutil import resolve_name
 import pytest
 
 EXTRAS = {"okey_env.sb3": "stable_baselines3", "okey_env.aec": "pettingzoo"}
-PINNED = json.loads((Path(__file__).parent / "samples" / "public_surface.json").read_text())[
-    "names"
+PINNED = [
+    pytest.param(name, pinned.split(), id=f"{sample.stem}-{name}")
+    for sample in sorted((Path(__file__).parent / "samples").glob("public_surface*.json"))
+    for name, pinned in json.loads(sample.read_text())["names"].items()
 ]
 
 
@@ -19,9 +21,8 @@ def parameters(thing):
     return [str(p.replace(annotation=p.empty)).replace(" ", "") for p in listed]
 
 
-@pytest.mark.parametrize("name", PINNED)
-def test_parameters_keep_their_names_order_and_defaults(name):
+@pytest.mark.parametrize(("name", "pinned"), PINNED)
+def test_parameters_keep_their_names_order_and_defaults(name, pinned):
     if extra := EXTRAS.get(name.partition(":")[0]):
         pytest.importorskip(extra)
-    pinned = PINNED[name].split()
     assert parameters(resolve_name(name))[: len(pinned)] == pinned
