@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from okey_env import Games, Views
-from okey_env.errors import checked_integer
+from okey_env.errors import brief, checked_integer
 from okey_env.files import FormatError, PathLike
 from okey_env.observation import observe
 from okey_env.records import Record, read_records
@@ -47,7 +47,9 @@ def batches(
     """
     size = checked_integer("the batch size", size, 1, LARGEST_BATCH)
     rows: list[tuple[BaseView, int, float, int]] = []
+    found = player is None
     for number, record in enumerate(records_in(paths)):
+        found = found or player in (record.players or ())
         if record.game.outcome is None:
             warnings.warn("unfinished hands have no return, and are left out", stacklevel=2)
             continue
@@ -57,6 +59,8 @@ def batches(
             if len(rows) == size:
                 yield _batch(rows, observation)
                 rows = []
+    if not found:
+        raise ValueError(f"no hand in these records has a player named {brief(player)}")
     if rows:
         yield _batch(rows, observation)
 

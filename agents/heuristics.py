@@ -18,6 +18,7 @@ from okey_env.core.solver.survey import SURVEY, Survey, distance, is_within, sur
 from okey_env.core.tiles import ALL_FACES, NO_TILE, OKEY, Bag, add, bag_at, count_among, pop
 from okey_env.core.turns import DRAW, HAND, TAKE, UNSEEN
 from okey_env.rules.packed import legal_words
+from okey_env.running.agent import checked_player
 
 WORD_BITS = 64
 EASY, NORMAL, HARD = range(3)
@@ -29,9 +30,7 @@ class RandomAgent(Agent):
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         actions = np.empty(len(views), np.int64)
-        _random_moves(
-            legal_words(views.packed).copy(), rng.random(len(views)), actions
-        )
+        _random_moves(legal_words(views.packed).copy(), rng.random(len(views)), actions)
         return actions
 
 
@@ -40,6 +39,7 @@ class _RuleAgent(Agent):
     level: ClassVar[int]
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
+        checked_player(self, views.rules)
         count = len(views.packed)
         actions = np.empty(count, np.int64)
         _rule_moves(lookups(), views.packed, self.level, rng.random(count), actions)

@@ -17,6 +17,7 @@ from okey_env.core.okey101.solver import LAYOUT, Lookup, best_melds, best_value,
 from okey_env.core.okey101.view import PackedView
 from okey_env.core.tiles import ALL_FACES, NO_TILE, NUMBERS, add, bag_at, pop
 from okey_env.core.turns import DRAW, HAND, TAKE
+from okey_env.running.agent import checked_player
 
 EASY_OVERLOOKS = 0.5  # How often `easy` fails to notice a discard that it could take.
 WITHIN_REACH, MANY_PAIRS, LATE_STOCK = 30, 8, 5  # Points, pairs and tiles: see `_waits`.
@@ -27,6 +28,7 @@ class _RuleAgent(Agent):
     attentive: ClassVar[bool]
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
+        checked_player(self, views.rules)
         actions = np.empty(len(views.packed), np.int64)
         _plain_moves(lookups(), views.packed, self.attentive, rng.random(len(actions)), actions)
         return actions
@@ -50,6 +52,7 @@ class HardAgent(Agent):
     game = NAME
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
+        checked_player(self, views.rules)
         actions = np.empty(len(views.packed), np.int64)
         _hard_moves(lookups(), views.packed, actions)
         return actions

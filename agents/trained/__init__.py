@@ -1,5 +1,6 @@
 """Trained networks as agents. They run with no torch and no pickle."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,10 @@ from agents.trained.network import Stored
 from agents.trained.onnx_file import OnnxFile, is_onnx
 from agents.trained.weights import loading, weights_in
 from okey_env import Agent, Views
+from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike
 from okey_env.rules.rulesets import ruleset
+from okey_env.running.agent import checked_player
 from okey_env.terms import Array
 
 EXPERT_WEIGHTS = Path(__file__).parent.parent / "expert.safetensors"
@@ -25,10 +28,14 @@ class TrainedAgent(Agent):
 
     def logits(self, views: Views) -> Array:
         """(batch, actions): the network's score for each legal action, and -inf for the others."""
-        if views.rules != self.game:
-            raise ValueError(f"agent {self.name} plays {self.game} Okey, not {views.rules}")
+        if not isinstance(views, Views):
+            raise TypeError(f"expected a batch, as Views.of([view]) makes, not {brief(views)}")
+        checked_player(self, views.rules)
         with np.errstate(all="ignore"):  # Even weights that overflow must give a legal move.
             scores = self._network.scores(self._network.inputs(views))
+        if np.isnan(scores).any():
+            message = f"agent {self.name} gives NaN scores, so it plays blind: did it diverge?"
+            warnings.warn(message, RuntimeWarning, stacklevel=1)
         return np.where(
             views.action_mask, np.fmax(scores, _LOWEST_SCORE, dtype=np.float32), -np.inf
         )

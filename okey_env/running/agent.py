@@ -50,7 +50,7 @@ class Agent(ABC):
         if not legal:
             raise ValueError(f"seat {view.seat} has no move to make")
         action = int(
-            ask(_suited(self, view.rules), Views.of([view]), np.random.default_rng(rng))[0]
+            ask(checked_player(self, view.rules), Views.of([view]), np.random.default_rng(rng))[0]
         )
         if action not in legal:
             raise illegal_choice(self, view, action)
@@ -103,13 +103,14 @@ def illegal_choice(agent: Agent, view: BaseView, action: object) -> AgentError:
 def make_agent(spec: AgentSpec, game: str = "classic") -> Agent:
     """An agent from a built-in name, a network's file, "module:attribute", an agent or function."""
     rules = ruleset(game).name
-    return _suited(_from_spec(spec, rules), rules)
+    return checked_player(_from_spec(spec, rules), rules)
 
 
-def _suited(agent: Agent, rules: str) -> Agent:
+def checked_player(agent: Agent, rules: str) -> Agent:
+    """The agent, unless it plays only the other game."""
     # An outside agent may use the attribute for something else.
     its_own = getattr(agent, "game", None)
-    if isinstance(its_own, str) and its_own in RULESETS and its_own != rules:
+    if isinstance(its_own, str) and its_own != rules and its_own in RULESETS:
         raise ValueError(
             f"agent {agent.name} plays {its_own} Okey, not {rules}: "
             f"make one with make_agent(..., game={rules!r})"

@@ -52,6 +52,11 @@ def test_one_players_moves_can_be_picked(tmp_path):
     assert not list(batches([path], player="nobody"))
 
 
+def test_a_player_who_is_in_no_hand_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="named 'nobody'"):
+        list(batches(recorded(tmp_path / "hands", "hard --hands 1"), player="nobody"))
+
+
 def test_memory_does_not_grow_with_the_records(tmp_path):
     path, held = recorded(tmp_path / "hands", "normal --hands 10"), []
     for copies in (1, 2, 12):  # The first pass also loads compiled code.

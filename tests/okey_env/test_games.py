@@ -134,6 +134,9 @@ def test_a_bad_move_names_its_game_and_nothing_moves(actions, cause):
         (lambda: Games(2).play_out(["hard"] * 3), ValueError, "one agent or four"),
         (lambda: okey101.Games(2).play_out(make_agent("hard")), ValueError, "plays classic"),
         (lambda: make_agent("hard").choose(okey101.Game().view()), ValueError, "plays classic"),
+        (lambda: make_agent("hard").act(okey101.Games(1).views(), None), ValueError, "classic"),
+        (lambda: make_agent("hard", "101").act(Games(1).views(), None), ValueError, "plays 101"),
+        (lambda: make_agent("expert").logits(Game().view()), TypeError, "Views.of"),
     ],
 )
 def test_a_bad_argument_is_refused_with_its_cause(make, error, cause):

@@ -155,7 +155,8 @@ class Run:
 
     def _publish(self) -> int:
         """Bring the agent and the curve up to date with the scores. Returns the best step."""
-        best = max(self.scores, key=lambda step: self.scores[step].value)
+        # Of equals the latest, or a run that has yet to win a hand would publish its start.
+        best = max(self.scores, key=lambda step: (self.scores[step].value, step))
         if not self.agent_path.exists() and not self._checkpoint_path(best).exists():
             best = self.step
         if self._checkpoint_path(best).exists():  # Old checkpoints may have been tidied away.

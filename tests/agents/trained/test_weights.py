@@ -138,5 +138,6 @@ def test_weights_that_overflow_still_play_legal_moves(tmp_path):
     huge = {name: tensor * np.float32(1e30) for name, tensor in weights.tensors.items()}
     type(weights)("tile", huge).save(tmp_path / "weights")
     views = views_of_hands(1)
-    chosen = make_agent(tmp_path / "weights").act(views, None)
+    with pytest.warns(RuntimeWarning, match="NaN scores"):
+        chosen = make_agent(tmp_path / "weights").act(views, None)
     assert views.action_mask[np.arange(len(views)), chosen].all()
