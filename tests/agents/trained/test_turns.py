@@ -1,7 +1,10 @@
 """The options of a turn of Okey 101, and the `expert` that judges them."""
 
+import json
+
 import numpy as np
 import pytest
+from staged_hands import SAMPLES
 
 from agents.benchmark import benchmark
 from agents.trained.turns.features import SLICES, TYPICAL_CHANCE
@@ -103,3 +106,12 @@ def test_expert_finishes_in_the_way_that_is_worth_most(rest, score):
 def test_expert_beats_hard():
     result = benchmark("expert", "hard", deals=600, split="validation", game="101")
     assert result.points_a_hand_ci[0] > 0
+
+
+def test_stored_weights_play_as_they_did():
+    """They would not if a feature changed its place or its meaning."""
+    agent = make_agent(SAMPLES / "weights-turn-v1.safetensors", "101")
+    games = Games.dealt(range(4), partners=True)
+    games.play_out(agent)
+    stored = (SAMPLES / "weights-turn-v1-moves.json").read_text(encoding="utf-8")
+    assert [list(game.transcript) for game in games] == json.loads(stored)
