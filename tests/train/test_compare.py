@@ -39,7 +39,8 @@ def test_until_the_hand_ends_an_option_brings_only_the_new_penalties(partners_sh
     penalties = points[tried & goes_on] * opponents / 101
     assert penalties == pytest.approx(penalties.round())
     assert {0, 1} <= set(penalties.round()) <= set(range(-3, opponents + 1))
-    assert points[tried & ~goes_on].mean() > 50  # Random players seldom open.
+    # Random players seldom open, and a random partner halves the edge.
+    assert points[tried & ~goes_on].mean() > (25 if partners_share else 50)
 
 
 def test_the_loss_ignores_absent_options_and_discounts_what_a_turn_shares():
