@@ -79,8 +79,9 @@ def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path):
     assert env.reset(seed=0)[1]["action_mask"].sum() == 2
 
 
-def test_the_best_checkpoint_is_kept(tmp_path, monkeypatch):
-    rates = iter([0.1, 0.3, 0.2])
+@pytest.mark.parametrize("rates", [[0.1, 0.3, 0.2], [0.3, 0.3, 0.2]])
+def test_the_best_checkpoint_is_kept_and_of_equals_the_latest(tmp_path, monkeypatch, rates):
+    rates = iter(rates)
     monkeypatch.setattr(Judge, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
     tiny(tmp_path)
     kept = (tmp_path / "agent.safetensors").read_bytes()
