@@ -99,7 +99,8 @@ def test_an_ordinary_file_reads_like_a_clean_one(path, content):
     ("old", "new", "cause"),
     [
         ('"version": 1', '"version": 2', "version 2 is newer"),
-        ('"classic"', '"101"', "the rules are '101'"),
+        ('"classic"', '"rummy"', "the rules are 'rummy'"),
+        ('"classic"', '"101"', "must be dealt 22 tiles"),
         ('"okey-hand"', '"okey-match"', '"format": "okey-hand"'),
         ('"K12 take', '"K1 take', "move 1 is illegal: seat 0 cannot discard K1: it does not hold"),
         ('"K12 take', '"K12 declare', "move 2 is illegal: .*must draw or take first"),
