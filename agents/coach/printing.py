@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from itertools import groupby
 from typing import Any
 
 from agents.coach.advice import Advice, OpeningAdvice
@@ -136,8 +137,17 @@ class _Printer:
         return ", ".join(self._words.tile(tile, self._okey) for tile in tiles if tile)
 
     def _short(self, tiles: Iterable[str]) -> str:
-        names = ("okey" if tile == self._okey else tile for tile in tiles)
+        names = ["okey" if tile == self._okey else tile for tile in tiles]
+        if self._words.language == "tr":  # Where K would be read as kırmızı.
+            stretches = [list(same) for _, same in groupby(names, key=lambda name: name[0])]
+            names = [word for stretch in stretches for word in self._by_colour(stretch)]
         return " ".join(names) or self._words("list_none")
+
+    def _by_colour(self, tiles: list[str]) -> list[str]:
+        """Tiles of one colour, which is named once: "mavi 4 5 6"."""
+        if tiles[0] in ("okey", "J"):
+            return [tile if tile == "okey" else self._words.tile(tile) for tile in tiles]
+        return [self._words.tile(tiles[0]), *(tile[1:] for tile in tiles[1:])]
 
     def _melds(self, melds: Iterable[Sequence[str]]) -> str:
         return " | ".join(map(self._short, melds)) or self._words("list_none")

@@ -43,13 +43,15 @@ def say_cost(mistake: Mistake, language: str = "en") -> str:
     if game.rules == "101":
         return words("cost_points", cost=round(mistake.cost), margin=round(mistake.margin))
     whose = words("cost_side" if game.partners else "cost_own")
-    before, cost = round(100 * mistake.chance), round(100 * mistake.cost)
-    if cost == 0:
+    cost, margin = 100 * mistake.cost, 100 * mistake.margin
+    if round(cost) == 0:
         return words("cost_slight", whose=whose)
-    margin = max(1, round(100 * mistake.margin))
-    return words(
-        "cost_chance", whose=whose, before=before, after=max(0, before - cost), margin=margin
-    )
+    digits = int(round(cost) <= max(1, round(margin)))  # Rounding must not make it look like noise.
+    before, cost = round(100 * mistake.chance, digits), round(cost, digits)
+    numbers = {"before": before, "after": max(0, before - cost), "margin": max(0.1**digits, margin)}
+    mark = words("decimal_mark")
+    written = {name: f"{value:.{digits}f}".replace(".", mark) for name, value in numbers.items()}
+    return words("cost_chance", whose=whose, **written)
 
 
 def _facts(words: Words, hint: Hint) -> dict[str, object]:

@@ -142,11 +142,18 @@ class ReviewPage(Page):
         groups = [*melds, list(chain(*loose)), [view.offered] if view.offered else []]
         faces = [[rack_face(tile, view) for tile in group] for group in groups]
         poses = paint_groups(canvas, faces, Box(left, card.y + 56, card.w - 32, 60), 38)
-        # The last of two twins wins, and that is the loose one, or the one on offer.
-        spots = dict(zip((tile for group in groups for tile in group), poses, strict=True))
+        spots = list(zip(chain(*groups), poses, strict=True))
         played = () if mistake.played == DRAW else (mistake.tile,)
-        for tiles, colour in ((mistake.better.tiles, theme.GREEN), (played, theme.RED)):
-            for tile in filter(spots.__contains__, tiles):
-                canvas.ring(spots[tile].box.inset(-2), 7, colour, 3.5)
+        # Of two twins, the first is the one in a meld, and the last is loose or on offer.
+        better = spots if mistake.better.tile is None else spots[::-1]
+        for tiles, order, colour in (
+            (mistake.better.tiles, better, theme.GREEN),
+            (played, spots[::-1], theme.RED),
+        ):
+            unframed = list(tiles)
+            for tile, pose in order:
+                if tile in unframed:
+                    unframed.remove(tile)
+                    canvas.ring(pose.box.inset(-2), 7, colour, 3.5)
         verdict = say_mistake(mistake, words.language)
         canvas.text(verdict, Box(left, card.y + 122, card.w - 32, 68), 16, theme.CREAM, "left")

@@ -39,6 +39,7 @@ SHOUT_SECONDS = 1.4
 RESULT_DELAY = 1.5  # Time to see the last tile land, and the racks turn round.
 _MENU = {
     "score_sheet": (Box(390, 10, 134, 38), "y"),
+    "to_match": (Box(390, 10, 134, 38), "y"),
     "new_game": (Box(532, 10, 128, 38), "n"),
     "how_to_play": (Box(668, 10, 170, 38), "f1"),
     "statistics": (Box(846, 10, 146, 38), "f3"),
@@ -81,16 +82,18 @@ class TableScreen(Screen):
         ]
         menu: dict[str, Callable[[], None]] = {
             "score_sheet": lambda: app.open(ScoreSheet(app, host)),
+            "to_match": partial(app.start, host.go_on),
             "new_game": lambda: app.open(NewGameDialog(app, host)),
             "how_to_play": lambda: app.open(HelpPage(app, self.sitting.rules)),
             "statistics": lambda: app.open(StatisticsPage(app, self.sitting.game)),
             "settings": lambda: app.open(SettingsPage(app)),
             "other_language": app.switch_language,
         }
+        offered = {"score_sheet": bool(self.sitting.match), "to_match": bool(host.parked)}
         return buttons + [
             self.button(name, box, menu[name], style="quiet", keys=(key,))
             for name, (box, key) in _MENU.items()
-            if name != "score_sheet" or self.sitting.match
+            if offered.get(name, True)
         ]
 
     def target_at(self, point: Point) -> Hashable:

@@ -117,6 +117,15 @@ class Handling:
     def drop(self, point: Point | None) -> None:
         held, self.held = self.held, None
         place = point and self.place_at(point)
+        own_area = self.layout.meld_areas[:1]
+        if (
+            isinstance(held, Piece)
+            and point
+            and not place
+            and own_area
+            and own_area[0].holds(point)
+        ):
+            laying.lay_with(self.sitting, held)
         if held is None or not (point and place):
             return
         if isinstance(held, Piece):

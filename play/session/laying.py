@@ -63,6 +63,13 @@ def lay(sitting: Sitting, way: Way) -> None:
     sitting.play(_lay_move(sitting, way), list(filter(None, pieces)))
 
 
+def lay_with(sitting: Sitting, piece: Piece) -> None:
+    """A tile dropped in the player's own area lays the pairs if it is in one, else melds."""
+    pairs = on_rack(sitting.rack, sitting.view.indicator)["pairs"]
+    paired = any(sitting.rack.slots[slot] == piece for slots, _ in pairs for slot in slots)
+    lay(sitting, "pairs" if paired else "melds")
+
+
 def costly(sitting: Sitting) -> list[Piece]:
     """The tiles whose discard would be penalised."""
     view = sitting.view

@@ -14,7 +14,7 @@ from play.table.views import history_of, last_kind
 from play.wording import Message, Words
 
 # Remarks that the next move does not wipe away.
-LASTING = ("shown", "shown_partners", "penalised", "penalised_you")
+LASTING = ("shown", "shown_partners", "shown_against_you", "penalised", "penalised_you")
 
 
 class Standing(NamedTuple):
@@ -48,7 +48,8 @@ def news(before: Standing, now: Standing, names: Sequence[str]) -> News | None:
     if now.winner is not None:
         return News(now.winner, Message("shout_finished"))
     if now.shown_by is not None and before.shown_by is None:
-        remark = Message("shown" + "_partners" * now.partners, names=names[now.shown_by])
+        with_partners = "shown_against_you" if now.shown_by % 2 else "shown_partners"
+        remark = Message(with_partners if now.partners else "shown", names=names[now.shown_by])
         return News(now.shown_by, Message("shout_indicator"), remark)
     for chair in CHAIRS:
         if points := now.penalties[chair] - before.penalties[chair]:

@@ -151,19 +151,22 @@ LAYOUTS = {"classic": CLASSIC, "101": OKEY101}
 def flow(sizes: Sequence[int], loose: int, box: Box, rows: int, width: float) -> list[list[Pose]]:
     """Groups of tiles in rows, none split, and then each loose tile as a group of its own.
 
-    The tiles shrink until all fit, and fill more rows when there is room for those.
+    Groups stay in order while they fit so. Then they fill gaps, and then the tiles shrink.
     """
     while True:
-        pitch = width + 1
-        ends = [0.0] * max(rows, int(box.h / (width * TILE_ASPECT + 2)))
-        groups = []
-        for number, size in enumerate([*sizes, *[1] * loose]):
-            row = next((r for r, end in enumerate(ends) if end + size * pitch <= box.w), None)
-            if row is None:
-                break
-            left, y = box.x + ends[row], box.y + box.h * (row + 0.5) / len(ends)
-            groups.append([Pose(left + (i + 0.5) * pitch, y, width) for i in range(size)])
-            ends[row] += (size + _GAP * (number < len(sizes))) * pitch
-        else:
-            return groups
+        for in_order in (True, False):
+            pitch, first_row = width + 1, 0
+            ends = [0.0] * max(rows, int(box.h / (width * TILE_ASPECT + 2)))
+            groups = []
+            for number, size in enumerate([*sizes, *[1] * loose]):
+                tried = range(first_row if in_order and number < len(sizes) else 0, len(ends))
+                row = next((r for r in tried if ends[r] + size * pitch <= box.w), None)
+                if row is None:
+                    break
+                left, y = box.x + ends[row], box.y + box.h * (row + 0.5) / len(ends)
+                groups.append([Pose(left + (i + 0.5) * pitch, y, width) for i in range(size)])
+                ends[row] += (size + _GAP * (number < len(sizes))) * pitch
+                first_row = row
+            else:
+                return groups
         width -= 1

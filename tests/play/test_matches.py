@@ -1,8 +1,11 @@
 """Matches in the window."""
 
+import pytest
 from window_driver import FINISHES, MELDS, SCATTERED, dealt
 
 from okey_env import Game, Match
+from play.session.telling import Standing, news
+from play.wording import Words
 
 
 def test_a_match_takes_its_options_from_the_dialog(sit):
@@ -102,3 +105,18 @@ def test_practice_leaves_the_match_as_it_was(sit, tmp_path):
     assert (tmp_path / "save.json").read_bytes() == saved
     player.push("back_to_match")
     assert player.sitting.match.scores == (20, 18, 18, 18)
+
+
+def test_a_practice_hand_can_be_left_at_any_time(sit):
+    player = sit()
+    player.sit_at(Match(show_indicator=False, game=Game(deal=dealt(FINISHES["melds"]).deal)))
+    player.play_out()
+    player.push("same_deal")
+    player.push("to_match")
+    assert player.sitting.match.scores == (20, 18, 18, 18)
+
+
+@pytest.mark.parametrize(("chair", "losers"), [(1, "Your side"), (2, "The other side")])
+def test_a_shown_indicator_names_the_side_that_loses(chair, losers):
+    said = news(Standing(), Standing(shown_by=chair, partners=True), "ABCD").remark
+    assert f"{losers} loses" in Words("en").say(said)

@@ -400,3 +400,16 @@ def test_a_damaged_turn_in_a_save_is_refused_by_name(damage):
     sitting = Sitting.begin(second_turn(), ("normal",) * 3)
     with pytest.raises(FormatError, match=r"pending|rack"):
         sitting.restore(sitting.table_data() | damage)
+
+
+def test_a_tile_carried_to_the_players_own_area_lays_what_is_arranged(sit):
+    player = sit(game=staged(f"{OPENING} {LOOSE}"))
+    arrange(player, OPENING)
+    player.drag(OKEY101.slot_pose(0).box.centre, OKEY101.meld_areas[0].centre)
+    assert len(on_table(player)) == 3
+
+
+def test_melds_keep_their_order_while_they_fit():
+    box = OKEY101.meld_areas[3]
+    rows = [poses[0].y for poses in flow([4, 5, 5, 3], 0, box, 1, LAID_WIDTH)]
+    assert rows == sorted(rows) != [rows[0]] * 4

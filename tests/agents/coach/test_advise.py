@@ -14,6 +14,7 @@ from staged_hands import ELEVEN, FINISHED, offering
 from agents.advice import advise
 from agents.advise import main
 from agents.coach import hint
+from agents.coach.printing import as_text
 from okey_env import TileError, okey101
 
 HAND = "R1 R2 R3 Y5 Y6 B7 K7 Y7 K11 K12 B2 B9 B10 R9 J"
@@ -214,3 +215,10 @@ def test_ctrl_c_while_the_engine_loads_leaves_no_traceback():
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == -signal.SIGINT
+
+
+def test_turkish_advice_names_colours_in_words():
+    tiles = "R1 R2 R3 R4 Y5 Y6 Y7 B1 B2 B3 B4 K6 K7 K10 J"
+    text = as_text(advise(tiles, "R8"), "tr")
+    assert "kırmızı 1 2 3 4 | " in text
+    assert not re.search(r"\b[RYBK]\d", text)

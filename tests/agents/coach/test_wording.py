@@ -96,3 +96,8 @@ def test_both_languages_have_the_same_lines():
 def test_an_unknown_language_is_refused():
     with pytest.raises(ValueError, match="'en' or 'tr', not 'de'"):
         say_hint(THROW, "de")
+
+
+def test_rounding_does_not_make_a_cost_look_like_noise():
+    slight = replace(made_up("narrower"), chance=0.46, cost=0.024, margin=0.016)
+    assert say_cost(slight, "tr") == "Kazanma şansın: %46,0 → %43,6 (±1,6)"
