@@ -49,7 +49,6 @@ def test_batches_hold_what_replaying_their_actions_shows(tmp_path, flags):
 def test_one_players_moves_can_be_picked(tmp_path):
     path = recorded(tmp_path / "hands", "hard normal hard easy --hands 3")
     assert set(next(batches(path, player="hard")).seats) == {0, 2}
-    assert not list(batches([path], player="nobody"))
 
 
 def test_a_player_who_is_in_no_hand_is_refused(tmp_path):

@@ -88,7 +88,7 @@ class Run:
         if (self.folder / TRAINER).exists():
             self.scores = load_trainer(self.folder / TRAINER, self._module, self._optimizer)
             self.step = max(self.scores)
-            self._publish()
+            self._publish(keep_an_equal=True)
         elif self.agent_path.exists():
             start = f" with --start {pasteable(self.agent_path)}" * (self.args.agent_name == AGENT)
             raise ValueError(
@@ -153,10 +153,16 @@ class Run:
     def _checkpoint_path(self, step: int) -> Path:
         return self.folder / CHECKPOINTS / f"step_{step:010}{self.agent_path.suffix}"
 
-    def _publish(self) -> int:
+    def _publish(self, keep_an_equal: bool = False) -> int:
         """Bring the agent and the curve up to date with the scores. Returns the best step."""
         # Of equals the latest, or a run that has yet to win a hand would publish its start.
         best = max(self.scores, key=lambda step: (self.scores[step].value, step))
+        if keep_an_equal and self.agent_path.exists():
+            published, top = self.agent_path.read_bytes(), self.scores[best].value
+            for step, score in self.scores.items():
+                path = self._checkpoint_path(step)
+                if score.value == top and path.exists() and path.read_bytes() == published:
+                    best = step
         if not self.agent_path.exists() and not self._checkpoint_path(best).exists():
             best = self.step
         if self._checkpoint_path(best).exists():  # Old checkpoints may have been tidied away.
