@@ -173,7 +173,9 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
         return self.view_class(views)
 
     def clone(self) -> Self:
-        return self.at(self._tables)
+        game, tables = object.__new__(type(self)), self._tables  # `at`, less two calls.
+        game._tables = np.ndarray(1, tables.dtype, bytearray(tables.tobytes()))
+        return game
 
     __copy__ = clone
 
