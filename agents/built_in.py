@@ -5,7 +5,7 @@ from typing import cast
 
 from okey_env import Agent
 
-_RULE_BASED = {"classic": "agents.heuristics", "101": "agents.okey101.bots"}
+_RULE_BASED = {"classic": "agents.classic.bots", "101": "agents.okey101.bots"}
 _FOR_EITHER_GAME = {"expert": "agents.trained:expert", "search": "agents.search:SearchAgent"}
 
 

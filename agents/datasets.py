@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from okey_env import Games, Views
+from okey_env.constants import Array
 from okey_env.errors import brief, checked_integer
 from okey_env.files import FormatError, PathLike
 from okey_env.observation import observe
 from okey_env.records import Record, read_records
 from okey_env.rules.view import BaseView
-from okey_env.terms import Array
 
 __all__ = ["Batch", "batches"]
 

@@ -31,10 +31,10 @@ def played(
 
     from agents.benchmark.chunks import deal_seeds
     from okey_env import Games
+    from okey_env.constants import SEATS
     from okey_env.errors import checked_integer
     from okey_env.records import Record
-    from okey_env.running.agent import make_agents
-    from okey_env.terms import SEATS
+    from okey_env.runtime.agent import make_agents
 
     seeds = deal_seeds(checked_integer("--hands", hands, 1, MOST_HANDS), seed, "training")
     agents, rng = make_agents(specs, SEATS, game), np.random.default_rng(seed)

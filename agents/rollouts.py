@@ -11,12 +11,12 @@ from typing import Literal, NamedTuple, Self, TypeAlias
 import numpy as np
 
 from okey_env import Games
+from okey_env.constants import SEATS, Array
 from okey_env.errors import brief
 from okey_env.rules.deal import HIGHEST_SEED
-from okey_env.rules.games import Luck
+from okey_env.rules.games import SeedLike
 from okey_env.rules.view import BaseView, checked_view
-from okey_env.running.agent import AgentSpecs, make_agents
-from okey_env.terms import SEATS, Array
+from okey_env.runtime.agent import AgentSpecs, make_agents
 
 Move: TypeAlias = int | tuple[int, ...]  # An action, or several of one turn in order.
 
@@ -76,7 +76,7 @@ def roll_out(
     view: BaseView,
     moves: Sequence[Move],
     worlds: int | Games,
-    rng: Luck = None,
+    rng: SeedLike = None,
     players: AgentSpecs = "hard",
     reward: str | None = None,
 ) -> Rollouts:

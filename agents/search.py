@@ -8,11 +8,11 @@ import numpy as np
 from agents.rollouts import Move, Rollouts, roll_out
 from agents.trained import TrainedAgent
 from okey_env import DRAW, Agent, Games, Views, make_agent
+from okey_env.constants import KINDS, Array
 from okey_env.errors import checked_integer
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 from okey_env.rules.view import BaseView
-from okey_env.running.agent import AgentSpec, ask
-from okey_env.terms import KINDS, Array
+from okey_env.runtime.agent import AgentSpec, ask
 
 ROLLOUTS = 2000
 MOST_ROLLOUTS = 10_000_000
@@ -33,7 +33,7 @@ class SearchAgent(Agent):
     def __init__(
         self, game: str = "classic", base: AgentSpec = "expert", rollouts: int = ROLLOUTS
     ) -> None:
-        self.game = ruleset(game).name
+        self.game = get_ruleset(game).name
         self.rollouts = checked_integer("rollouts", rollouts, 0, MOST_ROLLOUTS)
         self.base, self._player = make_agent(base, game), make_agent("hard", game)
 

@@ -10,10 +10,10 @@ import signal
 import numpy as np
 
 from okey_env import Agent, Games, make_agent
+from okey_env.constants import OKEY, SEATS, Array
 from okey_env.deal import SEED_RANGES
-from okey_env.rules.rulesets import ruleset
-from okey_env.running.seating import Seating
-from okey_env.terms import OKEY, SEATS, Array
+from okey_env.rules.rulesets import get_ruleset
+from okey_env.runtime.seating import Seating
 
 GAME = "101"
 BATCH = 1000
@@ -52,7 +52,7 @@ def gains(agent: Agent, seeds: range, seat: int) -> Array:
         Seating(games, lead=seat).play([hard] * (SEATS - 1), rng)
         rows, games = rows[~games.over], games[~games.over]
         if not len(rows):
-            return found * ruleset(GAME).points_a_reward
+            return found * get_ruleset(GAME).points_a_reward
         theirs = games[:]
         Seating(games, lead=(seat - 1) % SEATS).play([agent], rng)
         Seating(theirs, lead=(seat - 1) % SEATS).play([hard], rng)

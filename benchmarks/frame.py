@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 
 import pygame
 
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 from play.app import App
 from play.host import Host
 from play.jobs import running_jobs
@@ -37,11 +37,11 @@ Step = Callable[[int], object]
 def scenes(app: App, rules: str) -> Iterator[tuple[str, Step]]:
     """Puts each scene on the screen, and yields what changes in it before each frame."""
     bots, layout = Bots(), LAYOUTS[rules]
-    host = Host(app.folder, lambda: app.settings, bots, ruleset(rules).game(0))
+    host = Host(app.folder, lambda: app.settings, bots, get_ruleset(rules).game_class(0))
     app.show(TableScreen(app, host))
 
     def seat_after(moves: int) -> None:
-        match = ruleset(rules).match(1, game=None)
+        match = get_ruleset(rules).match_class(1, game=None)
         game = match.game
         while not game.outcome and (len(game.transcript) < moves or game.seat):
             game.play(bots.move(STAND_IN, game))

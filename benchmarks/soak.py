@@ -26,7 +26,7 @@ from okey_env.core.okey101.observe import TILES_SLICES
 from okey_env.core.tiles import KINDS, TILES
 from okey_env.core.turns import SEATS, TAKEN
 from okey_env.observation import observe
-from okey_env.rules.rulesets import RULESETS, ruleset
+from okey_env.rules.rulesets import RULESETS, get_ruleset
 
 EXAMPLES = """\
 examples:
@@ -161,7 +161,7 @@ def agree(agreed: bool, seed: int | None, move: int | None = None) -> None:
 
 def check_tiles(games: Games) -> None:
     """The racks, the stock, the piles, the melds and the indicator hold two of every tile."""
-    rules, tables = ruleset(games.rules), games.packed
+    rules, tables = get_ruleset(games.rules), games.packed
     states = rules.states(tables, np.zeros(len(tables)))
     racks = states[:, rules.state_slices["racks"]].reshape(-1, SEATS, KINDS)
     counts = 2 * (racks.sum(axis=1) + states[:, rules.state_slices["in_stock"]])
@@ -195,7 +195,7 @@ def soak(
     tally: Counter[str] = Counter()
     for batch, first in enumerate(range(0, hands, BATCH), start=1):
         seeds = range(seed + first, seed + min(first + BATCH, hands))
-        options = {name: rng.random() < OPTION_SHARE for name in ruleset(game).options}
+        options = {name: rng.random() < OPTION_SHARE for name in get_ruleset(game).options}
         games = Games.dealt(seeds, game=game, **options)
         seated = [agents[index] for index in rng.integers(len(agents), size=SEATS)]
         if batch % TAKERS_EVERY == 2:

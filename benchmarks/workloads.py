@@ -10,9 +10,9 @@ import gymnasium as gym
 import numpy as np
 
 from okey_env import Game, Games, Views, make_agent
+from okey_env.core.classic.solver.lookup import lookups
+from okey_env.core.classic.solver.survey import distances
 from okey_env.core.jit import Array, kernel
-from okey_env.core.solver.lookup import lookups
-from okey_env.core.solver.survey import distances
 from okey_env.selfplay import SelfPlayEnv
 from okey_env.vector import OkeyVectorEnv
 

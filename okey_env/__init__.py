@@ -11,8 +11,8 @@ from okey_env.rules.classic.game import Game, Outcome
 from okey_env.rules.classic.match import Match
 from okey_env.rules.classic.view import View
 from okey_env.rules.view import Views
-from okey_env.running.agent import Agent, make_agent
-from okey_env.running.games import Games, sample_game
+from okey_env.runtime.agent import Agent, make_agent
+from okey_env.runtime.games import Games, sample_game
 
 __all__ = [
     "DECLARE",

@@ -11,10 +11,10 @@ from okey_env.core.turns import SEATS
 from okey_env.errors import brief, checked_integer
 from okey_env.observation import observe
 from okey_env.rules.view import Views
-from okey_env.running.conventions import unit_box
-from okey_env.running.episodes import ONLY_TABLE, Episodes, MaskAdvice
-from okey_env.running.options import GAMES_OWN_REWARD, Dealer, checked_options, deals_to_play
-from okey_env.running.rendering import Display, checked_mode, new_metadata
+from okey_env.runtime.config import GAMES_OWN_REWARD, Dealer, checked_config, deals_to_play
+from okey_env.runtime.conventions import unit_box
+from okey_env.runtime.episodes import ONLY_TABLE, Episodes, MaskAdvice
+from okey_env.runtime.rendering import Display, checked_mode, new_metadata
 
 try:
     from pettingzoo import AECEnv
@@ -51,13 +51,13 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
         rising: bool = False,
     ) -> None:
         super().__init__()
-        options = checked_options(
+        options = checked_config(
             game, observation, reward, shaping, strict, deals, partners=partners, rising=rising
         )
         self._display, self.render_mode = Display(), checked_mode(render_mode)
         self._table, self._seeded = Episodes(1, (), options), False
         self._observation, self._advice = observation, MaskAdvice()
-        name = f"okey{options.rules.name.removeprefix('classic')}_v0"
+        name = f"okey{options.ruleset.name.removeprefix('classic')}_v0"
         self.metadata = new_metadata(name=name, is_parallelizable=False)
         self.possible_agents = list(PLAYERS)
         self.action_spaces = {player: spaces.Discrete(options.actions) for player in PLAYERS}
@@ -68,7 +68,7 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
             )
             for player in PLAYERS
         }
-        self.state_space = unit_box(options.rules.state_width)
+        self.state_space = unit_box(options.ruleset.state_width)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -78,7 +78,9 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         table = self._table
-        deals = deals_to_play(table.rules, options, 1, known=None)  # PettingZoo's tests pass more.
+        deals = deals_to_play(
+            table.ruleset, options, 1, known=None
+        )  # PettingZoo's tests pass more.
         if seed is not None or not self._seeded:
             seed = secrets.randbits(63) if seed is None else checked_integer("seed", seed, 0, 2**64)
             table.seed([seed])
@@ -130,7 +132,7 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
 
     def state(self) -> Array:
         """Every tile, for a critic, with seats counted from the opener."""
-        state: Array = self._table.rules.states(self._table.tables, np.zeros(1))[0]
+        state: Array = self._table.ruleset.states(self._table.tables, np.zeros(1))[0]
         return state
 
     def render(self) -> Any:

@@ -8,17 +8,17 @@ from gymnasium.spaces import Discrete
 
 from okey_env.core.jit import Array
 from okey_env.errors import IllegalMoveError
-from okey_env.running.agent import AgentSpecs, make_opponents
-from okey_env.running.conventions import let_outcomes_through, own_seed, unit_box
-from okey_env.running.episodes import ONLY_TABLE, Episodes, MaskAdvice
-from okey_env.running.options import (
+from okey_env.runtime.agent import AgentSpecs, make_opponents
+from okey_env.runtime.config import (
     GAMES_OWN_REWARD,
     Dealer,
-    checked_options,
+    checked_config,
     checked_seat_option,
     deals_to_play,
 )
-from okey_env.running.rendering import Display, checked_mode, new_metadata
+from okey_env.runtime.conventions import let_outcomes_through, own_seed, unit_box
+from okey_env.runtime.episodes import ONLY_TABLE, Episodes, MaskAdvice
+from okey_env.runtime.rendering import Display, checked_mode, new_metadata
 
 
 class OkeyEnv(gymnasium.Env[Array, Any]):
@@ -41,7 +41,7 @@ class OkeyEnv(gymnasium.Env[Array, Any]):
         partners: bool = False,
         rising: bool = False,
     ) -> None:
-        options = checked_options(
+        options = checked_config(
             *(game, observation, reward, shaping, strict, deals),
             seat=checked_seat_option(seat),
             partners=partners,
@@ -54,12 +54,12 @@ class OkeyEnv(gymnasium.Env[Array, Any]):
         self._seeded = self._running = False
         self.metadata = new_metadata()
         self.observation_space = unit_box(options.width)
-        self.action_space = Discrete(options.rules.actions)
+        self.action_space = Discrete(options.ruleset.actions)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        deals = deals_to_play(self._table.rules, options, 1)
+        deals = deals_to_play(self._table.ruleset, options, 1)
         super().reset(seed=seed)
         self._table.seed([own_seed(self, self._seeded) if seed is None else seed])
         self._seeded, self._running = True, False

@@ -23,7 +23,7 @@ def observe(views: BaseView | Views, observation: str = "tiles") -> Array:
     """The environment's observation of a view, or one row for each view of a batch."""
     if not isinstance(views, BaseView | Views):
         raise TypeError(f"expected a View or Views, not {brief(views)}")
-    rules = RULESETS[views.rules]
-    rows = np.empty((len(views.packed), rules.width_of(observation)), np.float32)
-    rules.loops.encode(rules.loops.lookups(), views.packed, rows)
+    ruleset = RULESETS[views.rules]
+    rows = np.empty((len(views.packed), ruleset.width_of(observation)), np.float32)
+    ruleset.loops.encode(ruleset.loops.lookups(), views.packed, rows)
     return rows if isinstance(views, Views) else rows[0]

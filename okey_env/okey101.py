@@ -13,7 +13,7 @@ from okey_env.rules.okey101.melds import Meld, read_meld
 from okey_env.rules.okey101.opening import Opening, best_opening
 from okey_env.rules.okey101.refusals import RefusedMove
 from okey_env.rules.okey101.view import View
-from okey_env.running import games
+from okey_env.runtime import games
 
 __all__ = [
     "ACTIONS",

@@ -52,7 +52,7 @@ def from_data(data: object) -> Record:
     if (rules := field(data, "rules", str)) not in RULESETS:
         known = " and ".join(map(repr, RULESETS))
         raise FormatError(f"the rules are {brief(rules)}; this Okey plays only {known}")
-    game, players = RULESETS[rules].game.from_data(data), data.get("players")
+    game, players = RULESETS[rules].game_class.from_data(data), data.get("players")
     return Record(game, None if players is None else tuple(players))
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from okey_env.core.jit import Array
-from okey_env.rules.rulesets import ruleset
-from okey_env.running.agent import AgentSpecs
-from okey_env.running.options import deals_to_play
+from okey_env.rules.rulesets import get_ruleset
+from okey_env.runtime.agent import AgentSpecs
+from okey_env.runtime.config import deals_to_play
 from okey_env.vector import OkeyVectorEnv
 
 try:
@@ -29,13 +29,13 @@ class OkeyVecEnv(VecEnv):
 
     def __init__(self, num_envs: int, **options: Any) -> None:
         self._env = OkeyVectorEnv(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
-        self._rules = ruleset(options.get("game", "classic"))
+        self._ruleset = get_ruleset(options.get("game", "classic"))
         super().__init__(
             self._env.num_envs, self._env.single_observation_space, self._env.single_action_space
         )
 
     def reset(self) -> Array:
-        deals = [deals_to_play(self._rules, options, 1)[0] for options in self._options]
+        deals = [deals_to_play(self._ruleset, options, 1)[0] for options in self._options]
         observations, info = self._env.reset(seed=self._seeds, options={"deal": deals})
         self._reset_seeds()
         self._reset_options()

@@ -7,9 +7,9 @@ from gymnasium.vector import AutoresetMode
 
 from okey_env.core.shuffling import spread_seeds
 from okey_env.rules.deal import HIGHEST_SEED
-from okey_env.running.batch import BatchEnv
-from okey_env.running.options import GAMES_OWN_REWARD, Dealer, checked_options
-from okey_env.running.rendering import new_metadata
+from okey_env.runtime.batch import BatchEnv
+from okey_env.runtime.config import GAMES_OWN_REWARD, Dealer, checked_config
+from okey_env.runtime.rendering import new_metadata
 
 __all__ = ["SelfPlayEnv"]
 
@@ -39,7 +39,7 @@ class SelfPlayEnv(BatchEnv):
         partners: bool = False,
         rising: bool = False,
     ) -> None:
-        options = checked_options(
+        options = checked_config(
             *(game, observation, reward, shaping, strict, deals),
             max_episode_steps=max_episode_steps,
             partners=partners,

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from gymnasium.vector import AutoresetMode
 
 from okey_env.rules.games import MOST_GAMES as MOST_TABLES
-from okey_env.running.agent import AgentSpecs, make_opponents
-from okey_env.running.batch import BatchEnv
-from okey_env.running.options import GAMES_OWN_REWARD, Dealer, checked_options, checked_seat_option
-from okey_env.running.rendering import new_metadata
+from okey_env.runtime.agent import AgentSpecs, make_opponents
+from okey_env.runtime.batch import BatchEnv
+from okey_env.runtime.config import GAMES_OWN_REWARD, Dealer, checked_config, checked_seat_option
+from okey_env.runtime.rendering import new_metadata
 
 __all__ = ["MOST_TABLES", "OkeyVectorEnv"]
 
@@ -37,7 +37,7 @@ class OkeyVectorEnv(BatchEnv):
         partners: bool = False,
         rising: bool = False,
     ) -> None:
-        options = checked_options(
+        options = checked_config(
             *(game, observation, reward, shaping, strict, deals),
             seat=checked_seat_option(seat),
             max_episode_steps=max_episode_steps,
@@ -53,6 +53,6 @@ class OkeyVectorEnv(BatchEnv):
 
     def set_opponents(self, opponents: AgentSpecs) -> None:
         """Seat other opponents at every table, from the next move on."""
-        agents = make_opponents(opponents, self._options.rules.name)
+        agents = make_opponents(opponents, self._options.ruleset.name)
         for _, block in self._blocks:
             block.opponents = agents

@@ -7,8 +7,8 @@ from typing import Any
 from okey_env import Match, okey101
 from okey_env.rules.game import AnyGame
 from okey_env.rules.match import AnyMatch
-from okey_env.rules.rulesets import ruleset
-from okey_env.running.agent import BUILT_IN
+from okey_env.rules.rulesets import get_ruleset
+from okey_env.runtime.agent import BUILT_IN
 from play.session.bots import STAND_IN, Bots
 from play.session.sitting import Sitting
 from play.storage.folder import Folder
@@ -108,7 +108,7 @@ class Host:
         chosen: dict[str, Any] = dict.fromkeys(options, True)
         settings = self._settings()
         if not match:
-            return ruleset(rules).game(**chosen)
+            return get_ruleset(rules).game_class(**chosen)
         if rules == "101":
             return okey101.Match(hands=settings.hands, **chosen)
         return Match(

@@ -11,7 +11,7 @@ import pygame
 from agents.commands import claim
 from okey_env.files import replacing
 from okey_env.records import read_records
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 from play.app import App, Screen
 from play.host import Host, lasting
 from play.loop import Loop
@@ -51,7 +51,7 @@ def load(app: App, request: Request, compiler: Compiler | None = None) -> Callab
     if request.watch:
         specs = opponents or (app.settings.opponents[0], *app.settings.opponents)
         return partial(WatchScreen, app, bots, specs, request.seed, rules, **options)
-    game = None if request.seed is None else ruleset(rules).game(request.seed, **options)
+    game = None if request.seed is None else get_ruleset(rules).game_class(request.seed, **options)
     host = Host(app.folder, lambda: app.settings, bots, game, opponents, rules, options)
     playing = {"game": rules, **host.main.game.options}  # What New Game should offer first.
     if any(getattr(app.settings, name) != value for name, value in playing.items()):

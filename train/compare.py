@@ -26,17 +26,17 @@ import torch
 from torch import Tensor
 
 from agents.benchmark import benchmark
+from agents.okey101.expert.features import WIDTH
+from agents.okey101.expert.lines import NO_ACTION
+from agents.okey101.expert.network import POINTS
+from agents.okey101.expert.options import Options, list_options, play_lines
 from agents.trained import TrainedAgent, expert_path
-from agents.trained.turns.features import WIDTH
-from agents.trained.turns.lines import NO_ACTION
-from agents.trained.turns.network import POINTS
-from agents.trained.turns.options import Options, list_options, play_lines
 from agents.trained.weights import Weights, read_weights
 from okey_env import DRAW, TAKE, Games, make_agent
-from okey_env.rules.rulesets import ruleset
-from okey_env.running.agent import make_opponents
-from okey_env.running.seating import Seating
-from okey_env.terms import SEATS, Array
+from okey_env.constants import SEATS, Array
+from okey_env.rules.rulesets import get_ruleset
+from okey_env.runtime.agent import make_opponents
+from okey_env.runtime.seating import Seating
 from train.networks.actor import arrays_of, stack
 from train.runs.command import option
 from train.runs.curve import Score
@@ -70,7 +70,7 @@ class Args(RunArgs):
 
 
 class Judgement(torch.nn.Module):
-    """The torch twin of `agents.trained.turns.network`."""
+    """The torch twin of `agents.okey101.expert.network`."""
 
     def __init__(self, start: str) -> None:
         super().__init__()
@@ -166,7 +166,7 @@ def _points_so_far(games: Games, seats: Array, partners: bool) -> Array:
     penalties = games.packed["penalties"]
     allies = np.stack([penalties[rows, seats], penalties[rows, opposite]][: 1 + partners])
     others = (penalties.sum(axis=1) - allies.sum(axis=0)) / (SEATS - len(allies))
-    payoffs = games.payoffs("points")[rows, seats] * ruleset(GAME).points_a_reward
+    payoffs = games.payoffs("points")[rows, seats] * get_ruleset(GAME).points_a_reward
     return np.where(games.over, payoffs, others - allies.mean(axis=0))
 
 

@@ -24,10 +24,10 @@ import numpy as np
 from agents.commands import check_outputs, claim
 from agents.trained.network import ACTIVATIONS
 from agents.trained.weights import OWN_WAY, Weights
+from okey_env.constants import Array
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike
 from okey_env.rules.rulesets import RULESETS, Ruleset
-from okey_env.terms import Array
 from train.networks.model_zip import Policy, read_policy
 from train.runs.command import new_parser
 

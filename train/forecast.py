@@ -25,13 +25,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy, binary_cross_entropy_with_logits
 
-from agents.trained.choices import FORECASTS, OFFERED_NEXT
-from agents.trained.faces import FACE_WIDTH, describe_faces
+from agents.classic.expert.choices import FORECASTS, OFFERED_NEXT
+from agents.classic.expert.faces import FACE_WIDTH, describe_faces
 from agents.trained.weights import Weights
 from okey_env import Agent, make_agent
+from okey_env.constants import Array
 from okey_env.observation import SLICES, STATE_SLICES
-from okey_env.running.agent import make_opponents
-from okey_env.terms import FARTHEST, Array
+from okey_env.rules.classic.constants import FARTHEST
+from okey_env.runtime.agent import make_opponents
 from train.networks.actor import arrays_of, stack
 from train.networks.choosing import make_actor
 from train.networks.critic import by_place

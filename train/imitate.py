@@ -21,7 +21,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from agents.trained.network import NEVER
-from okey_env.running.agent import make_opponents
+from okey_env.runtime.agent import make_opponents
 from train.runs.command import option
 from train.runs.folder import Run
 from train.runs.lessons import Recorded, agent_lessons, tables_for

@@ -27,7 +27,7 @@ from stable_baselines3.common.vec_env import VecMonitor
 
 from agents.trained import TrainedAgent, load
 from okey_env import Agent
-from okey_env.running.agent import make_opponents
+from okey_env.runtime.agent import make_opponents
 from okey_env.sb3 import OkeyVecEnv
 from train.networks.actor import Actor
 from train.networks.policy import OkeyPolicy, Prepared

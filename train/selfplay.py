@@ -25,9 +25,9 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from agents.trained.network import NEVER
-from okey_env.running.agent import ask
+from okey_env.constants import SEATS, Array
+from okey_env.runtime.agent import ask
 from okey_env.selfplay import SelfPlayEnv
-from okey_env.terms import SEATS, Array
 from train.networks.actor import Actor
 from train.networks.critic import Critic
 from train.runs.command import option

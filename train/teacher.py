@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from agents.coach.widening import worth_widening
+from agents.classic.widening import worth_widening
 from okey_env import DECLARE, DRAW, TAKE, Agent, Views, make_agent
+from okey_env.constants import OKEY, TILES, Array
 from okey_env.observation import SLICES, observe
-from okey_env.running.agent import ask
-from okey_env.terms import FARTHEST, MOST_DISCARDS, OKEY, TILES, Array
+from okey_env.rules.classic.constants import FARTHEST, MOST_DISCARDS
+from okey_env.runtime.agent import ask
 
 DISCARDS_PER_WAIT = 2.0  # The later it is, the wider the wait must be to play on.
 

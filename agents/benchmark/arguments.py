@@ -7,7 +7,7 @@ from pathlib import Path
 from agents.benchmark.run import DEALS, LEAGUE_DEALS, SECRET, Seed
 from okey_env.deal import SEED_RANGES
 from okey_env.rules.rulesets import RULESETS
-from okey_env.running.agent import LEVELS
+from okey_env.runtime.agent import LEVELS
 
 PROGRAM = "python -m agents.benchmark"
 STANDARD_OUTPUT = "-"

@@ -18,10 +18,10 @@ from agents.benchmark.entrants import Entrant, Pairing
 from agents.benchmark.tally import Hands, Tally, tally_hands
 from agents.benchmark.variant import Variant
 from okey_env import Agent, AgentError, Views
+from okey_env.constants import SEATS, Array
 from okey_env.deal import SEED_RANGES, checked_seed
 from okey_env.errors import brief, checked_integer
 from okey_env.records import LONGEST_NAME, record_line
-from okey_env.terms import SEATS, Array
 
 CHUNK_DEALS = 250  # Changing this changes every result.
 SEARCH_CHUNK_DEALS = 2  # 250 would take an hour, with nothing to share out, show or save meanwhile.

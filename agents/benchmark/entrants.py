@@ -12,7 +12,7 @@ from pathlib import Path
 from agents.search import SearchAgent
 from agents.trained import expert_path, from_bytes
 from okey_env import Agent, make_agent
-from okey_env.running.agent import BUILT_IN, AgentSpec, FunctionAgent
+from okey_env.runtime.agent import BUILT_IN, AgentSpec, FunctionAgent
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ import numpy
 from agents.benchmark.entrants import Entrant
 from agents.benchmark.tally import FINISHES, Tally, points_scale, sample, seat_sample
 from agents.benchmark.variant import Variant
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 
 Interval = tuple[float, float]
 Verdict = Literal["stronger", "weaker", "not distinguishable"]
@@ -66,14 +66,14 @@ class Result:
     points_a_hand_ci: Interval = (0.0, 0.0)
 
     def __post_init__(self) -> None:
-        scale, (low, high) = ruleset(self.game).points_a_reward, self.points_ci
+        scale, (low, high) = get_ruleset(self.game).points_a_reward, self.points_ci
         object.__setattr__(self, "points_a_hand", scale * self.points)
         object.__setattr__(self, "points_a_hand_ci", (scale * low, scale * high))
 
 
 def goes_by_points(game: str) -> bool:
     """A game is judged by its default reward."""
-    return ruleset(game).reward == "points"
+    return get_ruleset(game).reward == "points"
 
 
 @cache

@@ -25,7 +25,7 @@ from okey_env.deal import SEED_RANGES, checked_seed
 from okey_env.errors import checked_integer
 from okey_env.files import PathLike
 from okey_env.records import record_line
-from okey_env.running.agent import LEVELS, AgentSpec
+from okey_env.runtime.agent import LEVELS, AgentSpec
 
 DEALS = 2500
 LEAGUE_DEALS = 250  # Few enough for the built-in league to take under a minute on one core.

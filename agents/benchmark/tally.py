@@ -9,7 +9,7 @@ import numpy as np
 from agents.benchmark.statistics import Sample
 from agents.benchmark.variant import Variant
 from okey_env import Games
-from okey_env.terms import SEATS, Array
+from okey_env.constants import SEATS, Array
 
 Tally = Counter[str]  # Add with `update`: `+` drops negative sums.
 

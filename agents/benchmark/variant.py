@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from okey_env import Games
-from okey_env.rules.rulesets import Ruleset, ruleset
-from okey_env.terms import SEATS
+from okey_env.constants import SEATS
+from okey_env.rules.rulesets import Ruleset, get_ruleset
 
 
 class Variant(NamedTuple):
@@ -14,13 +14,13 @@ class Variant(NamedTuple):
 
     @classmethod
     def checked(cls, game: str, partners: bool, rising: bool) -> "Variant":
-        rules = ruleset(game)
-        rules.game.blank_tables(1, partners=partners, rising=rising)
+        rules = get_ruleset(game)
+        rules.game_class.blank_tables(1, partners=partners, rising=rising)
         return cls(rules.name, bool(partners), bool(rising))
 
     @property
     def rules(self) -> Ruleset:
-        return ruleset(self.game)
+        return get_ruleset(self.game)
 
     @property
     def sides(self) -> int:

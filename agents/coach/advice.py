@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from typing import overload
 
-from agents.coach import classic, okey101
+from agents.classic import coach as classic
+from agents.classic.position import Position
 from agents.coach.findings import Hint, OpeningProspect, Prospect
-from agents.coach.prospects import Position
 from agents.coach.typed import Typed, read_typed
+from agents.okey101 import coach as okey101
 from okey_env import DRAW, TAKE, Analysis, analyse
 from okey_env.okey101 import Deal, Game, Meld, Opening, best_opening
 from okey_env.rules.notation import Tiles
 from okey_env.rules.okey101.view import Minimum
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,8 @@ def advise(
 
     `seen` is all else on show but the indicator and the offer.
     """
-    rules = ruleset(game)
-    typed = read_typed(tiles, indicator, seen, offered, min(rules.deal.rack_sizes))
+    rules = get_ruleset(game)
+    typed = read_typed(tiles, indicator, seen, offered, min(rules.deal_class.rack_sizes))
     return _opening_advice(typed) if rules.name == Game.rules else _classic_advice(typed)
 
 

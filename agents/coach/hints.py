@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from agents.coach import classic, okey101
+from agents.classic import coach as classic
 from agents.coach.findings import Doubt, Hint
-from agents.coach.weighing import Stakes
+from agents.coach.move_cost import Stakes
+from agents.okey101 import coach as okey101
 from okey_env import Agent, make_agent
 from okey_env.rules.view import BaseView, checked_view
-from okey_env.running.agent import AgentSpec
+from okey_env.runtime.agent import AgentSpec
 
 
 class Coach(Protocol):

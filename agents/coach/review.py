@@ -11,14 +11,14 @@ from typing import Any, NamedTuple, get_args
 
 from agents.coach.findings import Doubt, Hint, Kind, Kind101, Prospect
 from agents.coach.hints import COACHES, Coach
-from agents.coach.weighing import Verdict, weigh
+from agents.coach.move_cost import Verdict, weigh
 from okey_env import DRAW, TAKE, Agent, make_agent
+from okey_env.constants import SEATS
 from okey_env.errors import brief, checked_integer
 from okey_env.records import positions
 from okey_env.rules.deal import checked_seat
 from okey_env.rules.game import AnyGame, BaseGame
-from okey_env.running.agent import AgentSpec
-from okey_env.terms import SEATS
+from okey_env.runtime.agent import AgentSpec
 
 _GRAVEST_FIRST = get_args(Kind) + get_args(Kind101)
 

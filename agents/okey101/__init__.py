@@ -1,1 +1,1 @@
-"""The rule-based players of Okey 101."""
+"""Okey 101's bots, expert, beliefs and coach. `agents.games` finds them by name."""

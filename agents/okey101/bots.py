@@ -5,19 +5,19 @@ from typing import ClassVar
 import numpy as np
 
 from agents.okey101.discarding import best_discard
-from agents.okey101.laying import NO_ACTION, first_allowed, next_meld, next_pair
+from agents.okey101.melding import NO_ACTION, first_allowed, next_meld, next_pair
 from agents.okey101.planning import planned_move
 from okey_env import Agent, Views
 from okey_env.core.jit import Array, helper, inline, kernel, lowest, popcount, scratch
 from okey_env.core.okey101.actions import ADD_LOW, ADD_TO_GROUP, PAIR, SWAP, allowed
+from okey_env.core.okey101.api import NAME
 from okey_env.core.okey101.board import CLOSED, MELDS, costly_kinds, still_needed
 from okey_env.core.okey101.melds import most_pairs, one_higher, one_lower
-from okey_env.core.okey101.seam import NAME
 from okey_env.core.okey101.solver import LAYOUT, Lookup, best_melds, best_value, lookups
 from okey_env.core.okey101.view import PackedView
 from okey_env.core.tiles import ALL_FACES, NO_TILE, NUMBERS, add, bag_at, pop
 from okey_env.core.turns import DRAW, HAND, TAKE
-from okey_env.running.agent import checked_player
+from okey_env.runtime.agent import checked_player
 
 EASY_OVERLOOKS = 0.5  # How often `easy` fails to notice a discard that it could take.
 WITHIN_REACH, MANY_PAIRS, LATE_STOCK = 30, 8, 5  # Points, pairs and tiles: see `_waits`.
@@ -66,10 +66,10 @@ def _hard_moves(lookups: Array, packed: Array, actions: Array) -> None:
 
 @kernel
 def _plain_moves(
-    lookups: Array, packed: Array, attentive: bool, luck: Array, actions: Array
+    lookups: Array, packed: Array, attentive: bool, uniform: Array, actions: Array
 ) -> None:
     for index in range(len(packed)):
-        actions[index] = plain_move(lookups[0], packed[index], attentive, luck[index])
+        actions[index] = plain_move(lookups[0], packed[index], attentive, uniform[index])
 
 
 @helper
@@ -101,11 +101,13 @@ def _waits(lookup: Lookup, view: PackedView) -> bool:
 
 
 @helper
-def plain_move(lookup: Lookup, view: PackedView, attentive: bool, luck: float) -> int:
+def plain_move(lookup: Lookup, view: PackedView, attentive: bool, uniform: float) -> int:
     if view.to_move != view.seat:
         return NO_ACTION
     if not view.holding_extra:
-        return TAKE if view.offered != NO_TILE and (attentive or luck >= EASY_OVERLOOKS) else DRAW
+        return (
+            TAKE if view.offered != NO_TILE and (attentive or uniform >= EASY_OVERLOOKS) else DRAW
+        )
     held = bag_at(view.bags, HAND)[0]
     action = next_meld(lookup, view)
     if action == NO_ACTION:
@@ -115,7 +117,7 @@ def plain_move(lookup: Lookup, view: PackedView, attentive: bool, luck: float) -
         action = next_pair(lookup, view)
     if action == NO_ACTION:
         action = first_allowed(view, ADD_LOW, ADD_TO_GROUP, -1)
-    return _plain_discard(lookup, view, attentive, luck) if action == NO_ACTION else action
+    return _plain_discard(lookup, view, attentive, uniform) if action == NO_ACTION else action
 
 
 @inline
@@ -124,12 +126,12 @@ def _narrowed(kinds: int, preferred: int) -> int:
 
 
 @inline
-def _plain_discard(lookup: Lookup, view: PackedView, attentive: bool, luck: float) -> int:
+def _plain_discard(lookup: Lookup, view: PackedView, attentive: bool, uniform: float) -> int:
     rack = bag_at(view.bags, HAND)
     loose = best_melds(lookup, rack, scratch(LAYOUT))[0] & ALL_FACES
     kinds = _narrowed(_narrowed(_narrowed(rack[0], ALL_FACES), ~costly_kinds(view)), loose)
     if not attentive:
-        for _ in range(int(luck * popcount(kinds))):
+        for _ in range(int(uniform * popcount(kinds))):
             kinds &= kinds - 1
         return lowest(kinds)
     closed = view.opened[view.seat] == CLOSED

@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from agents.okey101.laying import NO_ACTION, action_of, first_allowed
+from agents.okey101.melding import NO_ACTION, action_of, first_allowed
 from okey_env.core.jit import Array, helper, inline, lowest, record, scratch
 from okey_env.core.okey101.actions import (
     ADD_HIGH,

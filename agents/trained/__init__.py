@@ -9,11 +9,11 @@ from agents.trained.network import Stored
 from agents.trained.onnx_file import OnnxFile, is_onnx
 from agents.trained.weights import loading, weights_in
 from okey_env import Agent, Views
+from okey_env.constants import Array
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike
-from okey_env.rules.rulesets import ruleset
-from okey_env.running.agent import checked_player
-from okey_env.terms import Array
+from okey_env.rules.rulesets import get_ruleset
+from okey_env.runtime.agent import checked_player
 
 EXPERT_WEIGHTS = Path(__file__).parent.parent / "expert.safetensors"
 _LOWEST_SCORE = np.float32(-1e38)
@@ -53,7 +53,7 @@ def load(path: PathLike, game: str = "classic") -> TrainedAgent:
 
 def from_bytes(content: bytes, game: str = "classic", path: PathLike = "") -> TrainedAgent:
     """The content says which kind of file it is. The path only helps to word a refusal."""
-    game = ruleset(game).name
+    game = get_ruleset(game).name
     if is_onnx(content) or (Path(path).suffix.lower() == ".onnx" and content[8:9] != b"{"):
         return TrainedAgent(OnnxFile(content, game))
     agent = TrainedAgent(weights_in(content, path))

@@ -1,8 +1,8 @@
 """The `mlp` network, which knows nothing of tiles."""
 
 from agents.trained.network import ACTIVATIONS, Blueprint, Network, Stack
-from okey_env.rules.rulesets import ruleset
-from okey_env.terms import Array
+from okey_env.constants import Array
+from okey_env.rules.rulesets import get_ruleset
 
 
 class FlatNetwork(Network):
@@ -14,8 +14,8 @@ class FlatNetwork(Network):
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
-        rules = ruleset(self.game)
-        widths = rules.observations[self.observation], rules.actions
+        ruleset = get_ruleset(self.game)
+        widths = ruleset.observations[self.observation], ruleset.actions
         self._layers = Stack(blueprint.tensors, "layers", *widths, blueprint.activation)
 
     def scores(self, inputs: Array) -> Array:

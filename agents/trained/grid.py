@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.trained.network import Blueprint, Network, Stack, relu
+from okey_env.constants import COLOURS, FACES, KINDS, NUMBERS, OKEY, TILES, Array
 from okey_env.files import FormatError
 from okey_env.okey101 import ACTION_ROWS
-from okey_env.rules.rulesets import ruleset
-from okey_env.terms import COLOURS, FACES, FARTHEST, KINDS, NUMBERS, OKEY, TILES, Array
+from okey_env.rules.classic.constants import FARTHEST
+from okey_env.rules.rulesets import get_ruleset
 
 # The kind in each cell, and the cell, counted row by row, from which each kind is read.
 CELL_KINDS = np.vstack([np.arange(FACES).reshape(COLOURS, NUMBERS).T, np.full(COLOURS, OKEY)])
@@ -52,19 +53,21 @@ class Plan(NamedTuple):
 
 @cache
 def plan_of(game: str) -> Plan:
-    rules = ruleset(game)
-    spans = {k: range(v.start, v.stop) for k, v in rules.slices.items() if k not in _NOT_BY_KIND}
+    ruleset = get_ruleset(game)
+    spans = {k: range(v.start, v.stop) for k, v in ruleset.slices.items() if k not in _NOT_BY_KIND}
     names = sorted(spans, key=lambda name: len(spans[name]) < KINDS)
     columns = np.array([column for name in names for column in spans[name]])
     gains = np.array([_GAINS.get(name, 1) for name in names for _ in spans[name]], np.float32)
     planes = sum(len(span) // KINDS for span in spans.values())
     start = columns.tolist().index(spans["offered"].start)
     offered, facts = slice(start, start + KINDS), len(columns) - planes * KINDS
-    return Plan(columns, gains, offered, planes, facts, *divmod(rules.actions, KINDS), _melds(game))
+    return Plan(
+        columns, gains, offered, planes, facts, *divmod(ruleset.actions, KINDS), _melds(game)
+    )
 
 
 def _melds(game: str) -> Array:
-    melds = np.zeros((KINDS, ruleset(game).actions), np.float32)
+    melds = np.zeros((KINDS, get_ruleset(game).actions), np.float32)
     for face in range(FACES if game == "101" else 0):
         colour, number = divmod(face, NUMBERS)
         for length in (3, 4, 5):

@@ -8,9 +8,9 @@ from typing import ClassVar, Protocol
 import numpy as np
 
 from okey_env import Views
+from okey_env.constants import Array
 from okey_env.files import FormatError, PathLike
 from okey_env.observation import observe
-from okey_env.terms import Array
 
 NEVER = -1e4  # A score that softmax turns into 0.
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from agents.commands import install_command
 from agents.trained.network import Network
+from okey_env.constants import Array
 from okey_env.errors import brief, described
 from okey_env.files import FormatError, PathLike, write_atomically
-from okey_env.rules.rulesets import ruleset
-from okey_env.terms import Array
+from okey_env.rules.rulesets import get_ruleset
 
 _IR_VERSION_TAG = b"\x08"
 _ONLY_FATAL_ERRORS = 4
@@ -36,13 +36,16 @@ class OnnxFile:
 class OnnxNetwork(Network):
     def __init__(self, file: OnnxFile) -> None:
         self._file, self._session, self.game = file, _session(file.content), file.game
-        metadata, rules = self._session.get_modelmeta().custom_metadata_map, ruleset(file.game)
+        metadata, ruleset = (
+            self._session.get_modelmeta().custom_metadata_map,
+            get_ruleset(file.game),
+        )
         if metadata.get("game", self.game) != self.game:
             raise FormatError(f"it was made for --game {brief(metadata['game'])}, not {self.game}")
         self._input, batch, width = _only_input(self._session)
-        self._one_at_a_time, self._actions = batch == 1, rules.actions
+        self._one_at_a_time, self._actions = batch == 1, ruleset.actions
         self.observation = _observation(metadata.get("observation"), width, self.game)
-        self.scores(np.zeros((2, rules.observations[self.observation]), np.float32))
+        self.scores(np.zeros((2, ruleset.observations[self.observation]), np.float32))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OnnxNetwork, (self._file,)  # A session cannot be copied.
@@ -107,7 +110,7 @@ def _only_input(session: Any) -> tuple[str, object, object]:
 
 
 def _observation(named: str | None, width: object, game: str) -> str:
-    widths = ruleset(game).observations
+    widths = get_ruleset(game).observations
     for name, wanted in widths.items():
         fits = width == wanted or (named is not None and not isinstance(width, int))
         if fits and named in (None, name):

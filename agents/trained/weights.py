@@ -10,17 +10,17 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from agents.classic.expert.network import TileNetwork
 from agents.commands import pasteable
+from agents.okey101.expert.network import TurnNetwork
 from agents.trained.flat import FlatNetwork
 from agents.trained.grid import GridNetwork
 from agents.trained.network import Blueprint, Network
 from agents.trained.onnx_file import is_onnx
-from agents.trained.tile import TileNetwork
-from agents.trained.turns.network import TurnNetwork
+from okey_env.constants import Array
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike, field, versioned, write_atomically
 from okey_env.observation import OBSERVATION_VERSION
-from okey_env.terms import Array
 
 FORMAT, VERSION = "okey-weights", 1
 LARGEST_FILE = 256 * 2**20

@@ -1,11 +1,11 @@
-"""Learners' episodes at many tables: dealing, moves, rewards and endings. Templates: see `seam`."""
+"""Episodes at many tables: deals, moves, rewards and endings. Templates: see `game_api`."""
 
 from typing import Protocol
 
 import numpy as np
 
+from okey_env.core.game_api import UNBOUND, GameApi, Table
 from okey_env.core.jit import Array, helper, record, scratch
-from okey_env.core.seam import UNBOUND, Seam, Table
 from okey_env.core.shuffling import TRAINING_SEEDS, scramble, shuffle
 from okey_env.core.turns import DRAW, SEATS, same_side
 
@@ -44,7 +44,7 @@ class Episode(Protocol):
     fresh: bool  # Dealt, and not yet shown to the learner.
 
 
-game: Seam = UNBOUND
+api: GameApi = UNBOUND
 
 
 @helper
@@ -67,14 +67,14 @@ def deal_next(
 ) -> None:
     for row in rows:
         learners[row] = _shuffle_next(tables[row], episodes[row], seat)
-        game.begin(lookups[0], tables[row])
+        api.begin(lookups[0], tables[row])
 
 
 def first_masked(tables: Array, episodes: Array, actions: Array) -> int:
     """The first running episode whose action is not on offer, or -1."""
     for row in range(len(tables)):
         table, action = tables[row], actions[row]
-        offered = action == DRAW if game.is_over(table) else game.is_legal(table, action)
+        offered = action == DRAW if api.is_over(table) else api.is_legal(table, action)
         if not (offered or episodes[row].terminated or episodes[row].truncated):
             return row
     return -1
@@ -90,13 +90,13 @@ def play_learners(
         episode.mover = table.seat if seat == EVERY_SEAT else learners[row]
         if episode.terminated or episode.truncated:
             learners[row] = _shuffle_next(table, episode, seat)
-            game.begin(lookups[0], table)
-        elif game.is_legal(table, actions[row]):
-            game.move(lookups[0], table, actions[row])
-        elif actions[row] != DRAW or not game.is_over(table):
+            api.begin(lookups[0], table)
+        elif api.is_legal(table, actions[row]):
+            api.move(lookups[0], table, actions[row])
+        elif actions[row] != DRAW or not api.is_over(table):
             episode.illegal, table.seat = True, episode.mover
-            game.forfeit(table)
-        waiting |= table.seat != learners[row] and not game.is_over(table)
+            api.forfeit(table)
+        waiting |= table.seat != learners[row] and not api.is_over(table)
     return waiting
 
 
@@ -113,21 +113,21 @@ def report(
     masks: Array,
 ) -> int:
     """Settle rewards and endings, and show each learner its table. Returns how many ended."""
-    view, ended = scratch(game.VIEW), 0
+    view, ended = scratch(api.VIEW), 0
     for row in range(len(tables)):
         table, episode = tables[row], episodes[row]
         if after == RESTART and not episode.fresh:
             continue
-        over, all_learn = game.is_over(table), learners[row] == EVERY_SEAT
+        over, all_learn = api.is_over(table), learners[row] == EVERY_SEAT
         observer = table.seat if all_learn else learners[row]
         if after == STEP or episode.fresh:
             # A reward is the change in standing: minus the shortfall, and in the end the payoff.
             for index in range(SEATS if all_learn else 1):
                 seat, standing = index if all_learn else observer, episode.potentials[index]
                 if over:
-                    standing = 0.0 if episode.fresh else game.payoff(table, seat, by_points)
+                    standing = 0.0 if episode.fresh else api.payoff(table, seat, by_points)
                 elif episode.fresh or seat == episode.mover:
-                    standing = -shaping * game.shortfall(lookups[0], table, seat) if shaping else 0
+                    standing = -shaping * api.shortfall(lookups[0], table, seat) if shaping else 0
                 episode.rewards[index] = (
                     0 if episode.fresh else standing - episode.potentials[index]
                 )
@@ -140,9 +140,9 @@ def report(
                 episode.won = won and not episode.illegal
                 ended += episode.terminated or episode.truncated
             episode.fresh = False
-        game.look(table, observer, view)
-        game.encode(lookups[0], view, observations[row])
-        game.write_mask(table, masks[row])
+        api.look(table, observer, view)
+        api.encode(lookups[0], view, observations[row])
+        api.write_mask(table, masks[row])
         if over:  # So that no mask is empty. Drawing then ends the episode, if it has not ended.
             masks[row, DRAW] = 1
     return ended

@@ -32,9 +32,9 @@ def put_all(heaps: Heaps, heap: int, bag: Bag) -> None:
 
 
 @inline
-def pull(heaps: Heaps, heap: int, luck: int, step: int) -> int:
+def pull(heaps: Heaps, heap: int, stream: int, step: int) -> int:
     """Remove a tile at random."""
-    index = below(heaps.sizes[heap], luck, step)
+    index = below(heaps.sizes[heap], stream, step)
     kind = int(heaps.tiles[heap, index])
     heaps.sizes[heap] -= 1
     heaps.tiles[heap, index] = heaps.tiles[heap, heaps.sizes[heap]]
@@ -42,7 +42,7 @@ def pull(heaps: Heaps, heap: int, luck: int, step: int) -> int:
 
 
 @helper
-def hide_tiles(view: Any, luck: int, heaps: Heaps) -> None:
+def hide_tiles(view: Any, stream: int, heaps: Heaps) -> None:
     """Fill the racks from a view of either game. The unseen tiles that remain are the stock."""
     for heap in range(SEATS + 1):
         heaps.sizes[heap] = 0
@@ -53,4 +53,4 @@ def hide_tiles(view: Any, luck: int, heaps: Heaps) -> None:
             put_all(heaps, seat, subtract(bag_at(view.bags, HAND), taken))
             continue
         for _ in range(view.rack_sizes[seat] - count_among(taken, ALL_KINDS)):
-            put(heaps, seat, pull(heaps, UNSEEN_HEAP, luck, heaps.sizes[UNSEEN_HEAP]))
+            put(heaps, seat, pull(heaps, UNSEEN_HEAP, stream, heaps.sizes[UNSEEN_HEAP]))

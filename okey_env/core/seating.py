@@ -1,16 +1,16 @@
-"""The loop that hands the turn from agent to agent at many tables. A template: see `seam`.
+"""The loop that hands the turn from agent to agent at many tables. A template: see `game_api`.
 
 Each table has a *lead* seat, and agents sit at the places after it: place 1 plays next after the
 lead, and place 4 is the lead itself.
 """
 
+from okey_env.core.game_api import UNBOUND, GameApi
 from okey_env.core.jit import Array
-from okey_env.core.seam import UNBOUND, Seam
 from okey_env.core.turns import SEATS
 
 ILLEGAL = -1
 
-game: Seam = UNBOUND
+api: GameApi = UNBOUND
 
 
 def relay(
@@ -30,18 +30,18 @@ def relay(
     in which case nothing has moved. Both jobs share a call because calls are dear.
     """
     for index in range(len(actions)):
-        if not game.is_legal(tables[rows[index]], actions[index]):
+        if not api.is_legal(tables[rows[index]], actions[index]):
             return ILLEGAL, index
     for index in range(len(actions)):
-        game.move(lookups[0], tables[rows[index]], actions[index])
+        api.move(lookups[0], tables[rows[index]], actions[index])
 
     # A place finishes its turn at every table before the next begins, which keeps batches large.
     for _ in range(last_place):
         count = 0
         for row in range(len(tables)):
             table = tables[row]
-            if table.seat == (leads[row] + place) & SEATS - 1 and not game.is_over(table):
-                game.look(table, table.seat, views[count])
+            if table.seat == (leads[row] + place) & SEATS - 1 and not api.is_over(table):
+                api.look(table, table.seat, views[count])
                 rows[count] = row
                 count += 1
         if count:

@@ -78,7 +78,7 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
     @classmethod
     def blank_tables(cls, count: int, **options: object) -> Array:
         """Tables with their options checked and set, and nothing dealt."""
-        tables = np.zeros(count, cls.loops.game.TABLE)
+        tables = np.zeros(count, cls.loops.api.TABLE)
         for name, value in options.items():
             if name not in OPTIONS:
                 raise TypeError(f"unknown option {name!r}: use {' or '.join(cls.option_names)}")
@@ -158,7 +158,7 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
             self._play_text(action)
             return
         number, loops = as_integer(action), self.loops
-        known = number is not None and 0 <= number < loops.game.ACTIONS
+        known = number is not None and 0 <= number < loops.api.ACTIONS
         if not (known and loops.try_move(loops.lookups(), self._tables, number or 0)):
             raise IllegalMoveError(f"{self.view().why_illegal(action)}{UNCHANGED}")
 

@@ -13,12 +13,12 @@ from okey_env.errors import IllegalMoveError, as_integer, brief, checked_integer
 from okey_env.rules.deal import HIGHEST_SEED, checked_seat, checked_seed
 from okey_env.rules.game import AnyGame, BaseGame
 from okey_env.rules.packed import Rows, copy_rows, joined, legal_words, one_row, unpack_bits
-from okey_env.rules.rulesets import Ruleset, ruleset
+from okey_env.rules.rulesets import Ruleset, get_ruleset
 from okey_env.rules.view import BaseView, Views, checked_view
 
 MOST_GAMES = 1_000_000
 
-Luck = np.random.Generator | int | None
+SeedLike = np.random.Generator | int | None
 
 
 class BaseGames:
@@ -34,10 +34,10 @@ class BaseGames:
         self._deal(seeds, game, options)
 
     def _deal(self, seeds: Array, game: str | None, options: dict[str, bool]) -> None:
-        self._ruleset = rules = ruleset(self.default_game if game is None else game)
-        self._tables = rules.game.blank_tables(len(seeds), **options)
+        self._ruleset = ruleset = get_ruleset(self.default_game if game is None else game)
+        self._tables = ruleset.game_class.blank_tables(len(seeds), **options)
         self._tables["seed"] = seeds
-        rules.loops.deal(rules.loops.lookups(), self._tables)
+        ruleset.loops.deal(ruleset.loops.lookups(), self._tables)
 
     @classmethod
     def dealt(cls, seeds: Iterable[int], *, game: str | None = None, **options: bool) -> Self:
@@ -59,28 +59,30 @@ class BaseGames:
                 raise ValueError(
                     f"game {row} is {game.rules} Okey, but game 0 is {listed[0].rules}"
                 )
-        rules = ruleset(listed[0].rules if listed else cls.default_game)
-        return cls.around(rules, joined([game.packed for game in listed], rules.loops.game.TABLE))
+        ruleset = get_ruleset(listed[0].rules if listed else cls.default_game)
+        return cls.around(
+            ruleset, joined([game.packed for game in listed], ruleset.loops.api.TABLE)
+        )
 
     @classmethod
-    def sample(cls, view: BaseView, count: int, rng: Luck = None) -> Self:
+    def sample(cls, view: BaseView, count: int, rng: SeedLike = None) -> Self:
         """Hands in which `view` is what its seat knows, with the unseen tiles placed at random.
 
         They are built from the view alone. Tiles that others were seen to take stay with them.
         """
         if checked_view(view).to_move is None:
             raise ValueError("cannot sample a game from a hand that is over")
-        rules = ruleset(view.rules)
-        tables = rules.game.blank_tables(_checked_count(count))
+        ruleset = get_ruleset(view.rules)
+        tables = ruleset.game_class.blank_tables(_checked_count(count))
         seed = int(np.random.default_rng(rng).integers(HIGHEST_SEED))
-        rules.loops.sample(rules.loops.lookups(), view.packed, seed, tables)
-        return cls.around(rules, tables)
+        ruleset.loops.sample(ruleset.loops.lookups(), view.packed, seed, tables)
+        return cls.around(ruleset, tables)
 
     @classmethod
-    def around(cls, rules: Ruleset, tables: Array) -> Self:
+    def around(cls, ruleset: Ruleset, tables: Array) -> Self:
         """A batch that plays on these very tables."""
         games = cls.__new__(cls)
-        games._ruleset, games._tables = rules, tables
+        games._ruleset, games._tables = ruleset, tables
         return games
 
     @property
@@ -151,7 +153,7 @@ class BaseGames:
             return self.around(self._ruleset, copy_rows(self._tables, index))
         if not -len(self) <= row < len(self):
             raise IndexError(f"there is no game {brief(row)} among {len(self):,}")
-        return self._ruleset.game.at(self._tables[int(row)])
+        return self._ruleset.game_class.at(self._tables[int(row)])
 
     def __iter__(self) -> Iterator[Any]:
         return (self[row] for row in range(len(self)))
@@ -163,10 +165,10 @@ class BaseGames:
         return f"<Games: {len(self):,} hands of {self.rules} Okey, {int(self.over.sum()):,} over>"
 
 
-def look(rules: Ruleset, tables: Array, seats: Array) -> Views:
-    packed = rules.loops.blank_views(len(tables))
-    rules.loops.look(tables, np.array(seats, np.int64), packed)
-    return Views(packed, rules.view)
+def look(ruleset: Ruleset, tables: Array, seats: Array) -> Views:
+    packed = ruleset.loops.blank_views(len(tables))
+    ruleset.loops.look(tables, np.array(seats, np.int64), packed)
+    return Views(packed, ruleset.view_class)
 
 
 def integer_actions(given: Any, count: int, noun: str) -> Array:

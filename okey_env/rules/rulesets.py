@@ -25,7 +25,7 @@ REWARDS = ("win", "points")
 
 @dataclass(frozen=True, eq=False)
 class Ruleset:
-    match: type[AnyMatch]
+    match_class: type[AnyMatch]
     observations: dict[str, int]  # Each one's width. No two are as wide.
     slices: dict[str, slice]  # Of "analysis", which starts with "tiles".
     state_slices: dict[str, slice]
@@ -35,34 +35,34 @@ class Ruleset:
 
     @cached_property
     def name(self) -> str:
-        return self.match.rules
+        return self.match_class.rules
 
     @cached_property
-    def game(self) -> type[AnyGame]:
-        game: type[AnyGame] = vars(self.match)["game_class"]
+    def game_class(self) -> type[AnyGame]:
+        game: type[AnyGame] = vars(self.match_class)["game_class"]
         return game
 
     @cached_property
-    def deal(self) -> type[BaseDeal]:
-        deal: type[BaseDeal] = vars(self.game)["deal_class"]
+    def deal_class(self) -> type[BaseDeal]:
+        deal: type[BaseDeal] = vars(self.game_class)["deal_class"]
         return deal
 
     @cached_property
-    def view(self) -> type[BaseView]:
-        view: type[BaseView] = vars(self.game)["view_class"]
+    def view_class(self) -> type[BaseView]:
+        view: type[BaseView] = vars(self.game_class)["view_class"]
         return view
 
     @cached_property
     def loops(self) -> Loops:
-        return self.game.loops
+        return self.game_class.loops
 
     @cached_property
     def actions(self) -> int:
-        return self.loops.game.ACTIONS
+        return self.loops.api.ACTIONS
 
     @cached_property
     def options(self) -> tuple[str, ...]:
-        return self.game.option_names
+        return self.game_class.option_names
 
     @cached_property
     def state_width(self) -> int:
@@ -86,7 +86,7 @@ class Ruleset:
         return states
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ruleset, (self.name,)
+        return get_ruleset, (self.name,)
 
 
 CLASSIC = Ruleset(
@@ -118,7 +118,7 @@ OKEY_101 = Ruleset(
 RULESETS = {each.name: each for each in (CLASSIC, OKEY_101)}
 
 
-def ruleset(game: object) -> Ruleset:
+def get_ruleset(game: object) -> Ruleset:
     """By name. The number 101 will do for its name."""
     name = str(game) if type(game) is int and game.bit_length() < 16 else game
     if not isinstance(name, str) or name not in RULESETS:

@@ -126,8 +126,8 @@ class BaseView(ABC):
     def why_illegal(self, action: object) -> str:
         """The reason why the mover, whose view this is, cannot play an action."""
         number = as_integer(action)
-        if number is None or not 0 <= number < self.loops.game.ACTIONS:
-            return not_an_action(action, self.loops.game.ACTIONS)
+        if number is None or not 0 <= number < self.loops.api.ACTIONS:
+            return not_an_action(action, self.loops.api.ACTIONS)
         return self._why_illegal(number)
 
     @abstractmethod
@@ -169,7 +169,7 @@ class Views:
         view_class = type(listed[0]) if listed else BaseView.__subclasses__()[0]
         if any(view.rules != view_class.rules for view in listed):
             raise ValueError("a batch holds views of one game, not of classic Okey and 101")
-        return cls(joined([view.packed for view in listed], view_class.loops.game.VIEW), view_class)
+        return cls(joined([view.packed for view in listed], view_class.loops.api.VIEW), view_class)
 
     @property
     def rules(self) -> str:
@@ -193,7 +193,7 @@ class Views:
     @property
     def action_mask(self) -> Array:
         """(batch, actions) int8: 1 for a legal action."""
-        return unpack_bits(legal_words(self.packed), self.view_class.loops.game.ACTIONS)
+        return unpack_bits(legal_words(self.packed), self.view_class.loops.api.ACTIONS)
 
     @property
     def hand(self) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from okey_env import Agent, make_agent
 from okey_env.rules.game import AnyGame
-from okey_env.running.agent import BUILT_IN
+from okey_env.runtime.agent import BUILT_IN
 from play.jobs import Job
 from play.session.compiling import Compiler
 from play.table.views import SeatView, last_kind

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from okey_env.records import FormatError, Record, positions
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 from play.session.bots import STAND_IN, BotFailedError, Bots, BotTurns, pause_after
 from play.session.sitting import HUMAN, PRACTISING
 from play.table.spread import Spread
@@ -82,9 +82,9 @@ class Watching(Playback):
         self, bots: Bots, specs: Sequence[str], seed: int | None, rules: str, **options: Any
     ) -> None:
         def deals() -> Iterator[Record]:
-            yield Record(ruleset(rules).game(seed, **options), tuple(specs))
+            yield Record(get_ruleset(rules).game_class(seed, **options), tuple(specs))
             while True:
-                yield Record(ruleset(rules).game(**options), tuple(specs))
+                yield Record(get_ruleset(rules).game_class(**options), tuple(specs))
 
         self._bots = bots
         super().__init__(deals())

@@ -10,8 +10,8 @@ import threading
 from agents.coach import hint
 from agents.review import review
 from okey_env import View, is_meld, okey101
-from okey_env.rules.rulesets import ruleset
-from okey_env.running.agent import LEVELS
+from okey_env.rules.rulesets import get_ruleset
+from okey_env.runtime.agent import LEVELS
 from play.session.bots import STAND_IN, Bots
 from play.session.sitting import Sitting
 from play.table.arranging import finished_groups
@@ -20,7 +20,7 @@ from play.table.arranging import finished_groups
 def warm_up(rules: str, bots: Bots) -> None:
     """All that the event loop itself calls. Fit for a thread."""
     bots.compiler.wait_for(rules, "table")
-    game = ruleset(rules).game(0)
+    game = get_ruleset(rules).game_class(0)
     sitting = Sitting.begin(game, (STAND_IN,) * 3)
     for way in ("pairs", "melds"):
         sitting.sort(way)
@@ -38,7 +38,7 @@ def warm_up(rules: str, bots: Bots) -> None:
 def _opponents(rules: str) -> None:
     bots = Bots()
     for level in LEVELS:
-        game = ruleset(rules).game(0)
+        game = get_ruleset(rules).game_class(0)
         while game.outcome is None:
             if level == "hard":
                 hint(game.view())
@@ -48,7 +48,7 @@ def _opponents(rules: str) -> None:
 def _review(rules: str) -> None:
     if sys.platform != "win32":
         os.nice(5)  # Nobody is waiting for it yet.
-    game = ruleset(rules).game(1)
+    game = get_ruleset(rules).game_class(1)
     while game.outcome is None and len(game.transcript) < 20:
         game.play(game.legal_actions[0])  # Bad enough for the coach to play it out.
     review(game)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from okey_env import records
 from okey_env.errors import brief
 from okey_env.files import FormatError, field, versioned
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 from play.session.sitting import Sitting
 from play.storage.settings import GAMES
 
@@ -55,7 +55,7 @@ def _read_sitting(data: dict[str, Any]) -> Sitting:
             raise FormatError(
                 f"the match's rules are {brief(rules)}, which this Okey does not play"
             )
-        sitting = Sitting.begin(ruleset(rules).match.from_data(match), opponents)
+        sitting = Sitting.begin(get_ruleset(rules).match_class.from_data(match), opponents)
     elif (seat := field(data, "seat", int)) in range(4):
         sitting = Sitting.begin(records.from_data(data.get("hand")).game, opponents, seat)
     else:

@@ -5,8 +5,8 @@ import pytest
 from plain_players import drawer, taker
 
 from okey_env import DRAW, Agent, AgentError, Game, Games, make_agent
-from okey_env.running.agent import make_opponents
-from okey_env.running.seating import Seating
+from okey_env.runtime.agent import make_opponents
+from okey_env.runtime.seating import Seating
 
 
 class Lowest(Agent):
@@ -36,8 +36,8 @@ def test_every_kind_of_spec_makes_an_agent():
 
 def test_an_existing_path_wins_over_an_import(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("okey_env.running.agent._FILE_LOADER", "agents.heuristics:stand_in")
-    monkeypatch.setattr("agents.heuristics.stand_in", lambda *_: Lowest(), raising=False)
+    monkeypatch.setattr("okey_env.runtime.agent._FILE_LOADER", "agents.classic.bots:stand_in")
+    monkeypatch.setattr("agents.classic.bots.stand_in", lambda *_: Lowest(), raising=False)
     (tmp_path / "plain_players:taker").touch()
     assert isinstance(make_agent("plain_players:taker"), Lowest)
 

@@ -201,7 +201,7 @@ def test_importing_compiles_nothing():
     script = (
         "from numba.core import event\n"
         "with event.install_recorder('numba:compile') as compiled:\n"
-        "    import okey_env.okey101, okey_env.selfplay, agents.heuristics, agents.okey101.bots\n"
+        "    import okey_env.okey101, okey_env.selfplay, agents.classic.bots, agents.okey101.bots\n"
         "print(len(compiled.buffer))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"

@@ -12,7 +12,7 @@ from plain_players import drawer, taker, winning_deal
 
 from okey_env import DECLARE, DRAW, AgentError, Game, IllegalMoveError, make_agent, sample_game
 from okey_env.observation import observe
-from okey_env.running.batch import BLOCK_SIZE
+from okey_env.runtime.batch import BLOCK_SIZE
 from okey_env.vector import MOST_TABLES
 
 both_modes = pytest.mark.parametrize("mode", ["NextStep", "SameStep"])

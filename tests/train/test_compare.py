@@ -3,8 +3,8 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
+from agents.okey101.expert.network import POINTS  # noqa: E402
 from agents.trained import EXPERT_WEIGHTS, load  # noqa: E402
-from agents.trained.turns.network import POINTS  # noqa: E402
 from train import compare  # noqa: E402
 
 TINY = "--tables 8 --batch-size 32 --steps 60 --checkpoint-every 60 --eval-deals 2"

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from agents.trained.network import Stored
 from agents.trained.weights import Weights
-from okey_env.terms import Array
+from okey_env.constants import Array
 
 
 def stack(*widths: int) -> nn.Sequential:

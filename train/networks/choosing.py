@@ -7,8 +7,8 @@ import torch
 
 from agents.trained import expert_path
 from agents.trained.weights import NETWORKS, Weights, read_weights
+from okey_env.constants import Array
 from okey_env.errors import brief
-from okey_env.terms import Array
 from train.networks.actor import Actor
 from train.networks.flat import FlatActor
 from train.networks.grid import GridActor

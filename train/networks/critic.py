@@ -6,8 +6,9 @@ import numpy as np
 from torch import Tensor, nn
 
 from okey_env import TAKE
-from okey_env.rules.rulesets import ruleset
-from okey_env.terms import COLOURS, FACES, FARTHEST, KINDS, NUMBERS, OKEY, SEATS, Array
+from okey_env.constants import COLOURS, FACES, KINDS, NUMBERS, OKEY, SEATS, Array
+from okey_env.rules.classic.constants import FARTHEST
+from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import stack
 
 _DISTANCES = 6
@@ -19,7 +20,7 @@ _WORTH = np.append(np.arange(FACES) % NUMBERS + 1, 0).astype(np.float32) / NUMBE
 
 def by_place(states: Array, name: str, game: str = "classic") -> Array:
     """A slice of the state as (batch, place, kind)."""
-    return states[:, ruleset(game).state_slices[name]].reshape(-1, SEATS, KINDS)
+    return states[:, get_ruleset(game).state_slices[name]].reshape(-1, SEATS, KINDS)
 
 
 def secrets(states: Array, game: str) -> Array:
@@ -30,13 +31,13 @@ def secrets(states: Array, game: str) -> Array:
 
 @cache
 def secrets_width(game: str) -> int:
-    return int(secrets(np.zeros((1, ruleset(game).state_width), np.float32), game).shape[1])
+    return int(secrets(np.zeros((1, get_ruleset(game).state_width), np.float32), game).shape[1])
 
 
 def _classic_secrets(states: Array) -> list[Array]:
     useful, spare, racks = (by_place(states, name) for name in ("useful", "spare", "racks"))
     stock, distances = (
-        states[:, ruleset("classic").state_slices[k]] for k in ("in_stock", "distances")
+        states[:, get_ruleset("classic").state_slices[k]] for k in ("in_stock", "distances")
     )
     distances = np.rint(FARTHEST * distances).clip(max=_DISTANCES - 1)
     draw_chance = np.einsum("bsk,bk->bs", useful, stock) / stock.sum(1, keepdims=True).clip(min=1)
@@ -51,7 +52,7 @@ def _classic_secrets(states: Array) -> list[Array]:
 
 
 def _secrets_of_101(states: Array) -> list[Array]:
-    slices = ruleset("101").state_slices.values()
+    slices = get_ruleset("101").state_slices.values()
     measures = [states[:, part] for part in slices if part.stop - part.start == SEATS]
     racks, loose = by_place(states, "racks", "101"), by_place(states, "loose", "101")
     measures = [_SCORE_GAIN * (measure - 1 / _SCORE_GAIN) for measure in measures]
@@ -77,7 +78,7 @@ def _beginnings(states: Array) -> Array:
     harm in keeping a lone tile over one that has neighbours.
     """
     held = (by_place(states, "racks")[..., :FACES] > 0).astype(np.float32)
-    stock = states[:, None, ruleset("classic").state_slices["in_stock"]][..., :FACES]
+    stock = states[:, None, get_ruleset("classic").state_slices["in_stock"]][..., :FACES]
     begun = held.reshape(-1, FACES) @ _MELDS
     coming = (stock * (1 - held)).reshape(-1, FACES) @ _MELDS
     ones, twos = (np.einsum("bm,bm->b", begun == tiles, coming) for tiles in (1, 2))
@@ -90,7 +91,7 @@ class Critic(nn.Module):
 
     def __init__(self, game: str) -> None:
         super().__init__()
-        self._game, rules = game, ruleset(game)
+        self._game, rules = game, get_ruleset(game)
         self._offered = rules.slices["offered"]
         self._facts = [
             column

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from torch import Tensor
 
-from okey_env.rules.rulesets import ruleset
-from okey_env.terms import Array
+from okey_env.constants import Array
+from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor, stack
 
 
@@ -15,8 +15,8 @@ class FlatActor(Actor):
     network, usual_width, first_bias = "mlp", 256, "layers.0.bias"
 
     def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
-        super().__init__(game, "tiles", ruleset(game).observations["tiles"])
-        self.layers = stack(self.inputs, width, width, ruleset(game).actions)
+        super().__init__(game, "tiles", get_ruleset(game).observations["tiles"])
+        self.layers = stack(self.inputs, width, width, get_ruleset(game).actions)
 
     def forward(self, observations: Tensor) -> Tensor:
         scores: Tensor = self.layers(observations)

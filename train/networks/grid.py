@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from agents.trained.grid import ABOVE, BELOW, CELL_KINDS, KIND_CELLS, plan_of
-from okey_env.rules.rulesets import ruleset
-from okey_env.terms import KINDS, SEATS, Array
+from okey_env.constants import KINDS, SEATS, Array
+from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor, stack
 
 WIDTH_A_BLOCK, FEWEST_BLOCKS = 16, 2
@@ -71,7 +71,7 @@ class GridActor(Actor):
         return self._logits(inputs, kinds), self.guesses(kinds).permute(1, 2, 0).flatten(1)
 
     def answers(self, states: Array) -> Array:
-        slices = ruleset(self.game).state_slices
+        slices = get_ruleset(self.game).state_slices
         others = [states[:, slices[name]][:, KINDS:] for name in _GUESSED[self.game]]
         return np.concatenate([*others, states[:, slices["in_stock"]]], 1) > 0
 

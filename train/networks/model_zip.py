@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents.trained.weights import LARGEST_FILE, OWN_WAY
+from okey_env.constants import Array
 from okey_env.errors import brief
 from okey_env.files import FormatError
-from okey_env.terms import Array
 
 LARGEST_INDEX = 2**20
 

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from agents.commands import install_command
 from agents.trained.onnx_file import OnnxFile
 from okey_env.errors import brief, described
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor
 
 _NEEDED = ("onnx", "onnxscript", "onnxruntime")
@@ -29,7 +29,7 @@ class OwnActor(Actor):
             raise ValueError(
                 f"a network of your own needs {', '.join(missing)}: run {install_command('train')}"
             )
-        kind, rules = _network_class(spec), ruleset(game)
+        kind, rules = _network_class(spec), get_ruleset(game)
         observation = getattr(kind, "observation", "tiles")
         if observation not in tuple(rules.observations):
             known = " or ".join(map(repr, rules.observations))

@@ -10,9 +10,9 @@ from stable_baselines3.common.type_aliases import Schedule
 from stable_baselines3.common.vec_env import VecEnvWrapper
 from torch import Tensor, nn
 
-from agents.trained.choices import IS_OFFERED, KEEPS, SITUATION_WIDTH, TILE_WIDTH
+from agents.classic.expert.choices import IS_OFFERED, KEEPS, SITUATION_WIDTH, TILE_WIDTH
+from okey_env.constants import Array
 from okey_env.sb3 import OkeyVecEnv
-from okey_env.terms import Array
 from train.networks.actor import Actor, stack
 from train.networks.critic import secrets, secrets_width
 from train.networks.tile import TileActor, split_decisions

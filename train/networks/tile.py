@@ -1,11 +1,11 @@
-"""The torch twin of `agents.trained.tile`."""
+"""The torch twin of `agents.classic.expert.network`."""
 
 from collections.abc import Mapping
 
 import torch
 from torch import Tensor
 
-from agents.trained.choices import (
+from agents.classic.expert.choices import (
     DECISION_WIDTH,
     HELD,
     IS_OFFERED,
@@ -14,9 +14,10 @@ from agents.trained.choices import (
     SITUATION_WIDTH,
     TILE_WIDTH,
 )
+from agents.classic.expert.network import Forecaster
 from agents.trained.network import NEVER
-from agents.trained.tile import Forecaster
-from okey_env.terms import ACTIONS, KINDS, MOST_HELD, Array
+from okey_env.constants import KINDS, Array
+from okey_env.rules.classic.constants import ACTIONS, MOST_HELD
 from train.networks.actor import Actor, stack
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from agents.datasets import decisions, records_in
 from okey_env import Agent, Views
+from okey_env.constants import Array
 from okey_env.observation import observe
 from okey_env.rules.packed import joined
-from okey_env.rules.rulesets import ruleset
-from okey_env.running.agent import ask
-from okey_env.terms import Array
+from okey_env.rules.rulesets import get_ruleset
+from okey_env.runtime.agent import ask
 from okey_env.vector import OkeyVectorEnv
 
 MOST_RECORDED_BYTES = 1_700_000_000  # About five million moves of classic Okey.
@@ -71,7 +71,7 @@ class Recorded:
                     )
         if not actions:
             raise ValueError("the records hold no moves" + (f" by {player!r}" if player else ""))
-        self._views = Views(joined(hands, hands[0].dtype), ruleset(game).view)
+        self._views = Views(joined(hands, hands[0].dtype), get_ruleset(game).view_class)
         self._actions = np.array(actions)
 
     def lessons(self, size: int, seed: int, observation: str) -> Iterator[Lesson]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from agents.trained import load
 from okey_env import Views
-from okey_env.running.agent import ask
-from okey_env.terms import SEATS, Array
+from okey_env.constants import SEATS, Array
+from okey_env.runtime.agent import ask
 from train.runs.settings import PlayerArgs
 
 LEARNER = -1

@@ -14,7 +14,7 @@ from agents.trained.network import Stored
 from okey_env import Agent, make_agent
 from okey_env.errors import brief
 from okey_env.files import FormatError
-from okey_env.rules.rulesets import REWARDS, ruleset
+from okey_env.rules.rulesets import REWARDS, get_ruleset
 from train.networks.actor import Actor
 from train.networks.choosing import make_actor
 from train.runs.command import check_options, flag, flags_of, option, parse_flags
@@ -155,7 +155,7 @@ class LearnerArgs(PlayerArgs):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        vars(self)["reward"] = self.reward or ruleset(self.game).reward
+        vars(self)["reward"] = self.reward or get_ruleset(self.game).reward
 
 
 Settings = TypeVar("Settings", bound=RunArgs)

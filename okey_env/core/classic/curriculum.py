@@ -1,10 +1,10 @@
 """Deals whose racks lie at a chosen distance from finishing."""
 
+from okey_env.core.classic.solver.lookup import Lookup
+from okey_env.core.classic.solver.survey import distance
 from okey_env.core.classic.table import STOCK_SIZE, STOCK_START, rack_start
 from okey_env.core.jit import Array, helper, kernel
 from okey_env.core.shuffling import below, scramble, shuffle
-from okey_env.core.solver.lookup import Lookup
-from okey_env.core.solver.survey import distance
 from okey_env.core.tiles import OKEY, add, remove
 from okey_env.core.turns import SEATS
 
@@ -26,7 +26,7 @@ def deal_at_distance(lookups: Array, goal: int, seats: int, seed: int, deal: Arr
 
 
 @helper
-def _approach(lookup: Lookup, goal: int, seat: int, luck: int, deal: Array) -> bool:
+def _approach(lookup: Lookup, goal: int, seat: int, stream: int, deal: Array) -> bool:
     """Trade tiles with the stock, never for the worse. Okeys stay, or the first rack gets both."""
     start, stop, rack = rack_start(seat), rack_start(seat + 1), (0, 0)
     for index in range(start, stop):
@@ -35,8 +35,8 @@ def _approach(lookup: Lookup, goal: int, seat: int, luck: int, deal: Array) -> b
     for attempt in range(_PATIENCE):
         if miss == 0:
             break
-        ours = start + below(stop - start, luck, 2 * attempt)
-        theirs = STOCK_START + below(STOCK_SIZE, luck, 2 * attempt + 1)
+        ours = start + below(stop - start, stream, 2 * attempt)
+        theirs = STOCK_START + below(STOCK_SIZE, stream, 2 * attempt + 1)
         if deal[ours] != OKEY and deal[theirs] != OKEY:
             traded = add(remove(rack, int(deal[ours])), int(deal[theirs]))
             traded_miss = abs(distance(lookup, traded) - goal)

@@ -2,6 +2,10 @@
 
 from math import sqrt
 
+from okey_env.core.classic.solver.lookup import Lookup
+from okey_env.core.classic.solver.melds import HAND_SIZE, PAIRS_TO_WIN
+from okey_env.core.classic.solver.neighbours import HIGHEST_SCORE, neighbour_score
+from okey_env.core.classic.solver.survey import SURVEY, Survey, best_finish, is_finished, survey
 from okey_env.core.classic.table import MOST_DISCARDS, STOCK_SIZE
 from okey_env.core.classic.view import PackedView
 from okey_env.core.features import (
@@ -15,10 +19,6 @@ from okey_env.core.features import (
     write_tiles,
 )
 from okey_env.core.jit import Array, helper, scratch
-from okey_env.core.solver.lookup import Lookup
-from okey_env.core.solver.melds import HAND_SIZE, PAIRS_TO_WIN
-from okey_env.core.solver.neighbours import HIGHEST_SCORE, neighbour_score
-from okey_env.core.solver.survey import SURVEY, Survey, best_finish, is_finished, survey
 from okey_env.core.tiles import (
     ALL_FACES,
     KINDS,

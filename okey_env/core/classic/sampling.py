@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from okey_env.core.classic.solver.lookup import Lookup
 from okey_env.core.classic.table import (
     MOST_DISCARDS,
     Table,
@@ -13,7 +14,6 @@ from okey_env.core.classic.view import PackedView
 from okey_env.core.heaps import HEAPS, UNSEEN_HEAP, Heaps, hide_tiles, pull, put
 from okey_env.core.jit import Array, helper, inline, record, scratch
 from okey_env.core.shuffling import scramble
-from okey_env.core.solver.lookup import Lookup
 from okey_env.core.tiles import (
     TILES,
     put_bag,
@@ -47,7 +47,7 @@ def _was_answered(view: PackedView, turn: int) -> bool:
 
 
 @helper
-def _undo_moves(view: PackedView, luck: int, heaps: Heaps, rethrown: Array, table: Table) -> None:
+def _undo_moves(view: PackedView, stream: int, heaps: Heaps, rethrown: Array, table: Table) -> None:
     for seat in range(SEATS):
         put_bag(table.taken, seat, (0, 0))
     for turn in range(view.discards):
@@ -60,7 +60,7 @@ def _undo_moves(view: PackedView, luck: int, heaps: Heaps, rethrown: Array, tabl
     for turn in range(int(view.discards) - 1, -1, -1):
         if view.history[turn] < TAKEN and _was_answered(view, turn):
             drawn -= 1  # Any hidden tile on a rack may have been its last draw.
-            table.deal[drawn] = pull(heaps, (turn + 1) % SEATS, luck, turn)
+            table.deal[drawn] = pull(heaps, (turn + 1) % SEATS, stream, turn)
         if not rethrown[turn]:
             put(heaps, turn % SEATS, int(view.history[turn]) % TAKEN)
     table.deal[0] = view.indicator

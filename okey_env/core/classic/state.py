@@ -1,11 +1,11 @@
 """Encodes a whole table, hidden tiles and all. For critics only: never part of an observation."""
 
 from okey_env.core.classic.observe import FARTHEST
+from okey_env.core.classic.solver.lookup import Lookup
+from okey_env.core.classic.solver.survey import SURVEY, survey
 from okey_env.core.classic.table import STOCK_SIZE, Table
 from okey_env.core.features import A_COPY, lay_out, starts, write_bag, write_set
 from okey_env.core.jit import Array, helper, scratch
-from okey_env.core.solver.lookup import Lookup
-from okey_env.core.solver.survey import SURVEY, survey
 from okey_env.core.tiles import KINDS, TILES, bag_at
 from okey_env.core.turns import SEATS
 

@@ -4,10 +4,10 @@ from typing import Protocol
 
 import numpy as np
 
+from okey_env.core.classic.solver.lookup import Lookup
+from okey_env.core.classic.solver.melds import HAND_SIZE
+from okey_env.core.classic.solver.survey import best_finish, distance, is_finished
 from okey_env.core.jit import Array, helper, inline, record
-from okey_env.core.solver.lookup import Lookup
-from okey_env.core.solver.melds import HAND_SIZE
-from okey_env.core.solver.survey import best_finish, distance, is_finished
 from okey_env.core.tiles import KINDS, TILES, add, bag_at, put_bag, remove
 from okey_env.core.turns import (
     DRAW,

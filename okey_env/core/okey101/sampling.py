@@ -68,7 +68,7 @@ def _fill_rack(heaps: Heaps, table: Table, seat: int) -> None:
 
 @helper
 def _let_mover_go_on(
-    lookup: Lookup, view: PackedView, luck: int, heaps: Heaps, table: Table
+    lookup: Lookup, view: PackedView, stream: int, heaps: Heaps, table: Table
 ) -> None:
     """Another seat that has taken a tile, or begun to open, must hold what it needs to go on.
 
@@ -84,14 +84,17 @@ def _let_mover_go_on(
                 return
         rack, tries = bag_at(table.racks, seat), tries + 4
         found = most_pairs(rack) if table.laying == PAIRS else best_value(lookup, rack)
-        if table.opened[seat] == CLOSED and found < merit and below(_SETBACKS, luck, tries):
+        if table.opened[seat] == CLOSED and found < merit and below(_SETBACKS, stream, tries):
             _exchange(heaps, seat, index, other, other_index)
         else:
             merit = found
-        index, other = below(heaps.sizes[seat], luck, tries + 1), below(SEATS + 1, luck, tries + 2)
+        index, other = (
+            below(heaps.sizes[seat], stream, tries + 1),
+            below(SEATS + 1, stream, tries + 2),
+        )
         if other == view.seat or heaps.sizes[other] == 0:
             other = seat
-        other_index = below(heaps.sizes[other], luck, tries + 3)
+        other_index = below(heaps.sizes[other], stream, tries + 3)
         _exchange(heaps, seat, index, other, other_index)
 
 
@@ -102,7 +105,7 @@ def _exchange(heaps: Heaps, heap: int, index: int, other: int, other_index: int)
 
 
 @helper
-def _undo_moves(view: PackedView, luck: int, heaps: Heaps, known: _Known, table: Table) -> None:
+def _undo_moves(view: PackedView, stream: int, heaps: Heaps, known: _Known, table: Table) -> None:
     _find_known(view, known)
     drawn, step = TILES - view.stock_size, view.step_count - 1
     for turn in range(view.discards, -1, -1):
@@ -116,7 +119,7 @@ def _undo_moves(view: PackedView, luck: int, heaps: Heaps, known: _Known, table:
         begun = turn < view.discards or view.holding_extra
         if turn and begun and view.history[turn - 1] < TAKEN:
             drawn -= 1  # Any hidden tile on a rack may have been its last draw.
-            table.deal[drawn] = pull(heaps, seat, luck, turn)
+            table.deal[drawn] = pull(heaps, seat, stream, turn)
     table.deal[0] = view.indicator
     for seat in range(SEATS):
         for index in range(heaps.sizes[seat]):

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from okey_env.core.solver.lookup import lookups
-from okey_env.core.solver.melds import HAND_SIZE, shape_of
-from okey_env.core.solver.survey import SURVEY, survey_of
+from okey_env.core.classic.solver.lookup import lookups
+from okey_env.core.classic.solver.melds import HAND_SIZE, shape_of
+from okey_env.core.classic.solver.survey import SURVEY, survey_of
 from okey_env.core.tiles import OKEY, okey_face
 from okey_env.errors import TileError, brief
 from okey_env.rules.classic.arrangement import Arrangement, Kinds, as_melds, as_pairs, without

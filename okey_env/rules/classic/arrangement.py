@@ -5,8 +5,8 @@ from functools import cache
 from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
-from okey_env.core.solver.lookup import lookups
-from okey_env.core.solver.melds import (
+from okey_env.core.classic.solver.lookup import lookups
+from okey_env.core.classic.solver.melds import (
     HAND_SIZE,
     PAIRS_TO_WIN,
     SHORTEST,
@@ -15,7 +15,7 @@ from okey_env.core.solver.melds import (
     shape_of,
     shapes,
 )
-from okey_env.core.solver.survey import cover_of
+from okey_env.core.classic.solver.survey import cover_of
 from okey_env.core.tiles import NUMBERS, OKEY
 from okey_env.rules.notation import to_bag
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from okey_env.core.classic import seam
+from okey_env.core.classic import api
 from okey_env.core.classic.curriculum import deal_at_distance
-from okey_env.core.solver.melds import HAND_SIZE
+from okey_env.core.classic.solver.melds import HAND_SIZE
 from okey_env.core.tiles import TILES
 from okey_env.core.turns import SEATS
 from okey_env.errors import checked_integer
@@ -16,7 +16,7 @@ FARTHEST_DEAL = 6  # Racks at distance 7 exist, but they are too rare to find by
 class Deal(BaseDeal):
     """The indicator, racks of 15, 14, 14 and 14 tiles, and 48 tiles in drawing order."""
 
-    rules = seam.NAME
+    rules = api.NAME
     rack_sizes = (HAND_SIZE + 1, HAND_SIZE, HAND_SIZE, HAND_SIZE)
 
     @classmethod
@@ -27,5 +27,5 @@ class Deal(BaseDeal):
         goal = checked_integer("the distance", distance, 0, FARTHEST_DEAL)
         seats = (1 << SEATS) - 1 if seat is None else 1 << checked_seat(seat)
         seed, kinds = int(np.random.default_rng(rng).integers(HIGHEST_SEED)), np.empty(TILES, "i1")
-        deal_at_distance(seam.lookups(), goal, seats, seed, kinds)
+        deal_at_distance(api.lookups(), goal, seats, seed, kinds)
         return cls.from_kinds(kinds.tolist())

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from okey_env.core.classic import seam
+from okey_env.core.classic import api
 from okey_env.core.classic.table import DECLARE
 from okey_env.core.loops import Loops
 from okey_env.core.turns import DRAW, SEATS, TAKE, TAKEN
@@ -25,7 +25,7 @@ class Event(NamedTuple):
 class View(BaseView):
     """Everything that one seat knows at one moment, and nothing else."""
 
-    rules, loops = seam.NAME, Loops(seam)
+    rules, loops = api.NAME, Loops(api)
 
     __slots__ = ()
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from okey_env.core.loops import Loops
-from okey_env.core.okey101 import seam
+from okey_env.core.okey101 import api
 from okey_env.core.okey101.actions import ACTIONS, FIRST_TABLE_MOVE, PAIR, SWAP
 from okey_env.core.okey101.board import (
     ADDS,
@@ -63,7 +63,7 @@ class Fit(NamedTuple):
 class View(BaseView):
     """Everything that one seat knows at one moment, and nothing else."""
 
-    rules, loops = seam.NAME, Loops(seam)
+    rules, loops = api.NAME, Loops(api)
 
     __slots__ = ()
 
@@ -190,7 +190,7 @@ class View(BaseView):
         return move.written(self._number("indicator")) if move else f"action {number}"
 
     def _move_of(self, action: int) -> TableMove | None:
-        meld, faces, stars = resolve(seam.lookups(), self.packed, action)
+        meld, faces, stars = resolve(api.lookups(), self.packed, action)
         row, indicator = (action - FIRST_TABLE_MOVE) // KINDS, self._number("indicator")
         if not faces:
             return None

@@ -4,9 +4,9 @@ import pytest
 import referee
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
+from agents.classic.coach import hint_for
+from agents.classic.position import Position
 from agents.coach import hint
-from agents.coach.classic import hint_for
-from agents.coach.prospects import Position
 from okey_env import DECLARE, DRAW, TAKE, Game
 from okey_env.records import positions
 

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
-from agents.coach import classic, hint
+from agents.classic import coach as classic
+from agents.classic.beliefs import ripe_worlds
+from agents.coach import hint
 from agents.coach.findings import Doubt
-from agents.coach.weighing import weigh
-from agents.coach.worlds import ripe_worlds
+from agents.coach.move_cost import weigh
 from agents.review import review, reviewing
 from okey_env import DRAW, TAKE, Deal, Game, Games, analyse, make_agent, sample_game
 from okey_env.records import positions

@@ -19,9 +19,9 @@ from agents.benchmark import benchmark
 from okey_env import Games, make_agent
 from okey_env.files import FormatError
 from okey_env.observation import observe
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 
-WIDTHS = ruleset("classic").observations
+WIDTHS = get_ruleset("classic").observations
 
 
 def linear(path, inputs=WIDTHS["tiles"], actions=56, batch="batch", kind="float32", **metadata):
@@ -45,7 +45,7 @@ def linear(path, inputs=WIDTHS["tiles"], actions=56, batch="batch", kind="float3
 @pytest.mark.parametrize("observation", ["tiles", "analysis", "history"])
 @pytest.mark.parametrize("batch", ["batch", 1])
 def test_it_plays_the_best_legal_logit(tmp_path, game, observation, batch):
-    rules, views = ruleset(game), Games(20, seed=0, game=game).views()
+    rules, views = get_ruleset(game), Games(20, seed=0, game=game).views()
     weights = linear(tmp_path / "a.onnx", rules.observations[observation], rules.actions, batch)
     agent = make_agent(tmp_path / "a.onnx", game)
     expected = np.where(views.action_mask, observe(views, observation) @ weights, -np.inf)

@@ -7,8 +7,8 @@ import pytest
 from staged_hands import SAMPLES
 
 from agents.benchmark import benchmark
-from agents.trained.turns.features import SLICES, TYPICAL_CHANCE
-from agents.trained.turns.options import list_options, play_lines
+from agents.okey101.expert.features import SLICES, TYPICAL_CHANCE
+from agents.okey101.expert.options import list_options, play_lines
 from okey_env import DRAW, TAKE, make_agent
 from okey_env.okey101 import Deal, Game, Games
 

@@ -10,7 +10,7 @@ import pytest
 from numba.core import caching
 
 from okey_env.core import cache, kernel_cache
-from okey_env.core.solver import lookup
+from okey_env.core.classic.solver import lookup
 
 KERNEL = """
 import numpy as np

@@ -9,11 +9,11 @@ from hard_hands import build_hand, hands, seeded
 from hypothesis import given
 
 from okey_env import Game, analyse
+from okey_env.core.classic.solver import groups
+from okey_env.core.classic.solver.lookup import lookups
+from okey_env.core.classic.solver.survey import SURVEY, distances, survey_of
 from okey_env.core.classic.table import DECLARE, TABLE
 from okey_env.core.jit import helper
-from okey_env.core.solver import groups
-from okey_env.core.solver.lookup import lookups
-from okey_env.core.solver.survey import SURVEY, distances, survey_of
 from okey_env.rules.notation import (
     indicator_face,
     kind_names,

@@ -12,9 +12,9 @@ from window_101 import LOOSE, OPENING, second_turn, staged
 from okey_env import Views, make_agent
 from okey_env.observation import observe
 from okey_env.okey101 import ACTIONS, Game, Games, best_opening
-from okey_env.rules.rulesets import ruleset
+from okey_env.rules.rulesets import get_ruleset
 
-RULES = ruleset("101")
+RULES = get_ruleset("101")
 
 
 def positions(seed):

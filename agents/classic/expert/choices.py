@@ -1,0 +1,192 @@
+"""Describes each tile that could be thrown, and the situation, for the tile network.
+
+A decision is one flat row: 15 TILEs, a SITUATION, then the 15 tiles' kinds. No number names a face
+or a colour, so what is learnt for one holds for all. Stored weights depend on every scale here.
+"""
+
+from math import exp, log
+from typing import Any
+
+import numpy as np
+
+from agents.classic.expert.faces import GROUP_MATES, NOWHERE, PARTNERS, RUN_MATES, STEPS, taken_by
+from agents.classic.expert.rows import ONE, analysed, column, row_type, width
+from okey_env.constants import KINDS, OKEY, SEATS, TILES, Array
+from okey_env.core.jit import helper, inline, kernel
+from okey_env.rules.classic.constants import FARTHEST, MOST_HELD, STOCK_SIZE
+
+# What the forecaster says of each kind. All are chances, but the first is half the copies.
+FORECASTS = IN_STOCK, OFFERED_NEXT, HELPS_NEXT, READIES_NEXT, FINISHES_NEXT = range(5)
+
+# The measures of the wait that a discard leaves: unseen useful tiles, and the chances of drawing
+# one and of being offered one.
+_WAITS = _USEFUL, _BY_DRAW, _BY_OFFER = range(3)
+_RELATIONS = _NEXT_IN_RUN, _TWO_AWAY, _IN_GROUP = range(3)
+_WAIT_MEASURES, _DISTANCES = len(_WAITS), 6  # A rack is seldom dealt farther than 5 from a finish.
+
+TILE = row_type(
+    held=ONE,  # 0 in the rows that pad a rack with twins.
+    keeps_distance=ONE,
+    is_offered=ONE,
+    is_okey=ONE,
+    has_twin=ONE,
+    wait=(_WAIT_MEASURES,),
+    wait_beside_best=(_WAIT_MEASURES,),
+    loses_no_useful=ONE,
+    neighbours=ONE,
+    neighbours_beside_least=ONE,
+    helps_next=ONE,
+    readies_next=ONE,
+    finishes_next=ONE,
+    held_mates=(len(_RELATIONS),),
+    spare_mates=(len(_RELATIONS),),
+    outs=ONE,  # Unseen tiles that would make a meld of it and a held mate.
+)
+SITUATION = row_type(
+    must_discard=ONE,
+    take_lowers=ONE,
+    take_widens=ONE,
+    pairs_beside_best=ONE,
+    melds_beside_best=ONE,
+    okeys=ONE,
+    okey_is_spare=ONE,
+    stock=ONE,
+    last_tiles=ONE,
+    danger=ONE,
+    taken_by=(SEATS - 1,),
+    at_distance=(_DISTANCES,),
+)
+TILE_WIDTH, SITUATION_WIDTH = width(TILE), width(SITUATION)
+HELD, KEEPS, IS_OFFERED = (column(TILE, name) for name in ("held", "keeps_distance", "is_offered"))
+SITUATION_START = MOST_HELD * TILE_WIDTH
+KINDS_START = SITUATION_START + SITUATION_WIDTH
+DECISION_WIDTH = KINDS_START + MOST_HELD
+
+# Each gain is about one over its input's usual size, since a network learns best from numbers near
+# 1. The observation counts a copy of a tile as a half.
+_USEFUL_GAIN = 1 / 8  # A wait in mid-hand is about 16 tiles.
+_DRAW_GAIN = 8  # A draw then helps one time in four.
+_OFFER_GAIN = 6  # An offer helps less often, as the previous seat throws what it cannot use.
+_NEIGHBOURS_GAIN = 3
+_HELPS_GAIN, _READIES_GAIN, _FINISHES_GAIN = 6, 12, 25  # Each is half as likely as the one before.
+_DANGER_GAIN = 3
+_OUTS_GAIN = 1 / 2  # Two mates wait for about four tiles.
+# Small differences decide a move, so they are magnified: by these, a wait that is a fifth narrower
+# or a quarter wider reads as about 1.
+_NARROWER_GAIN, _WIDER_GAIN, _LONELIER_GAIN = 5, 4, 4
+_EMPTY_WAIT = 0.05  # Less than one tile. It keeps the ratio of two empty waits finite.
+_WIDEST_GAP = 3.0  # Beyond it an option is plainly worse, and by how much does not matter.
+_LAST_TILES_DECAY = 6  # So that it grows from nothing over the last eight tiles or so.
+
+
+def describe_decisions(observations: Array, forecasts: Array) -> Array:
+    """(batch, DECISION_WIDTH), from `analysis` observations and (batch, 53, 5) forecasts."""
+    decisions = np.zeros((len(observations), DECISION_WIDTH), np.float32)
+    tiles, situations, kinds = np.split(decisions, [SITUATION_START, KINDS_START], 1)
+    kinds[:] = KINDS
+    seen = analysed(observations)
+    _describe_decisions(seen, forecasts, tiles.view(TILE), situations.view(SITUATION), kinds)
+    return decisions
+
+
+@kernel
+def _describe_decisions(
+    observations: Array, forecasts: Array, tiles: Array, situations: Array, kinds: Array
+) -> None:
+    for index in range(len(observations)):
+        seen, row = observations[index], 0
+        for kind in range(KINDS):
+            if _copies(seen, kind) and row < MOST_HELD:
+                _describe_tile(seen, forecasts[index], kind, row, tiles[index, row])
+                _describe_mates(seen, kind, tiles[index, row])
+                kinds[index, row] = kind
+                row += 1
+        _compare_tiles(tiles[index, :row])
+        _describe_situation(seen, forecasts[index], situations[index, 0])
+
+
+@inline
+def _copies(seen: Any, kind: int) -> float:
+    """On the rack, counting a tile on offer as taken."""
+    return 0.0 if kind == NOWHERE else float(2 * seen.hand[kind] + seen.offered[kind])
+
+
+@helper
+def _describe_tile(seen: Any, forecast: Array, kind: int, row: int, tile: Any) -> None:
+    tile.held, tile.is_offered = 1, seen.offered[kind]
+    tile.keeps_distance = seen.discard_keeps[kind]
+    tile.is_okey, tile.has_twin = kind == OKEY, _copies(seen, kind) > 1
+    stock = max(1.0, STOCK_SIZE * seen.stock_size)
+    for other in range(KINDS if tile.keeps_distance else 0):
+        if seen.discard_useful[row, other] and seen.unseen[other]:
+            tile.wait[_USEFUL] += _USEFUL_GAIN * seen.unseen[other]
+            tile.wait[_BY_DRAW] += _DRAW_GAIN * forecast[other, IN_STOCK] / stock
+            tile.wait[_BY_OFFER] += _OFFER_GAIN * forecast[other, OFFERED_NEXT]
+    tile.neighbours = _NEIGHBOURS_GAIN * seen.discard_neighbours[kind]
+    tile.helps_next = _HELPS_GAIN * forecast[kind, HELPS_NEXT]
+    tile.readies_next = _READIES_GAIN * forecast[kind, READIES_NEXT]
+    tile.finishes_next = _FINISHES_GAIN * forecast[kind, FINISHES_NEXT]
+
+
+@helper
+def _describe_mates(seen: Any, kind: int, tile: Any) -> None:
+    group, run = GROUP_MATES[kind], RUN_MATES[kind]
+    for mate in range(PARTNERS):
+        thirds = group[(mate - 1) % PARTNERS], group[(mate + 1) % PARTNERS]
+        _count_mate(seen, group[mate], _IN_GROUP, thirds, tile)
+    for mate in range(len(STEPS)):
+        below = run[mate - 1] if mate > 0 else NOWHERE
+        above = run[mate + 1] if mate + 1 < len(STEPS) else NOWHERE
+        relation = _NEXT_IN_RUN if abs(STEPS[mate]) == 1 else _TWO_AWAY
+        _count_mate(seen, run[mate], relation, (below, above), tile)
+
+
+@inline
+def _count_mate(seen: Any, mate: int, relation: int, thirds: tuple[int, int], tile: Any) -> None:
+    if _copies(seen, mate):
+        tile.held_mates[relation] += 1
+        tile.spare_mates[relation] += seen.discard_keeps[mate]
+        for third in thirds:
+            if third != NOWHERE and not _copies(seen, third):
+                tile.outs += _OUTS_GAIN * seen.unseen[third]
+
+
+@helper
+def _compare_tiles(tiles: Array) -> None:
+    for measure in range(_WAIT_MEASURES):
+        best = 0.0
+        for tile in tiles:
+            best = max(best, tile.wait[measure])
+        for tile in tiles:
+            if tile.keeps_distance:
+                ratio = (tile.wait[measure] + _EMPTY_WAIT) / (best + _EMPTY_WAIT)
+                tile.wait_beside_best[measure] = max(-_WIDEST_GAP, _NARROWER_GAIN * log(ratio))
+    least = float(_NEIGHBOURS_GAIN)
+    for tile in tiles:
+        if tile.keeps_distance:
+            least = min(least, tile.neighbours)
+    for tile in tiles:
+        if tile.keeps_distance:
+            tile.loses_no_useful = tile.wait_beside_best[_USEFUL] == 0
+            gap = _LONELIER_GAIN * (tile.neighbours - least)
+            tile.neighbours_beside_least = min(_WIDEST_GAP, gap)
+
+
+@helper
+def _describe_situation(seen: Any, forecast: Array, out: Any) -> None:
+    now = after = FARTHEST * seen.distance
+    out.must_discard = seen.must_discard
+    if not seen.must_discard:
+        after = FARTHEST * seen.take_distance
+        out.take_lowers = after < now
+        widening = (TILES * seen.take_useful_count + 1) / (TILES * seen.useful_count + 1)
+        out.take_widens = 0 if after < now else _WIDER_GAIN * log(widening)
+    out.at_distance[min(int(after + 0.5), _DISTANCES - 1)] = 1
+    out.pairs_beside_best = min(_WIDEST_GAP, FARTHEST * seen.distance_by_pairs - now) / 2
+    out.melds_beside_best = min(_WIDEST_GAP, FARTHEST * seen.distance_by_melds - now) / 2
+    out.okeys, out.okey_is_spare = _copies(seen, OKEY), seen.discard_keeps[OKEY]
+    out.stock = 3 * seen.stock_size - 2  # 0 in the middle of a usual hand, with two thirds left.
+    out.last_tiles = exp(-_LAST_TILES_DECAY * seen.stock_size)
+    out.danger = _DANGER_GAIN * forecast[OKEY, FINISHES_NEXT]  # An okey finishes any waiting hand.
+    for other in range(SEATS - 1):
+        out.taken_by[other] = taken_by(seen, other)
