@@ -11,7 +11,8 @@ import sys
 from collections.abc import Sequence
 
 from agents.commands import decoded, prepare_streams, read_piped
-from agents.words import LANGUAGES, Words
+from agents.words import Words
+from okey_env.words import LANGUAGES
 
 _HELP = """\
 tiles:

@@ -27,6 +27,7 @@ from okey_env.core.tiles import KINDS, TILES
 from okey_env.core.turns import SEATS, TAKEN
 from okey_env.observation import observe
 from okey_env.rules.rulesets import RULESETS, get_ruleset
+from okey_env.rules.variant import HOUSE_RULES, options_of
 
 EXAMPLES = """\
 examples:
@@ -195,7 +196,9 @@ def soak(
     tally: Counter[str] = Counter()
     for batch, first in enumerate(range(0, hands, BATCH), start=1):
         seeds = range(seed + first, seed + min(first + BATCH, hands))
-        options = {name: rng.random() < OPTION_SHARE for name in get_ruleset(game).options}
+        options = {
+            name: rng.random() < OPTION_SHARE for name in options_of(game).keys() - HOUSE_RULES
+        }
         games = Games.dealt(seeds, game=game, **options)
         seated = [agents[index] for index in rng.integers(len(agents), size=SEATS)]
         if batch % TAKERS_EVERY == 2:

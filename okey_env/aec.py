@@ -10,6 +10,7 @@ from okey_env.core.jit import Array
 from okey_env.core.turns import SEATS
 from okey_env.errors import brief, checked_integer
 from okey_env.observation import observe
+from okey_env.rules.variant import Variant
 from okey_env.rules.view import Views
 from okey_env.runtime.config import GAMES_OWN_REWARD, Dealer, checked_config, deals_to_play
 from okey_env.runtime.conventions import unit_box
@@ -49,26 +50,26 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
         deals: Dealer | None = None,
         partners: bool = False,
         rising: bool = False,
+        **house_rules: Any,
     ) -> None:
         super().__init__()
-        options = checked_config(
-            game, observation, reward, shaping, strict, deals, partners=partners, rising=rising
-        )
+        variant = Variant.of(game, partners=partners, rising=rising, **house_rules)
+        config = checked_config(variant, observation, reward, shaping, strict, deals)
         self._display, self.render_mode = Display(), checked_mode(render_mode)
-        self._table, self._seeded = Episodes(1, (), options), False
+        self._table, self._seeded = Episodes(1, (), config), False
         self._observation, self._advice = observation, MaskAdvice()
-        name = f"okey{options.ruleset.name.removeprefix('classic')}_v0"
+        name = f"okey{config.ruleset.name.removeprefix('classic')}_v0"
         self.metadata = new_metadata(name=name, is_parallelizable=False)
         self.possible_agents = list(PLAYERS)
-        self.action_spaces = {player: spaces.Discrete(options.actions) for player in PLAYERS}
+        self.action_spaces = {player: spaces.Discrete(config.actions) for player in PLAYERS}
         self.observation_spaces = {
             player: spaces.Dict(
-                observation=unit_box(options.width),
-                action_mask=spaces.Box(0, 1, (options.actions,), np.int8),
+                observation=unit_box(config.width),
+                action_mask=spaces.Box(0, 1, (config.actions,), np.int8),
             )
             for player in PLAYERS
         }
-        self.state_space = unit_box(options.ruleset.state_width)
+        self.state_space = unit_box(config.ruleset.state_width)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -85,7 +86,7 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
             seed = secrets.randbits(63) if seed is None else checked_integer("seed", seed, 0, 2**64)
             table.seed([seed])
         self._seeded = True
-        table.reset(ONLY_TABLE, deals, *table.options.blanks(1))
+        table.reset(ONLY_TABLE, deals, *table.config.blanks(1))
         self.agents = list(PLAYERS)
         self.agent_selection = PLAYERS[0]
         self.rewards = dict.fromkeys(PLAYERS, 0.0)
@@ -101,7 +102,7 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[mover] or self.truncations[mover]:
             self._was_dead_step(action)
             return
-        ended = table.step(table.one_action(action), *table.options.blanks(1))
+        ended = table.step(table.one_action(action), *table.config.blanks(1))
         episode = table.episodes[0]
         self.rewards = dict(zip(PLAYERS, episode.rewards.tolist(), strict=True))
         self._cumulative_rewards[mover] = 0.0

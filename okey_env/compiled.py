@@ -16,7 +16,7 @@ def note(name: str, *packages: Path) -> Path | None:
     It goes when the cache is deleted, and its name changes with the packages' code.
     """
     folder, config = cache_folder(), vars(numba.config)
-    if folder is None or config["DISABLE_JIT"]:
+    if config["DISABLE_JIT"]:
         return None
     return Path(folder, f"{name}-{_edition(Path(__file__).parent, *packages)}")
 

@@ -8,6 +8,7 @@ from gymnasium.spaces import Discrete
 
 from okey_env.core.jit import Array
 from okey_env.errors import IllegalMoveError
+from okey_env.rules.variant import Variant
 from okey_env.runtime.agent import AgentSpecs, make_opponents
 from okey_env.runtime.config import (
     GAMES_OWN_REWARD,
@@ -40,21 +41,21 @@ class OkeyEnv(gymnasium.Env[Array, Any]):
         deals: Dealer | None = None,
         partners: bool = False,
         rising: bool = False,
+        **house_rules: Any,
     ) -> None:
-        options = checked_config(
-            *(game, observation, reward, shaping, strict, deals),
+        variant = Variant.of(game, partners=partners, rising=rising, **house_rules)
+        config = checked_config(
+            *(variant, observation, reward, shaping, strict, deals),
             seat=checked_seat_option(seat),
-            partners=partners,
-            rising=rising,
         )
         self._display, self.render_mode = Display(), checked_mode(render_mode)
-        self._table = Episodes(1, make_opponents(opponents, game), options)
+        self._table = Episodes(1, make_opponents(opponents, game), config)
         self._advice = MaskAdvice()
         self._masks: Array | None = None
         self._seeded = self._running = False
         self.metadata = new_metadata()
-        self.observation_space = unit_box(options.width)
-        self.action_space = Discrete(options.ruleset.actions)
+        self.observation_space = unit_box(config.width)
+        self.action_space = Discrete(config.ruleset.actions)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -64,7 +65,7 @@ class OkeyEnv(gymnasium.Env[Array, Any]):
         self._table.seed([own_seed(self, self._seeded) if seed is None else seed])
         self._seeded, self._running = True, False
         let_outcomes_through()
-        observations, masks = self._table.options.blanks(1)
+        observations, masks = self._table.config.blanks(1)
         self._table.reset(ONLY_TABLE, deals, observations, masks)
         self._running = True
         return observations[0], self._show(masks)
@@ -74,7 +75,7 @@ class OkeyEnv(gymnasium.Env[Array, Any]):
             self._started()
             raise IllegalMoveError("the episode is over: call reset() to start another")
         table = self._table
-        actions, (observations, masks) = table.one_action(action), table.options.blanks(1)
+        actions, (observations, masks) = table.one_action(action), table.config.blanks(1)
         self._running = False  # It stays so if an opponent raises.
         ended = table.step(actions, observations, masks)
         reward, info = table.episodes["rewards"].item(0), self._show(masks)

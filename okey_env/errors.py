@@ -3,16 +3,18 @@
 import operator
 from typing import Any
 
+from okey_env.words import Message, Words
+
 
 class Refusal(ValueError):
-    """Input that a player may have given. Its message is English, and may come in Turkish too."""
+    """Input that a player may have given. `str` gives it in English, and `worded` translates."""
 
-    def __init__(self, message: str = "", turkish: str | None = None) -> None:
-        super().__init__(message)
-        self._turkish = turkish
+    def __init__(self, message: Message | str = "") -> None:
+        super().__init__(Words("en").say(message))
+        self.message = message
 
     def worded(self, language: str) -> str:
-        return self._turkish if language == "tr" and self._turkish else str(self)
+        return Words("tr" if language == "tr" else "en").say(self.message)
 
 
 class TileError(Refusal):

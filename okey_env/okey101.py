@@ -2,6 +2,8 @@
 
 from okey_env.core.okey101 import actions as _actions
 from okey_env.core.okey101.actions import ACTIONS
+from okey_env.core.okey101.board import FEEDING_FINE as FEEDING_FINE
+from okey_env.core.okey101.board import PENALTY as PENALTY
 from okey_env.core.okey101.observe import ANALYSIS_SLICES as SLICES
 from okey_env.core.okey101.observe import HISTORY_SLICES
 from okey_env.core.okey101.state import STATE_SLICES

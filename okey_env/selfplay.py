@@ -1,12 +1,14 @@
 """Self-play: many tables, at which every seat is the learner's."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from okey_env.core.shuffling import spread_seeds
 from okey_env.rules.deal import HIGHEST_SEED
+from okey_env.rules.variant import Variant
 from okey_env.runtime.batch import BatchEnv
 from okey_env.runtime.config import GAMES_OWN_REWARD, Dealer, checked_config
 from okey_env.runtime.rendering import new_metadata
@@ -38,14 +40,14 @@ class SelfPlayEnv(BatchEnv):
         max_episode_steps: int | None = None,
         partners: bool = False,
         rising: bool = False,
+        **house_rules: Any,
     ) -> None:
-        options = checked_config(
-            *(game, observation, reward, shaping, strict, deals),
+        variant = Variant.of(game, partners=partners, rising=rising, **house_rules)
+        config = checked_config(
+            *(variant, observation, reward, shaping, strict, deals),
             max_episode_steps=max_episode_steps,
-            partners=partners,
-            rising=rising,
         )
-        super().__init__(num_envs, (), options, render_mode, autoreset_mode, threads)
+        super().__init__(num_envs, (), config, render_mode, autoreset_mode, threads)
 
     def _table_seeds(self, seed: int) -> Sequence[int]:
         """As in `Games`, so neighbouring seeds share no deal."""

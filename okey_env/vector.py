@@ -1,10 +1,12 @@
 """One learner at each of many tables, stepped in compiled loops."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from gymnasium.vector import AutoresetMode
 
 from okey_env.rules.games import MOST_GAMES as MOST_TABLES
+from okey_env.rules.variant import Variant
 from okey_env.runtime.agent import AgentSpecs, make_opponents
 from okey_env.runtime.batch import BatchEnv
 from okey_env.runtime.config import GAMES_OWN_REWARD, Dealer, checked_config, checked_seat_option
@@ -36,16 +38,16 @@ class OkeyVectorEnv(BatchEnv):
         max_episode_steps: int | None = None,
         partners: bool = False,
         rising: bool = False,
+        **house_rules: Any,
     ) -> None:
-        options = checked_config(
-            *(game, observation, reward, shaping, strict, deals),
+        variant = Variant.of(game, partners=partners, rising=rising, **house_rules)
+        config = checked_config(
+            *(variant, observation, reward, shaping, strict, deals),
             seat=checked_seat_option(seat),
             max_episode_steps=max_episode_steps,
-            partners=partners,
-            rising=rising,
         )
         agents = make_opponents(opponents, game)
-        super().__init__(num_envs, agents, options, render_mode, autoreset_mode, threads)
+        super().__init__(num_envs, agents, config, render_mode, autoreset_mode, threads)
 
     def _table_seeds(self, seed: int) -> Sequence[int]:
         """Table i gets `seed + i`, and then the deals that a single environment would."""
@@ -53,6 +55,6 @@ class OkeyVectorEnv(BatchEnv):
 
     def set_opponents(self, opponents: AgentSpecs) -> None:
         """Seat other opponents at every table, from the next move on."""
-        agents = make_opponents(opponents, self._options.ruleset.name)
+        agents = make_opponents(opponents, self._config.ruleset.name)
         for _, block in self._blocks:
             block.opponents = agents

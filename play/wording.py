@@ -1,14 +1,11 @@
 """The window's words. Each language is a folder of files in assets/."""
 
 import os
-import tomllib
 from collections.abc import Iterable
-from importlib.resources import files
 from pathlib import PureWindowsPath
 
 from agents import words
-from agents.words import LANGUAGES, Message
-from okey_env.errors import Refusal
+from okey_env.words import LANGUAGES, Message
 
 __all__ = ["LANGUAGES", "Message", "Words", "system_language"]
 
@@ -16,19 +13,11 @@ __all__ = ["LANGUAGES", "Message", "Words", "system_language"]
 class Words(words.Words):
     """The coach's lines, and the window's laid over them."""
 
-    def __init__(self, language: str) -> None:
-        super().__init__(language)
-        for part in ("table", "pages"):
-            source = files("play") / "assets" / language / f"{part}.toml"
-            self.lines |= tomllib.loads(source.read_text(encoding="utf-8"))
-
-    def say(self, message: Message) -> str:
-        """A refusal among the values speaks this language too."""
-        values = {
-            name: value.worded(self.language) if isinstance(value, Refusal) else value
-            for name, value in message.values.items()
-        }
-        return self(message.key, **values)
+    catalogs = (
+        *words.Words.catalogs,
+        "play:assets/{language}/table.toml",
+        "play:assets/{language}/pages.toml",
+    )
 
     def agent(self, spec: str) -> str:
         """A level's name, or the telling end of a weights file's or a `module:attribute`."""

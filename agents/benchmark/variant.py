@@ -15,7 +15,7 @@ class Variant(NamedTuple):
     @classmethod
     def checked(cls, game: str, partners: bool, rising: bool) -> "Variant":
         rules = get_ruleset(game)
-        rules.game_class.blank_tables(1, partners=partners, rising=rising)
+        Games.dealt([], game=game, partners=partners, rising=rising)
         return cls(rules.name, bool(partners), bool(rising))
 
     @property

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from agents.words import LANGUAGES, Words
 from okey_env import TileError
 from okey_env.rules import grammar
+from okey_env.rules.grammar.refusals import refusal
 from okey_env.rules.notation import (
     FACE_NAMES,
     Tiles,
@@ -33,21 +33,14 @@ def read_typed(tiles: Tiles, indicator: str, seen: Tiles, offered: str | None, s
     hand, others, offer = (to_names(sorted(to_kinds(text, face)), face) for text in texts[1:])
     grammar.check_together(texts)
     if len(hand) not in (size, size + 1):
-        raise _refusal("typed_size", fewest=size, most=size + 1, count=len(hand))
+        raise refusal("hand_size", fewest=size, most=size + 1, count=len(hand))
     if offered is not None and len(offer) != 1:
-        raise _refusal("typed_offer", count=len(offer))
+        raise refusal("offer", count=len(offer))
     if offer and len(hand) != size:
-        raise _refusal("typed_must_discard", fewest=size, most=size + 1)
+        raise refusal("must_discard", fewest=size, most=size + 1)
     try:
         unseen = tiles_in_play(face) - Counter(to_kinds(hand + others + offer, face))
     except TileError as error:
-        lines = (
-            Words(tongue)("typed_together", cause=error.worded(tongue)) for tongue in LANGUAGES
-        )
-        raise TileError(*lines) from None
+        raise refusal("together", cause=error.message) from None
     copies = {name: unseen[kind] for kind, name in enumerate(kind_names(face))}
     return Typed(hand, FACE_NAMES[face], others, offer[0] if offer else None, copies)
-
-
-def _refusal(key: str, **values: object) -> TileError:
-    return TileError(*(Words(language)(key, **values) for language in LANGUAGES))

@@ -1,44 +1,14 @@
-"""The one store of words, for the coach and the window. Each language is a file of lines.
+"""The coach's lines, and tiles and lists as a sentence needs them."""
 
-It imports nothing heavy, so the window can speak before the engine has loaded.
-"""
-
-import tomllib
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 
-LANGUAGES = ("en", "tr")
+from okey_env import words
+
 _MOST_LISTED = 5
 
 
-class Message:
-    """Something to say later, in whichever language is chosen by then."""
-
-    def __init__(self, key: str, **values: object) -> None:
-        self.key = key
-        self.values = values
-
-
-class Words:
-    """One language's lines: those beside this module, and over them those of another folder."""
-
-    def __init__(self, language: str, folder: Traversable | None = None) -> None:
-        if language not in LANGUAGES:
-            raise ValueError(f"the language must be 'en' or 'tr', not {language!r:.60}")
-        self.language = language
-        self.lines = _own_lines(language) | (_read(folder, language) if folder else {})
-
-    def __call__(self, key: str, **values: object) -> str:
-        return self.lines[key].format(**values)
-
-    def say(self, message: Message) -> str:
-        return self(message.key, **message.values)
-
-    def counted(self, key: str, count: int) -> str:
-        """A line about a count. One whose key ends in that count, as `helping_1`, comes first."""
-        return self(f"{key}_{count}" if f"{key}_{count}" in self.lines else key, count=count)
+class Words(words.Words):
+    catalogs = (*words.Words.catalogs, "agents:words/{language}.toml")
 
     def tile(self, tile: str, okey: str = "") -> str:
         """A tile's name, in a hand whose wild tile has the face `okey`."""
@@ -62,12 +32,3 @@ class Words:
             return "".join(names)
         first = ", ".join(names[:-1])
         return self("list_or" if any_one else "list_and", first=first, last=names[-1])
-
-
-def _read(folder: Traversable, language: str) -> dict[str, str]:
-    return tomllib.loads((folder / f"{language}.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _own_lines(language: str) -> dict[str, str]:
-    return _read(files(__name__), language)

@@ -59,7 +59,7 @@ class GameApi(Protocol):
         """Over zeros, the hidden tiles, with places counted from a seat."""
 
     def payoff(self, table: Any, seat: int, by_points: bool) -> float:
-        """What a hand that is over pays."""
+        """What a hand pays. Until it is over, that is only what is settled, as penalties are."""
 
     def shortfall(self, lookup: Any, table: Any, seat: int) -> float:
         """How far a seat is from its goal. Shaping pays for lowering it."""

@@ -70,5 +70,4 @@ def encode_states(lookups: Array, tables: Array, seats: Array, states: Array) ->
 def pay(tables: Array, by_points: bool, payoffs: Array) -> None:
     for row in range(len(tables)):
         for seat in range(SEATS):
-            over = api.is_over(tables[row])
-            payoffs[row, seat] = api.payoff(tables[row], seat, by_points) if over else 0.0
+            payoffs[row, seat] = api.payoff(tables[row], seat, by_points)

@@ -5,7 +5,7 @@ them run without reference counting, which would otherwise cost more than the ru
 """
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import cache, partial, wraps
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,6 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
+from okey_env.core.fingerprint import fingerprint
 from okey_env.core.kernel_cache import keep_on_disk
 from okey_env.core.linking import helper_options
 
@@ -30,13 +31,13 @@ _HELPER_OPTIONS = _OPTIONS | helper_options()
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
     compiled = _njit(nogil=True, **_OPTIONS)(function)
-    keep_on_disk(compiled)
+    keep_on_disk(compiled, _toolchain)
     return cast(Function, compiled)
 
 
 def helper(function: Function, **options: bool) -> Function:
     """Compile a function that kernels call. It is cached as a part of them."""
-    standalone = _njit(**_OPTIONS)(function)
+    standalone = _njit(**_OPTIONS, **options)(function)
 
     @wraps(function)
     def called_by_python(*arguments: Any, **keywords: Any) -> Any:
@@ -97,6 +98,13 @@ def _scratch(_typing: Any, dtype: Any) -> Any:
         return memory
 
     return dtype.dtype(dtype), emit
+
+
+@cache
+def _toolchain() -> bytes:
+    """What shapes every kernel's machine code without being named in it."""
+    emitters = [vars(each)["__wrapped__"] for each in (_popcount, _lowest, _scratch)]
+    return fingerprint(_OPTIONS, emitters, helper_options.__code__, sorted(_HELPER_OPTIONS))
 
 
 # Inlined before compiling, so that scratch memory belongs to the caller's frame.

@@ -1,5 +1,7 @@
 """What the two games share: seats and sides, the first 55 actions, and what a win is worth."""
 
+from typing import Any
+
 from okey_env.core.jit import Array, inline
 from okey_env.core.tiles import ALL_KINDS, KINDS, Bag, add, bag_at, count, put_bag, remove, subtract
 
@@ -29,6 +31,24 @@ def win_payoff(seat: int, winner: int, partners: int) -> float:
     if winner == NOBODY:
         return 0.0
     return 1.0 if same_side(seat, winner, partners) else loss(partners)
+
+
+@inline
+def rack_start(seat: int, hand_size: int) -> int:
+    """Where a seat's tiles start in the deal. They end where the next seat's start."""
+    return 2 + hand_size * seat - (seat == 0)
+
+
+@inline
+def hand_out(table: Any, hand_size: int) -> None:
+    """Fill the racks from `table.deal`. Only the indicator is public so far."""
+    for seat in range(SEATS):
+        rack = (0, 0)
+        for index in range(rack_start(seat, hand_size), rack_start(seat + 1, hand_size)):
+            rack = add(rack, int(table.deal[index]))
+        put_bag(table.racks, seat, rack)
+        put_bag(table.taken, seat, (0, 0))
+    put_bag(table.public, 0, (1 << int(table.deal[0]), 0))
 
 
 @inline

@@ -3,6 +3,7 @@
 from typing import Any
 
 from okey_env.errors import Refusal, brief
+from okey_env.words import Message
 
 
 class FormatError(Refusal):
@@ -12,30 +13,13 @@ class FormatError(Refusal):
 def versioned(data: object, kind: str, newest: int = 1) -> dict[str, Any]:
     """The data, once its "format" and "version" are known to be ones that we read."""
     if not isinstance(data, dict) or data.get("format") != kind:
-        raise FormatError(
-            f'expected a JSON object with "format": "{kind}", not {brief(data)}',
-            f'"format": "{kind}" olan bir JSON nesnesi gerekirken {brief(data)} yazıyor',
-        )
+        raise FormatError(Message("file_format", kind=kind, found=brief(data)))
     version = field(data, "version", int)
     if version > newest:
-        raise FormatError(
-            f"version {brief(version)} is newer than this Okey reads ({newest}): upgrade Okey",
-            f"dosyanın sürümü ({brief(version)}) bu Okey için fazla yeni: Okey'i güncelleyin",
-        )
+        raise FormatError(Message("file_newer", version=brief(version), newest=newest))
     if version < 1:
-        raise FormatError(
-            f"there is no version {brief(version)}", f"{brief(version)} diye bir sürüm yok"
-        )
+        raise FormatError(Message("file_no_version", version=brief(version)))
     return data
-
-
-_JSON_TYPES = {
-    int: ("a whole number", "tam sayı"),
-    bool: ("true or false", "true ya da false"),
-    str: ("text", "metin"),
-    list: ("a list", "liste"),
-    dict: ("an object", "nesne"),
-}
 
 
 def field(data: dict[str, Any], name: str, kind: type, optional: bool = False) -> Any:
@@ -44,9 +28,6 @@ def field(data: dict[str, Any], name: str, kind: type, optional: bool = False) -
     if type(value) is kind or (optional and value is None):
         return value
     if name not in data:
-        raise FormatError(f'"{name}" is missing', f'"{name}" eksik')
-    english, turkish = _JSON_TYPES[kind]
-    raise FormatError(
-        f'"{name}" must be {english}, not {brief(value)}',
-        f'"{name}" {turkish} olmalı, {brief(value)} değil',
-    )
+        raise FormatError(Message("file_missing", name=name))
+    wanted = Message(f"file_{kind.__name__}")
+    raise FormatError(Message("file_type", name=name, kind=wanted, found=brief(value)))

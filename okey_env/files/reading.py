@@ -15,9 +15,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
-from okey_env.errors import Refusal, brief
+from okey_env.errors import brief
 from okey_env.files.formats import FormatError
 from okey_env.files.writing import PathLike
+from okey_env.words import Message
 
 LONGEST_JSON = 1_000_000  # Characters in one value.
 DEEPEST_JSON = 16
@@ -25,10 +26,7 @@ DEEPEST_JSON = 16
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")  # Joining two files leaves a BOM in the middle.
 _LAST_WORD = re.compile(r"[\w.+-]{0,5}\s*")  # What a cut leaves of false, 1e-5 or \u015f.
 _UNDECODABLE = "\ufffd"
-_TOO_DEEP = (
-    f"the JSON is nested more than {DEEPEST_JSON} deep",
-    f"JSON, {DEEPEST_JSON} kattan fazla iç içe",
-)
+_TOO_DEEP = Message("file_too_deep", limit=DEEPEST_JSON)
 
 
 def read_json(path: PathLike, longest: int = LONGEST_JSON) -> Any:
@@ -37,10 +35,9 @@ def read_json(path: PathLike, longest: int = LONGEST_JSON) -> Any:
     with closing(_values(path, longest, unwrap=False)) as values:
         first, second = next(values, None), next(values, None)
     if first is None:
-        raise located(path, 1, Refusal("the file is empty", "dosya boş"))
+        raise located(path, 1, Message("file_empty"))
     if second is not None:
-        cause = Refusal("more follows the end of the JSON", "JSON bittikten sonra da yazı var")
-        raise located(path, second[0], cause)
+        raise located(path, second[0], Message("file_more"))
     return first[1]
 
 
@@ -49,9 +46,9 @@ def read_json_lines(path: PathLike, longest: int = LONGEST_JSON) -> Iterator[tup
     return _values(path, longest, unwrap=True)
 
 
-def located(path: PathLike, line: int, cause: object) -> FormatError:
-    name, turkish = os.fspath(path), cause.worded("tr") if isinstance(cause, Refusal) else cause
-    return FormatError(f"{name}, line {line}: {cause}", f"{name}, {line}. satır: {turkish}")
+def located(path: PathLike, line: int, cause: Message | str) -> FormatError:
+    in_file = Message("file_line", line=line, cause=cause)
+    return FormatError(Message("file_located", path=os.fspath(path), cause=in_file))
 
 
 def _values(path: PathLike, longest: int, unwrap: bool) -> Generator[tuple[int, Any], None, None]:
@@ -103,50 +100,39 @@ class _Stream:
         except json.JSONDecodeError as error:
             self._explain(error)
         except RecursionError:
-            self._refuse(*_TOO_DEEP)
+            self._refuse(_TOO_DEEP)
         except FormatError as error:
-            self._refuse(str(error), error.worded("tr"))
+            self._refuse(error.message)
         except ValueError:
-            self._refuse("a number has too many digits", "bir sayının basamakları çok fazla")
+            self._refuse(Message("file_digits"))
         self._check_span(end)
         if _is_too_deep(value):
-            self._refuse(*_TOO_DEEP)
+            self._refuse(_TOO_DEEP)
         self._advance(end)
         return line, value
 
     def _check_span(self, end: int) -> None:
         if end - self._at > self._longest:
-            self._refuse(
-                f"the JSON is longer than the limit of {self._longest:,} characters",
-                f"JSON, {self._longest} karakter sınırını aşıyor",
-            )
+            self._refuse(Message("file_too_long", limit=self._longest))
         if self._text.find(_UNDECODABLE, self._at, end) >= 0:
-            self._refuse(
-                "the text is damaged, or was not saved as UTF-8",
-                "metin bozuk ya da UTF-8 olarak kaydedilmemiş",
-            )
+            self._refuse(Message("file_encoding"))
 
     def _explain(self, error: json.JSONDecodeError) -> NoReturn:
         unclosed = error.msg.startswith("Unterminated")
         self._check_span(len(self._text) if unclosed else error.pos + 1)
         begun = error.pos > self._at or error.pos == len(self._text)
         if unclosed or (begun and _LAST_WORD.fullmatch(self._text, error.pos)):
-            self._refuse(
-                "the file ends in the middle of the JSON: it was cut short", "dosya yarıda kesilmiş"
-            )
+            self._refuse(Message("file_cut_short"))
         line = self._line + self._text.count("\n", self._at, error.pos)
         cause = error.msg.removesuffix(" at").lower()
         if self._text[error.pos] == "\n":
             cause = "the line is cut short inside a string"
-        place = "" if line == self._line else f" at line {line}"
         near = brief(self._text[max(self._at, error.pos - 15) : error.pos + 15])
-        self._refuse(
-            f"not valid JSON{place}, near {near}: {cause}",
-            f"JSON, {line}. satırda {near} yakınında bozuk",
-        )
+        key = "file_invalid" if line == self._line else "file_invalid_at"
+        self._refuse(Message(key, line=line, near=near, cause=cause))
 
-    def _refuse(self, cause: str, turkish: str) -> NoReturn:
-        raise located(self._path, self._line, Refusal(cause, turkish)) from None
+    def _refuse(self, cause: Message | str) -> NoReturn:
+        raise located(self._path, self._line, cause) from None
 
 
 def _is_too_deep(value: object) -> bool:
@@ -163,15 +149,12 @@ def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
     data = dict(members)
     if len(data) < len(members):
         [(name, _)] = Counter(name for name, _ in members).most_common(1)
-        raise FormatError(
-            f"{brief(name)} appears twice in one object",
-            f"{brief(name)} bir nesnede iki kez geçiyor",
-        )
+        raise FormatError(Message("file_twice", name=brief(name)))
     return data
 
 
 def _no_constant(name: str) -> NoReturn:
-    raise FormatError(f"{name} is not a JSON number", f"{name} bir JSON sayısı değil")
+    raise FormatError(Message("file_constant", name=name))
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_constant=_no_constant)

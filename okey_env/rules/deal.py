@@ -13,6 +13,7 @@ from okey_env.core.shuffling import TRAINING_SEEDS, shuffle_deal
 from okey_env.core.tiles import TILES
 from okey_env.core.turns import SEATS
 from okey_env.errors import TileError, brief, checked_integer
+from okey_env.rules.grammar.refusals import refusal
 from okey_env.rules.notation import (
     FACE_NAMES,
     Tiles,
@@ -60,10 +61,7 @@ class BaseDeal:
             self._check_rack_size(rack, seat)
         rest, stock_size = parse_tiles(stock, indicator), TILES - 1 - sum(self.rack_sizes)
         if len(rest) != stock_size:
-            raise TileError(
-                f"the stock must have {stock_size} tiles, not {len(rest)}",
-                f"destede {stock_size} taş olmalı, {len(rest)} taş var",
-            )
+            raise refusal("stock_size", size=stock_size, count=len(rest))
         to_kinds(chain(*racks, rest), face)  # 105 tiles with no copy too many are all of them.
         vars(self).update(indicator=FACE_NAMES[face], hands=racks, stock=rest)
 
@@ -100,10 +98,7 @@ class BaseDeal:
     @classmethod
     def _check_rack_size(cls, rack: Sequence[object], seat: int) -> None:
         if len(rack) != (size := cls.rack_sizes[seat]):
-            raise TileError(
-                f"seat {seat} must be dealt {size} tiles, not {len(rack)}",
-                f"bu ıstakada {size} taş olmalı, {len(rack)} taş var",
-            )
+            raise refusal("rack_size", seat=seat, size=size, count=len(rack))
 
 
 def _shuffled(kinds: list[int], seed: int) -> list[int]:

@@ -4,6 +4,7 @@ import json
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -19,14 +20,16 @@ from okey_env.rules.notation import members, to_names
 from okey_env.rules.packed import copy_of, legal_bits
 from okey_env.rules.record_format import (
     FORMAT,
+    PLAIN_VERSION,
     VERSION,
     checked_players,
     read_only_one,
 )
+from okey_env.rules.variant import Variant
 from okey_env.rules.view import BaseView
+from okey_env.words import Message
 
 _UNGUESSABLE_SEEDS = 10**12  # Enough not to repeat, and short enough to type.
-OPTIONS = ("partners", "rising")
 UNCHANGED = ". The game is unchanged."
 
 ItsView = TypeVar("ItsView", bound=BaseView)
@@ -55,15 +58,14 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
     loops: ClassVar[Loops]
     view_class: type[ItsView]
     deal_class: type[ItsDeal]
-    option_names: ClassVar[tuple[str, ...]]  # Each is a switch, and a field of the table.
     recorded_outcome: ClassVar[tuple[str, ...]]  # The fields of `outcome` that a record states.
 
     __slots__ = ("_tables",)
 
     def __init__(
-        self, seed: int | None = None, deal: ItsDeal | None = None, **options: bool
+        self, seed: int | None = None, deal: ItsDeal | None = None, **options: Any
     ) -> None:
-        tables = self._tables = self.blank_tables(1, **options)
+        tables = self._tables = self.blank_tables(1, Variant.of(self.rules, **options))
         if deal is None:
             seed = secrets.randbelow(_UNGUESSABLE_SEEDS) if seed is None else seed
             tables["seed"] = checked_seed(seed)
@@ -76,17 +78,10 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
         self.loops.deal(self.loops.lookups(), tables)
 
     @classmethod
-    def blank_tables(cls, count: int, **options: object) -> Array:
-        """Tables with their options checked and set, and nothing dealt."""
-        tables = np.zeros(count, cls.loops.api.TABLE)
-        for name, value in options.items():
-            if name not in OPTIONS:
-                raise TypeError(f"unknown option {name!r}: use {' or '.join(cls.option_names)}")
-            if checked_switch(name, value):
-                if name not in cls.option_names:
-                    raise ValueError(f"{cls.rules} Okey has no option {name!r}")
-                tables[name] = True
-        return tables
+    def blank_tables(cls, count: int, variant: Variant) -> Array:
+        """Tables with their options set, and nothing dealt."""
+        dtype = cls.loops.api.TABLE
+        return np.ndarray(count, dtype, bytearray(_blank_table(variant, dtype)) * count)
 
     @classmethod
     def at(cls, table: Array) -> Self:
@@ -123,9 +118,13 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
         return bool(self._number("partners"))
 
     @property
-    def options(self) -> dict[str, bool]:
-        """The options that are on, as the constructor takes them."""
-        return {name: True for name in self.option_names if self._number(name)}
+    def variant(self) -> Variant:
+        """The game and the options that this hand is played under."""
+        return Variant.from_packed(self.rules, self._tables)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.variant.options
 
     @property
     def stock(self) -> tuple[str, ...]:
@@ -196,13 +195,13 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
 
     def to_data(self, players: Sequence[str] | None = None) -> dict[str, Any]:
         """The hand's record, as plain JSON data."""
-        deal = self.deal
+        deal, variant = self.deal, self.variant
         data: dict[str, Any] = {
             "format": FORMAT,
-            "version": VERSION,
+            "version": VERSION if variant.house_rules else PLAIN_VERSION,
             "rules": self.rules,
+            **variant.to_data(),
         }
-        data |= self.options
         if self.seed is not None:
             data["seed"] = self.seed
         if players is not None:
@@ -228,10 +227,9 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
                 game._play_text(move)
             except (IllegalMoveError, TileError) as error:
                 reason = str(error).removesuffix(UNCHANGED)
-                turkish = error.worded("tr").removesuffix(UNCHANGED)
-                raise FormatError(
-                    f"move {number} is illegal: {reason}", f"{number}. hamle geçersiz: {turkish}"
-                ) from None
+                cause = reason if isinstance(error.message, str) else error.message
+                said = Message("file_move", number=number, reason=reason, cause=cause)
+                raise FormatError(said) from None
         if "outcome" in data:
             game._check_outcome(field(data, "outcome", dict, optional=True))
         return game
@@ -239,12 +237,12 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
     @classmethod
     def _dealt_as(cls, data: dict[str, Any]) -> Self:
         tiles, seed = field(data, "deal", dict), field(data, "seed", int, optional=True)
-        options = {name: bool(field(data, name, bool, optional=True)) for name in cls.option_names}
+        options = Variant.from_data(cls.rules, data).options
         try:
             indicator, hands = field(tiles, "indicator", str), field(tiles, "hands", list)
             deal = cls.deal_class(indicator, hands, field(tiles, "stock", str))
         except (TileError, FormatError) as error:
-            raise FormatError(f"in the deal, {error}", f"dağıtımda {error.worded('tr')}") from None
+            raise FormatError(Message("file_deal", cause=error.message)) from None
         # The tiles decide. A seed that does not give them is not this deal's number.
         if seed is not None and 0 <= seed <= HIGHEST_SEED and deal.from_seed(seed) == deal:
             return cls(seed, None, **options)
@@ -281,3 +279,10 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
 
 
 AnyGame = BaseGame[Any, Any]
+
+
+@lru_cache(maxsize=64)
+def _blank_table(variant: Variant, dtype: np.dtype[Any]) -> bytes:
+    table = np.zeros(1, dtype)
+    variant.write_packed(table)
+    return table.tobytes()

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, ClassVar, Self, SupportsIndex, overload
 
 import numpy as np
@@ -14,6 +15,7 @@ from okey_env.rules.deal import HIGHEST_SEED, checked_seat, checked_seed
 from okey_env.rules.game import AnyGame, BaseGame
 from okey_env.rules.packed import Rows, copy_rows, joined, legal_words, one_row, unpack_bits
 from okey_env.rules.rulesets import Ruleset, get_ruleset
+from okey_env.rules.variant import Variant
 from okey_env.rules.view import BaseView, Views, checked_view
 
 MOST_GAMES = 1_000_000
@@ -27,23 +29,29 @@ class BaseGames:
     default_game: ClassVar[str] = "classic"
 
     def __init__(
-        self, count: int, seed: int | None = None, *, game: str | None = None, **options: bool
+        self, count: int, seed: int | None = None, *, game: str | None = None, **options: Any
     ) -> None:
         seeds = np.empty(_checked_count(count), np.int64)
         spread_seeds(secrets.randbits(63) if seed is None else checked_seed(seed), seeds)
         self._deal(seeds, game, options)
 
-    def _deal(self, seeds: Array, game: str | None, options: dict[str, bool]) -> None:
-        self._ruleset = ruleset = get_ruleset(self.default_game if game is None else game)
-        self._tables = ruleset.game_class.blank_tables(len(seeds), **options)
+    def _deal(self, seeds: Array, game: str | None, options: dict[str, Any]) -> None:
+        variant = Variant.of(self.default_game if game is None else game, **options)
+        self._ruleset = ruleset = get_ruleset(variant.game)
+        self._tables = ruleset.game_class.blank_tables(len(seeds), variant)
         self._tables["seed"] = seeds
         ruleset.loops.deal(ruleset.loops.lookups(), self._tables)
 
     @classmethod
-    def dealt(cls, seeds: Iterable[int], *, game: str | None = None, **options: bool) -> Self:
+    def dealt(cls, seeds: Iterable[int], *, game: str | None = None, **options: Any) -> Self:
         """The hands that `Game(seed)` gives for these seeds."""
         games = cls.__new__(cls)
-        games._deal(np.array([checked_seed(seed) for seed in seeds], np.int64), game, options)
+        listed = list(islice(seeds, MOST_GAMES + 1))
+        if len(listed) > MOST_GAMES:
+            raise ValueError(
+                f"the number of games must be at most {MOST_GAMES:,}: give fewer seeds"
+            )
+        games._deal(np.array([checked_seed(seed) for seed in listed], np.int64), game, options)
         return games
 
     @classmethod
@@ -73,7 +81,7 @@ class BaseGames:
         if checked_view(view).to_move is None:
             raise ValueError("cannot sample a game from a hand that is over")
         ruleset = get_ruleset(view.rules)
-        tables = ruleset.game_class.blank_tables(_checked_count(count))
+        tables = ruleset.game_class.blank_tables(_checked_count(count), view.variant)
         seed = int(np.random.default_rng(rng).integers(HIGHEST_SEED))
         ruleset.loops.sample(ruleset.loops.lookups(), view.packed, seed, tables)
         return cls.around(ruleset, tables)
@@ -135,6 +143,10 @@ class BaseGames:
 
     def payoffs(self, reward: str | None = None) -> Array:
         """(n, 4): what each hand pays each seat, by "win" or "points"; 0 until it is over."""
+        return np.where(self.over[:, None], self.payoffs_so_far(reward), 0.0)
+
+    def payoffs_so_far(self, reward: str | None = None) -> Array:
+        """As `payoffs`, but a hand in play counts what is settled already, such as penalties."""
         payoffs = np.empty((len(self._tables), SEATS))
         by_points = self._ruleset.by_points(self._ruleset.reward if reward is None else reward)
         self._ruleset.loops.pay(self._tables, by_points, payoffs)

@@ -12,11 +12,14 @@ from okey_env.core.turns import SEATS
 from okey_env.errors import brief, checked_integer
 from okey_env.files import FormatError, field, versioned
 from okey_env.rules.deal import checked_seat, checked_seed
-from okey_env.rules.game import AnyGame, checked_switch
+from okey_env.rules.game import AnyGame
+from okey_env.rules.variant import Variant
+from okey_env.words import Message
 
 FORMAT = "okey-match"
-# Version 2 adds the rules and the hands' options, which a reader of version 1 would overlook.
-PLAIN_VERSION, VERSION = 1, 2
+# A match takes the lowest version whose readers overlook nothing in it. Version 2 adds the game and
+# its options, and 3 the house rules.
+VERSION = 3
 PLAIN_RULES = "classic"
 
 
@@ -40,9 +43,9 @@ class BaseMatch(ABC, Generic[ItsGame, ItsRow]):
     game_class: type[ItsGame]
     best: ClassVar[Any]  # `max` or `min`: which score wins.
 
-    def __init__(self, seed: int | None, game: ItsGame | None, **options: bool) -> None:
+    def __init__(self, seed: int | None, game: ItsGame | None, **options: Any) -> None:
         self.seed = None if seed is None else checked_seed(seed)
-        self.options = {name: True for name, on in options.items() if checked_switch(name, on)}
+        self.variant = Variant.of(self.rules, **options)
         self._games: list[ItsGame] = []
         self._settled: list[ItsRow] = []
         self._begin(game)
@@ -66,7 +69,11 @@ class BaseMatch(ABC, Generic[ItsGame, ItsRow]):
 
     @property
     def partners(self) -> bool:
-        return "partners" in self.options
+        return self.variant.partners
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.variant.options
 
     @property
     def game(self) -> ItsGame:
@@ -116,18 +123,19 @@ class BaseMatch(ABC, Generic[ItsGame, ItsRow]):
             game = self.game_class(seed, None, **self.options)
         elif not isinstance(game, self.game_class):
             raise TypeError(f"game must be a Game of {self.rules} Okey, not {brief(game)}")
-        elif game.options != self.options:
-            name = min(game.options.keys() ^ self.options.keys())
-            raise ValueError(f"the match has {name}={name in self.options}, so its hands must too")
+        elif game.variant != self.variant:
+            name, _ = min(game.options.items() ^ self.options.items())
+            value = getattr(self.variant, name)
+            raise ValueError(f"the match has {name}={value!r}, so its hands must too")
         self._games.append(game)
 
     def to_data(self) -> dict[str, Any]:
         """The options and every hand so far, the one in play included, as plain JSON data."""
-        plain = self.rules == PLAIN_RULES and not self.options
+        plain = self.variant == Variant(PLAIN_RULES)
         return {
             "format": FORMAT,
-            "version": PLAIN_VERSION if plain else VERSION,
-            **({} if plain else {"rules": self.rules, **self.options}),
+            "version": 1 if plain else 3 if self.variant.house_rules else 2,
+            **({} if plain else {"rules": self.rules, **self.variant.to_data()}),
             "seed": self.seed,
             **self._settings(),
             "hands": [game.to_data() for game in self._games],
@@ -144,12 +152,11 @@ class BaseMatch(ABC, Generic[ItsGame, ItsRow]):
             try:
                 games.append(cls.game_class.from_data(hand))
             except FormatError as error:
-                turkish = f"maçın {number}. eli: {error.worded('tr')}"
-                raise FormatError(f"hand {number} of the match: {error}", turkish) from None
+                said = Message("file_match_hand", number=number, cause=error.message)
+                raise FormatError(said) from None
         if not games:
             raise FormatError("a match has at least one hand")
-        names = cls.game_class.option_names
-        options = {name: bool(field(data, name, bool, optional=True)) for name in names}
+        options = Variant.from_data(cls.rules, data).options
         try:
             seed = field(data, "seed", int, optional=True)
             match = cls(seed, game=games[0], **options, **cls._read_settings(data))

@@ -10,7 +10,7 @@ from okey_env.errors import brief
 from okey_env.rules import grammar
 from okey_env.rules.grammar.refusals import refusal
 from okey_env.rules.grammar.tokens import FALSE_JOKER as FALSE_JOKER
-from okey_env.rules.grammar.tokens import TURKISH_COLOURS
+from okey_env.words import Message
 
 Tiles = str | Iterable[str]
 
@@ -77,9 +77,10 @@ def to_kinds(tiles: Tiles, indicator: int) -> list[int]:
     names = parse_tiles(tiles, FACE_NAMES[indicator])
     for name, copies in Counter(names).items():
         if copies > 2 - (name == FACE_NAMES[indicator]):
-            turkish = f"{TURKISH_COLOURS[name[0]]} {name[1:]}" if name[1:] else "sahte okey"
+            face = Message("tile_face", colour=Message(f"colour_{name[0]}"), number=name[1:])
+            spelled = Message("tile_joker") if name == FALSE_JOKER else face
             cause = "copies" if copies > 2 else "indicator_copies"
-            raise refusal(cause, copies=copies, tile=name, turkish=turkish)
+            raise refusal(cause, copies=copies, tile=name, name=spelled)
     return [kind_names(indicator).index(name) for name in names]
 
 

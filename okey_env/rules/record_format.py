@@ -7,9 +7,11 @@ from typing import TypeVar
 from okey_env.core.turns import SEATS
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike, located, read_json_lines
+from okey_env.words import Message
 
 FORMAT = "okey-hand"
-VERSION = 1
+# Version 2 adds house rules, which a reader of version 1 would overlook.
+PLAIN_VERSION, VERSION = 1, 2
 LONGEST_HAND = 100_000  # Characters. The longest possible hand takes about 2,500.
 LONGEST_NAME = 1_000
 
@@ -32,11 +34,11 @@ def read_each(path: PathLike, replay: Callable[[object], Hand]) -> Iterator[Hand
         try:
             hand = replay(data)
         except FormatError as error:
-            raise located(path, line, error) from None
+            raise located(path, line, error.message) from None
         empty = False
         yield hand
     if empty:
-        raise located(path, 1, "the file is empty: it holds no hand")
+        raise located(path, 1, Message("file_no_hand"))
 
 
 def read_only_one(path: PathLike, replay: Callable[[object], Hand]) -> Hand:

@@ -18,6 +18,7 @@ from okey_env.rules.deal import BaseDeal
 from okey_env.rules.game import AnyGame
 from okey_env.rules.match import AnyMatch
 from okey_env.rules.okey101.match import Match as Match101
+from okey_env.rules.variant import Variant
 from okey_env.rules.view import BaseView
 
 REWARDS = ("win", "points")
@@ -59,10 +60,6 @@ class Ruleset:
     @cached_property
     def actions(self) -> int:
         return self.loops.api.ACTIONS
-
-    @cached_property
-    def options(self) -> tuple[str, ...]:
-        return self.game_class.option_names
 
     @cached_property
     def state_width(self) -> int:
@@ -120,7 +117,4 @@ RULESETS = {each.name: each for each in (CLASSIC, OKEY_101)}
 
 def get_ruleset(game: object) -> Ruleset:
     """By name. The number 101 will do for its name."""
-    name = str(game) if type(game) is int and game.bit_length() < 16 else game
-    if not isinstance(name, str) or name not in RULESETS:
-        raise ValueError(f"game must be {' or '.join(map(repr, RULESETS))}, not {brief(game)}")
-    return RULESETS[name]
+    return RULESETS[Variant.of(game).game]

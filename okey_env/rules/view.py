@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from pkgutil import resolve_name
 from typing import Any, ClassVar, SupportsIndex, TypeVar, overload
 
 import numpy as np
@@ -23,6 +24,9 @@ from okey_env.rules.packed import (
     one_row,
     unpack_bits,
 )
+from okey_env.rules.variant import Variant
+
+_DEFAULT_VIEW = "okey_env.rules.classic.view:View"  # Named, not imported: it is built on this one.
 
 
 class BaseView(ABC):
@@ -82,6 +86,11 @@ class BaseView(ABC):
     @property
     def partners(self) -> bool:
         return bool(self._number("partners"))
+
+    @property
+    def variant(self) -> Variant:
+        """The game and the options in force, house rules included."""
+        return Variant.from_packed(self.rules, self.packed)
 
     @property
     def rack_sizes(self) -> tuple[int, ...]:
@@ -166,7 +175,7 @@ class Views:
     @classmethod
     def of(cls, views: Sequence[BaseView]) -> "Views":
         listed = [checked_view(view) for view in views]
-        view_class = type(listed[0]) if listed else BaseView.__subclasses__()[0]
+        view_class = type(listed[0]) if listed else resolve_name(_DEFAULT_VIEW)
         if any(view.rules != view_class.rules for view in listed):
             raise ValueError("a batch holds views of one game, not of classic Okey and 101")
         return cls(joined([view.packed for view in listed], view_class.loops.api.VIEW), view_class)

@@ -34,16 +34,16 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
         self,
         num_envs: int,
         opponents: Sequence[Agent],
-        options: EnvConfig,
+        config: EnvConfig,
         render_mode: str | None,
         autoreset_mode: AutoresetMode | str,
         threads: int,
     ) -> None:
         self._size = size = checked_integer("num_envs", num_envs, 1, MOST_GAMES)
-        self._options, self._mode = options, _checked_autoreset(autoreset_mode)
+        self._config, self._mode = config, _checked_autoreset(autoreset_mode)
         self._display, self.render_mode = Display(), checked_mode(render_mode)
         self._blocks = [
-            (slice(start, start + BLOCK_SIZE), Episodes(count, opponents, options))
+            (slice(start, start + BLOCK_SIZE), Episodes(count, opponents, config))
             for start in range(0, size, BLOCK_SIZE)
             for count in [min(BLOCK_SIZE, size - start)]
         ]
@@ -52,10 +52,10 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
         self._masks: Array | None = None
         self._seeded = False
         self.metadata = new_metadata(autoreset_mode=self._mode)
-        self.single_observation_space = unit_box(options.width)
-        self.observation_space = unit_box(size, options.width)
-        self.single_action_space = Discrete(options.actions)
-        self.action_space = MultiDiscrete(np.full(size, options.actions))
+        self.single_observation_space = unit_box(config.width)
+        self.observation_space = unit_box(size, config.width)
+        self.single_action_space = Discrete(config.actions)
+        self.action_space = MultiDiscrete(np.full(size, config.actions))
 
     @property
     def num_envs(self) -> int:  # type: ignore[override]
@@ -75,10 +75,10 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Array, dict[str, Any]]:
-        deals = deals_to_play(self._options.ruleset, options, self._size, ("deal", "reset_mask"))
+        deals = deals_to_play(self._config.ruleset, options, self._size, ("deal", "reset_mask"))
         chosen = self._checked_reset_mask(options or {})
         seeds = [s if on else None for s, on in zip(self._seeds(seed), chosen, strict=True)]
-        observations, masks = self._options.blanks(self._size)
+        observations, masks = self._config.blanks(self._size)
         let_outcomes_through()
 
         def reset_block(rows: slice, block: Episodes) -> None:
@@ -93,8 +93,8 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         self._started()
         actions, size = self._checked_actions(actions), self._size
-        observations, masks = self._options.blanks(self._size)
-        all_learn = self._options.seat == EVERY_SEAT
+        observations, masks = self._config.blanks(self._size)
+        all_learn = self._config.seat == EVERY_SEAT
         rewards = np.empty((size, SEATS) if all_learn else size)
         flags = terminated, truncated, illegal, won, over = np.zeros((len(_FLAGS), size), np.bool_)
         same_step = self._mode is AutoresetMode.SAME_STEP
@@ -137,7 +137,7 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
     def views(self) -> Views:
         """What each learner knows, for agents and for `Games.sample`."""
         self._started()
-        ruleset, parts = self._options.ruleset, [block.views().packed for _, block in self._blocks]
+        ruleset, parts = self._config.ruleset, [block.views().packed for _, block in self._blocks]
         return Views(joined(parts, ruleset.loops.api.VIEW), ruleset.view_class)
 
     def state(self) -> Array:
@@ -192,7 +192,7 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
         return chosen
 
     def _checked_actions(self, given: object) -> Array:
-        actions, limit = integer_actions(given, self._size, "table"), self._options.actions
+        actions, limit = integer_actions(given, self._size, "table"), self._config.actions
         if actions.min() < 0 or actions.max() >= limit:
             table = int(np.argmax((actions < 0) | (actions >= limit)))
             reason = not_an_action(actions[table], limit)
@@ -204,7 +204,7 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
                     f"the episode at table {rows.start + ended.argmax()} is over: "
                     "call reset(options={'reset_mask': ended}) first"
                 )
-        for rows, block in self._blocks if self._options.strict else ():
+        for rows, block in self._blocks if self._config.strict else ():
             block.refuse_masked(actions[rows], rows.start)
         return actions
 
@@ -214,7 +214,7 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
             self.render()
         everywhere = np.ones(self._size, np.bool_)
         info = _entry("action_mask", masks.copy(), everywhere)
-        if self._options.seat == EVERY_SEAT:
+        if self._config.seat == EVERY_SEAT:
             seats = np.concatenate([block.observers() for _, block in self._blocks], dtype=np.int64)
             info |= _entry("seat", seats, everywhere)
         return info

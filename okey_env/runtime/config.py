@@ -1,4 +1,4 @@
-"""The options that every environment takes, checked in one place."""
+"""The settings that every environment takes, checked in one place."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from okey_env.core.turns import SEATS
 from okey_env.errors import as_integer, brief, checked_integer
 from okey_env.rules.deal import BaseDeal
 from okey_env.rules.rulesets import Ruleset, get_ruleset
+from okey_env.rules.variant import Variant
 
 MOST_SHAPING = 1e6  # Far above any use, and far below what overflows a float32 reward.
 MOST_STEPS = 2**62
@@ -30,7 +31,7 @@ GAMES_OWN_REWARD = _Default("win")
 @dataclass(frozen=True)
 class EnvConfig:
     ruleset: Ruleset
-    table_options: dict[str, bool]
+    variant: Variant
     seat: int
     width: int
     actions: int
@@ -54,7 +55,7 @@ def checked_seat_option(seat: int | str) -> int:
 
 
 def checked_config(
-    game: str,
+    variant: Variant,
     observation: str,
     reward: str,
     shaping: float,
@@ -62,10 +63,8 @@ def checked_config(
     deals: Dealer | None,
     seat: int = EVERY_SEAT,
     max_episode_steps: int | None = None,
-    **table_options: bool,
 ) -> EnvConfig:
-    ruleset = get_ruleset(game)
-    ruleset.game_class.blank_tables(0, **table_options)
+    ruleset = get_ruleset(variant.game)
     if not isinstance(shaping, Real) or not 0 <= shaping <= MOST_SHAPING:
         raise ValueError(
             f"shaping must be a finite number from 0 to {MOST_SHAPING:,.0f}, not {brief(shaping)}"
@@ -77,7 +76,7 @@ def checked_config(
     steps = MOST_STEPS if max_episode_steps is None else max_episode_steps
     return EnvConfig(
         ruleset=ruleset,
-        table_options=table_options,
+        variant=variant,
         seat=seat,
         width=ruleset.width_of(observation),
         actions=ruleset.actions,
@@ -110,6 +109,7 @@ def deals_to_play(
         d is None or isinstance(d, ruleset.deal_class) for d in deals
     ):
         raise ValueError(
-            f"'deal' must be a Deal or a list of {tables}, of {ruleset.name} Okey, not {brief(given)}"
+            f"'deal' must be a Deal or a list of {tables}, of {ruleset.name} Okey, "
+            f"not {brief(given)}"
         )
     return deals

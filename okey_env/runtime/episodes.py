@@ -27,10 +27,10 @@ class Episodes(Seating):
     Between calls, a table waits for a learner or has ended. Call `seed` before anything else.
     """
 
-    def __init__(self, size: int, opponents: Sequence[Agent], options: EnvConfig) -> None:
-        tables = options.ruleset.game_class.blank_tables(size, **options.table_options)
-        super().__init__(BaseGames.around(options.ruleset, tables), lead=0)
-        self.opponents, self.options = opponents, options
+    def __init__(self, size: int, opponents: Sequence[Agent], config: EnvConfig) -> None:
+        tables = config.ruleset.game_class.blank_tables(size, config.variant)
+        super().__init__(BaseGames.around(config.ruleset, tables), lead=0)
+        self.opponents, self.config = opponents, config
         self.episodes = np.zeros(size, EPISODE)
 
     def seed(self, seeds: Sequence[int | None]) -> None:
@@ -55,26 +55,26 @@ class Episodes(Seating):
 
     def step(self, actions: Array, observations: Array, masks: Array) -> int:
         """Move, or deal again after an ending, and let the opponents answer. Counts the endings."""
-        loops, options = self.ruleset.loops, self.options
+        loops, config = self.ruleset.loops, self.config
         waiting = loops.play_learners(
-            loops.lookups(), self.tables, self.episodes, self.leads, options.seat, actions
+            loops.lookups(), self.tables, self.episodes, self.leads, config.seat, actions
         )
-        if options.dealer:
+        if config.dealer:
             self._replace_deals(np.flatnonzero(self.episodes["fresh"]), None)
         if waiting and self.opponents:
             self.play(self.opponents, self._rng)
         return self._report(STEP, observations, masks)
 
     def _deal(self, rows: Array, deals: Sequence[BaseDeal | None] | None) -> None:
-        loops, seat = self.ruleset.loops, self.options.seat
+        loops, seat = self.ruleset.loops, self.config.seat
         loops.deal_next(loops.lookups(), self.tables, self.episodes, self.leads, seat, rows)
-        if self.options.dealer or (deals and any(deals)):
+        if self.config.dealer or (deals and any(deals)):
             self._replace_deals(rows, deals)
         if self.opponents:
             self.play(self.opponents, self._rng)
 
     def _replace_deals(self, rows: Array, given: Sequence[BaseDeal | None] | None) -> None:
-        loops, dealer = self.ruleset.loops, self.options.dealer
+        loops, dealer = self.ruleset.loops, self.config.dealer
         for row in rows.tolist():
             table, deal = self.tables[row : row + 1], given[row] if given else None
             if deal is None and dealer:
@@ -89,15 +89,15 @@ class Episodes(Seating):
                 loops.deal(loops.lookups(), table)
 
     def _report(self, after: int, observations: Array, masks: Array) -> int:
-        loops, options = self.ruleset.loops, self.options
+        loops, config = self.ruleset.loops, self.config
         return loops.report(
             loops.lookups(),
             self.tables,
             self.episodes,
             self.leads,
-            options.by_points,
-            options.shaping,
-            options.most_steps,
+            config.by_points,
+            config.shaping,
+            config.most_steps,
             after,
             observations,
             masks,
@@ -105,11 +105,11 @@ class Episodes(Seating):
 
     def one_action(self, action: object) -> Array:
         """One action as a batch. A masked action loses, but what is no action at all is a bug."""
-        number, actions = as_integer(action), self.options.actions
+        number, actions = as_integer(action), self.config.actions
         if number is None or not 0 <= number < actions:
             raise IllegalMoveError(f"{not_an_action(action, actions)}. Nothing has moved.")
         batch = np.array([number], np.int64)
-        if self.options.strict:
+        if self.config.strict:
             self.refuse_masked(batch)
         return batch
 
@@ -122,7 +122,7 @@ class Episodes(Seating):
 
     def observers(self) -> Array:
         """The seat that each table's observation is for."""
-        return self.tables["seat"] if self.options.seat == EVERY_SEAT else self.leads
+        return self.tables["seat"] if self.config.seat == EVERY_SEAT else self.leads
 
     def views(self) -> Views:
         return look(self.ruleset, self.tables, self.observers())

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from okey_env.rules.rulesets import get_ruleset
+from okey_env.rules.variant import HOUSE_RULES, options_of
 from play.app import App
 from play.buttons import Button
 from play.geometry import STAGE, Box
@@ -121,7 +121,11 @@ class NewGameDialog(Dialog):
 
     def _start(self, *, match: bool) -> None:
         host, rules = self._host, self._rules
-        options = [name for name in get_ruleset(rules).options if getattr(self.app.settings, name)]
+        options = [
+            name
+            for name in options_of(rules).keys() - HOUSE_RULES
+            if getattr(self.app.settings, name)
+        ]
         deal = partial(host.new_game, rules, options, self._opponents[rules], match=match)
         begin = partial(self._begin, deal)
         if rules != host.sitting.rules and self._saved[rules]:

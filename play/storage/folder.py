@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import platformdirs
 
@@ -28,8 +28,10 @@ def cause(error: Exception, path: Path | str) -> Refusal:
     """Why a file cannot be read, in both languages and without the file's own name."""
     if not isinstance(error, Refusal):
         return Refusal(getattr(error, "strerror", None) or str(error))
-    english, turkish = (error.worded(code).removeprefix(f"{path}, ") for code in ("en", "tr"))
-    return Refusal(english, turkish)
+    said = error.message
+    if isinstance(said, str):
+        return Refusal(said.removeprefix(f"{path}, "))
+    return Refusal(cast(Message, said.values["cause"]) if said.key == "file_located" else said)
 
 
 class Folder:

@@ -51,7 +51,8 @@ from okey_env.core.tiles import (
 )
 from okey_env.core.turns import HAND, SEATS
 
-LONGEST_LINE = HAND_SIZE + 5  # A take, two swaps, a move for each tile, and the end mark.
+# A take, a move for each tile and for each okey that it may free, the discard and the end mark.
+LONGEST_LINE = 2 * (HAND_SIZE + 1) + 3
 NO_ACTION = -1
 _EFFORT = 3000
 _A_TILE = 16  # While turns remain, one tile fewer is worth more than any number.
@@ -167,7 +168,7 @@ def _next_piece(table: Table, unseen: Bag, pieces: Array) -> int:
             wild = piece.stars >> kind & 1 != 0
         urgency = _CLASS * (1 + 2 * (not wild) + (piece.row <= PAIR)) + value_of(piece.faces)
         if piece.row <= PAIR:
-            low, high, fourth, _ = places_on(piece.faces, 0)
+            low, high, fourth, _ = places_on(piece.faces, 0, table.swaps)
             urgency -= _AN_OUTLET * count_among(unseen, low | high | fourth)
         if urgency > best_urgency and allowed(table.legal, piece.row) >> kind & 1:
             best, best_kind, best_urgency = index, kind, urgency

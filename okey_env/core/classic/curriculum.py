@@ -1,12 +1,13 @@
 """Deals whose racks lie at a chosen distance from finishing."""
 
 from okey_env.core.classic.solver.lookup import Lookup
+from okey_env.core.classic.solver.melds import HAND_SIZE
 from okey_env.core.classic.solver.survey import distance
-from okey_env.core.classic.table import STOCK_SIZE, STOCK_START, rack_start
+from okey_env.core.classic.table import STOCK_SIZE, STOCK_START
 from okey_env.core.jit import Array, helper, kernel
 from okey_env.core.shuffling import below, scramble, shuffle
 from okey_env.core.tiles import OKEY, add, remove
-from okey_env.core.turns import SEATS
+from okey_env.core.turns import SEATS, rack_start
 
 _PATIENCE = 5_000  # Trades to try for one rack. With two okeys, some distances are out of reach.
 
@@ -28,7 +29,7 @@ def deal_at_distance(lookups: Array, goal: int, seats: int, seed: int, deal: Arr
 @helper
 def _approach(lookup: Lookup, goal: int, seat: int, stream: int, deal: Array) -> bool:
     """Trade tiles with the stock, never for the worse. Okeys stay, or the first rack gets both."""
-    start, stop, rack = rack_start(seat), rack_start(seat + 1), (0, 0)
+    start, stop, rack = rack_start(seat, HAND_SIZE), rack_start(seat + 1, HAND_SIZE), (0, 0)
     for index in range(start, stop):
         rack = add(rack, int(deal[index]))
     miss = abs(distance(lookup, rack) - goal)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from okey_env.core.classic.solver.lookup import Lookup
+from okey_env.core.classic.solver.melds import HAND_SIZE
 from okey_env.core.classic.table import (
     MOST_DISCARDS,
     Table,
     begin,
     move,
-    rack_start,
 )
 from okey_env.core.classic.view import PackedView
 from okey_env.core.heaps import HEAPS, UNSEEN_HEAP, Heaps, hide_tiles, pull, put
@@ -18,7 +18,7 @@ from okey_env.core.tiles import (
     TILES,
     put_bag,
 )
-from okey_env.core.turns import DRAW, SEATS, TAKE, TAKEN, note_parting, note_take
+from okey_env.core.turns import DRAW, SEATS, TAKE, TAKEN, note_parting, note_take, rack_start
 
 # For each discard, whether its seat had been seen to take that tile.
 _RETHROWN = record(("flags", np.int8, MOST_DISCARDS))
@@ -66,4 +66,4 @@ def _undo_moves(view: PackedView, stream: int, heaps: Heaps, rethrown: Array, ta
     table.deal[0] = view.indicator
     for seat in range(SEATS):
         for index in range(heaps.sizes[seat]):
-            table.deal[rack_start(seat) + index] = heaps.tiles[seat, index]
+            table.deal[rack_start(seat, HAND_SIZE) + index] = heaps.tiles[seat, index]

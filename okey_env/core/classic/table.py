@@ -15,6 +15,7 @@ from okey_env.core.turns import (
     SEATS,
     TAKE,
     TAKEN,
+    hand_out,
     loss,
     note_parting,
     note_take,
@@ -73,22 +74,10 @@ class Table(Protocol):
     deal: Array
 
 
-@inline
-def rack_start(seat: int) -> int:
-    """Where a seat's tiles start in the deal. They end where the next seat's start."""
-    return 2 + HAND_SIZE * seat - (seat == 0)
-
-
 @helper
 def begin(lookup: Lookup, table: Table) -> None:
     """Hand out `table.deal`."""
-    for seat in range(SEATS):
-        rack = (0, 0)
-        for index in range(rack_start(seat), rack_start(seat + 1)):
-            rack = add(rack, int(table.deal[index]))
-        put_bag(table.racks, seat, rack)
-        put_bag(table.taken, seat, (0, 0))
-    put_bag(table.public, 0, (1 << int(table.deal[0]), 0))
+    hand_out(table, HAND_SIZE)
     for index in range(MOST_DISCARDS):
         table.history[index] = 0
     table.seat = table.discards = table.pairs = table.okey_finish = 0

@@ -4,19 +4,21 @@ from typing import Protocol
 
 import numpy as np
 
-from okey_env.core.jit import Array, inline
+from okey_env.core.jit import Array, helper, inline, lowest, popcount
 from okey_env.core.okey101.actions import WORDS
-from okey_env.core.tiles import OKEY
+from okey_env.core.tiles import NUMBERS, OKEY
 from okey_env.core.turns import SEATS, same_side
 
 HAND_SIZE = 21
 STOCK_SIZE = 20
-LEAST_VALUE, LEAST_PAIRS = 101, 5  # Of an opening.
+LEAST_PAIRS = 5  # Of an opening.
 PENALTY = 101
+FEEDING_FINE = 10  # Times the tile's number, and twice that for an opening in pairs.
 CLOSED, MELDS, PAIRS = range(3)  # How a seat has opened.
 
 # The racks hold 85 tiles in mid-turn and are never empty, which leaves 81 for the table. Each of
-# those can be swapped once. Every take is followed by a step, and an opening has at least eight.
+# those can be swapped once. Every take is followed by a step, and the melds that so many tiles
+# need are laid with at least seven steps more than they have takes.
 MOST_ON_TABLE = SEATS * HAND_SIZE + 1 - SEATS
 MOST_MELDS = MOST_ON_TABLE // 2
 MOST_STEPS = 2 * MOST_ON_TABLE
@@ -38,8 +40,13 @@ BOARD_FIELDS = (
     ("elden", np.int64),
     ("meld_count", np.int64),
     ("step_count", np.int64),
-    ("partners", np.int64),
-    ("rising", np.int64),
+    ("partners", np.int16),
+    ("rising", np.int16),
+    ("opening", np.int16),
+    ("unopened", np.int16),
+    ("feeding_fine", np.int16),
+    ("swaps", np.int16),
+    ("add_limit", np.int16),
     ("opened", np.int64, SEATS),
     ("openings", np.int64, SEATS),
     ("penalties", np.int64, SEATS),
@@ -66,13 +73,18 @@ class Board(Protocol):
     elden: int  # Whether it was the first to open, in this turn, and has only laid since.
     meld_count: int
     step_count: int
-    partners: int
+    partners: int  # This and the next six are the options of `rules.variant`.
     rising: int
+    opening: int
+    unopened: int
+    feeding_fine: int
+    swaps: int
+    add_limit: int
     opened: Array  # [seat]
     openings: Array  # [seat]: the size of its opening, in points or pairs.
     penalties: Array  # [seat], in points.
     rack_sizes: Array
-    fitting: Array  # [way]: the faces that fit some meld in that way.
+    fitting: Array  # [way]: the faces that fit some meld in that way, whatever `add_limit` says.
     fined: Array  # One bit a discard: whether it cost a penalty.
     taken: Array  # [seat]: the tiles that it was seen to take or swap out, and still holds.
     faces: Array  # [meld]
@@ -101,6 +113,9 @@ def copy_board(source: Board, target: Board) -> None:
     target.laying, target.opening_turn = source.laying, source.opening_turn
     target.meld_count, target.step_count = source.meld_count, source.step_count
     target.elden, target.partners, target.rising = source.elden, source.partners, source.rising
+    target.opening, target.unopened = source.opening, source.unopened
+    target.feeding_fine, target.swaps = source.feeding_fine, source.swaps
+    target.add_limit = source.add_limit
     _copy(source.opened, target.opened)
     _copy(source.openings, target.openings)
     _copy(source.penalties, target.penalties)
@@ -124,7 +139,7 @@ def _copy(source: Array, target: Array) -> None:
 @inline
 def minimum(board: Board, seat: int, form: int) -> int:
     """What a seat's opening must reach: points for MELDS, or pairs."""
-    least = LEAST_VALUE if form == MELDS else LEAST_PAIRS
+    least = int(board.opening) if form == MELDS else LEAST_PAIRS
     for other in range(SEATS if board.rising else 0):
         if board.opened[other] == form and not same_side(seat, other, board.partners):
             least = max(least, board.openings[other] + 1)
@@ -154,6 +169,29 @@ def still_needed(board: Board, seat: int, form: int) -> int:
     if board.opened[seat] != CLOSED:
         return 0
     return minimum(board, seat, form) - int(board.openings[seat])
+
+
+@inline
+def waives_minimum(board: Board, tiles: int) -> bool:
+    """An elden finish in one `lay` of so many tiles needs no minimum. No action makes one."""
+    return tiles == HAND_SIZE and board.laying == CLOSED and opened_with(board, CLOSED) == SEATS
+
+
+@helper
+def room_at(board: Board, meld: int, way: int) -> int:
+    """How many more tiles the mover may add in this turn at one end of a run."""
+    if board.add_limit == 0 or way > HIGH_END:
+        return NUMBERS
+    first = board.step_count
+    while first and unpacked_step(board.steps[first - 1])[0] == board.discards:
+        first -= 1
+    added, move = 0, LAYS
+    for step in range(first, board.step_count):
+        _, verb, target, kind, _ = unpacked_step(board.steps[step])
+        move = move if verb == GOES_ON else verb
+        added |= (move == ADDS and target == meld) << kind
+    below = (1 << lowest(board.faces[meld] & ~added)) - 1
+    return int(board.add_limit) - popcount(added & (below if way == LOW_END else ~below))
 
 
 @inline

@@ -13,7 +13,17 @@ from okey_env.core.okey101.actions import (
     makeable,
     tiles_in,
 )
-from okey_env.core.okey101.board import CLOSED, MELDS, PAIRS, Board, may_lay, still_needed
+from okey_env.core.okey101.board import (
+    CLOSED,
+    HIGH_END,
+    LOW_END,
+    MELDS,
+    PAIRS,
+    Board,
+    may_lay,
+    room_at,
+    still_needed,
+)
 from okey_env.core.okey101.melds import (
     is_pair,
     most_pairs,
@@ -119,30 +129,52 @@ def _placeable(board: Board, rack: Bag, row: int, owed: int) -> int:
         return fitting & (rack[0] if owed == NO_TILE else 1 << owed)
     if size_of(rack) == 1:
         return 0
+    if board.add_limit and row < ADD_TO_GROUP:
+        fitting = _ends_with_room(board, row - ADD_LOW)
     if owed in (NO_TILE, OKEY):
         return fitting if count(rack, OKEY) else fitting & rack[0]
     return (placing(board, rack, row, owed, owed)[0] != NO_MELD) << owed
 
 
 @helper
+def _ends_with_room(board: Board, way: int) -> int:
+    faces = 0
+    for meld in range(board.meld_count):
+        end = places_on(board.faces[meld], board.stars[meld], board.swaps)[way]
+        if end and room_at(board, meld, way) > 0:
+            faces |= end
+    return faces
+
+
+@helper
 def placing(board: Board, rack: Bag, row: int, face: int, owed: int) -> tuple[int, int, int]:
     """The meld that an add or a swap goes to, and the faces and stars that it puts there.
 
-    The lowest-numbered meld that fits gets the tile. An owed tile that fits none goes to the
-    nearest run, and brings along the tiles between.
+    The lowest-numbered meld that fits and has room gets the tile. An owed tile that fits none goes
+    to the nearest run, and brings along the tiles between.
     """
     nearest, faces = NO_MELD, 0
     for meld in range(board.meld_count):
-        fitting = places_on(board.faces[meld], board.stars[meld])[row - ADD_LOW]
-        if fitting >> face & 1:
-            nearest, faces = meld, 1 << face
-            break
-        if face == owed and row < ADD_TO_GROUP and fitting:
-            end = lowest(fitting)
-            low, high = (face, end) if row == ADD_LOW else (end, face)
-            reachable = low < high and low // NUMBERS == high // NUMBERS
-            if reachable and (faces == 0 or high - low + 1 < popcount(faces)):
-                nearest, faces = meld, (2 << high) - (1 << low)
+        found = reaching(board, meld, row - ADD_LOW, face, face == owed)
+        if found and (faces == 0 or popcount(found) < popcount(faces)):
+            nearest, faces = meld, found
+            if found == 1 << face:
+                break
     stars = faces if owed == OKEY else faces & ~rack[0]
     too_long = row != SWAP and popcount(faces) >= size_of(rack)
     return NO_MELD if too_long or popcount(stars) > count(rack, OKEY) else nearest, faces, stars
+
+
+@inline
+def reaching(board: Board, meld: int, way: int, face: int, may_bridge: bool) -> int:
+    """The faces that put this one on a meld: itself, with any between it and a run's end; or 0."""
+    fitting = places_on(board.faces[meld], board.stars[meld], board.swaps)[way]
+    faces = fitting & 1 << face
+    if may_bridge and way <= HIGH_END and fitting and not faces:
+        end = lowest(fitting)
+        low, high = (face, end) if way == LOW_END else (end, face)
+        if low < high and low // NUMBERS == high // NUMBERS:
+            faces = (2 << high) - (1 << low)
+    if faces and board.add_limit and popcount(faces) > room_at(board, meld, way):
+        return 0
+    return faces

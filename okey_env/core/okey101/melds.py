@@ -22,6 +22,7 @@ from okey_env.core.tiles import (
 SHORTEST = 3
 LONGEST_NEEDED = 5  # A longer run splits into runs of 3 to 5, which are worth the same.
 OKEY_IN_RACK = 101  # What an okey counts when it is left on a rack.
+SWAPS_FULL, SWAPS_ANY, SWAPS_NONE = range(3)  # The house rule `swaps`, in the order of its values.
 ONES, THIRTEENS = COLUMN, COLUMN << NUMBERS - 1
 _ONE, _TWO, _FOUR, _EIGHT = (
     sum(1 << face for face in range(FACES) if (face % NUMBERS + 1) & digit)
@@ -147,11 +148,14 @@ def completing(held: int, okeys: int) -> int:
 
 
 @inline
-def places_on(faces: int, stars: int) -> tuple[int, int, int, int]:
+def places_on(faces: int, stars: int, swaps: int) -> tuple[int, int, int, int]:
     """The faces that a laid meld takes: at its low end, at its high end, as a fourth, in a swap."""
+    low = high = fourth = 0
+    for_okey, is_full = stars, False
     if is_run(faces):
-        return one_lower(faces) & ~faces, one_higher(faces) & ~faces, 0, stars
-    if is_pair(faces):
-        return 0, 0, 0, 0
-    lacking = column_of(lowest(faces)) & ~(faces & ~stars)
-    return (0, 0, lacking, 0) if popcount(faces) == SHORTEST else (0, 0, 0, lacking)
+        low, high, is_full = one_lower(faces) & ~faces, one_higher(faces) & ~faces, True
+    elif not is_pair(faces):
+        lacking, is_full = column_of(lowest(faces)) & ~(faces & ~stars), popcount(faces) > SHORTEST
+        fourth, for_okey = 0 if is_full else lacking, lacking if stars else 0
+    may_swap = swaps == SWAPS_ANY or (swaps == SWAPS_FULL and is_full)
+    return low, high, fourth, for_okey if may_swap else 0

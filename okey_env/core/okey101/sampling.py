@@ -8,6 +8,7 @@ from okey_env.core.heaps import HEAPS, UNSEEN_HEAP, Heaps, hide_tiles, pull, put
 from okey_env.core.jit import Array, helper, inline, record, scratch
 from okey_env.core.okey101.board import (
     CLOSED,
+    HAND_SIZE,
     MOST_DISCARDS,
     MOST_STEPS,
     PAIRS,
@@ -17,11 +18,11 @@ from okey_env.core.okey101.board import (
 )
 from okey_env.core.okey101.melds import most_pairs
 from okey_env.core.okey101.solver import Lookup, best_value
-from okey_env.core.okey101.table import Table, await_move, rack_start, set_running
+from okey_env.core.okey101.table import Table, await_move, set_running
 from okey_env.core.okey101.view import PackedView
 from okey_env.core.shuffling import below, scramble
 from okey_env.core.tiles import ALL_KINDS, OKEY, TILES, add, bag_at, put_bag, subtract
-from okey_env.core.turns import HAND, SEATS, TAKEN, UNSEEN, note_parting, note_take
+from okey_env.core.turns import HAND, SEATS, TAKEN, UNSEEN, note_parting, note_take, rack_start
 
 _KNOWN = record(
     ("taken", np.int64, (SEATS, 2)),
@@ -123,7 +124,7 @@ def _undo_moves(view: PackedView, stream: int, heaps: Heaps, known: _Known, tabl
     table.deal[0] = view.indicator
     for seat in range(SEATS):
         for index in range(heaps.sizes[seat]):
-            table.deal[rack_start(seat) + index] = heaps.tiles[seat, index]
+            table.deal[rack_start(seat, HAND_SIZE) + index] = heaps.tiles[seat, index]
 
 
 @inline

@@ -6,11 +6,11 @@ from okey_env.core.jit import Array, helper, inline, kernel, record
 from okey_env.core.okey101.board import CLOSED, HAND_SIZE, MELDS, PAIRS, minimum
 from okey_env.core.okey101.melds import most_pairs, rack_value
 from okey_env.core.okey101.solver import Lookup, best_value
-from okey_env.core.okey101.table import ALL_PAIRS, FINISHED, FORFEITED, Table
+from okey_env.core.okey101.table import ALL_PAIRS, FINISHED, FORFEITED, RUNNING, Table
 from okey_env.core.tiles import bag_at
 from okey_env.core.turns import SEATS, loss, same_side, win_payoff
 
-WINNING, UNOPENED, FORFEITING = -101, 202, 404
+WINNING, FORFEITING = -101, 404
 POINTS_A_REWARD = 101
 
 SHEET = record(
@@ -40,17 +40,19 @@ def _base_score(table: Table, seat: int) -> int:
     """Before the factor and the penalties."""
     if seat == table.winner:
         return WINNING
-    if table.ending == ALL_PAIRS or same_side(seat, table.winner, table.partners):
+    if table.ending in (RUNNING, ALL_PAIRS) or same_side(seat, table.winner, table.partners):
         return 0
     if table.opened[seat] == CLOSED:
-        return UNOPENED
+        return int(table.unopened)
     return rack_value(bag_at(table.racks, seat)) * (2 if table.opened[seat] == PAIRS else 1)
 
 
 @helper
 def score(table: Table, seat: int) -> int:
     if table.ending == FORFEITED:
-        return FORFEITING * same_side(seat, table.seat, table.partners)
+        return max(FORFEITING, 2 * int(table.unopened)) * same_side(
+            seat, table.seat, table.partners
+        )
     return _base_score(table, seat) * _factor(table) + int(table.penalties[seat])
 
 

@@ -4,12 +4,13 @@ from typing import Protocol
 
 import numpy as np
 
-from okey_env.core.jit import Array, helper, inline, kernel, record
+from okey_env.core.jit import Array, helper, inline, kernel, popcount, record
 from okey_env.core.okey101.actions import ACTIONS, FIRST_TABLE_MOVE, PAIR, SWAP, WORD, faces_of
 from okey_env.core.okey101.board import (
     ADDS,
     BOARD_FIELDS,
     CLOSED,
+    FEEDING_FINE,
     GOES_ON,
     HAND_SIZE,
     LAYS,
@@ -23,12 +24,24 @@ from okey_env.core.okey101.board import (
     opened_with,
     packed_step,
     still_needed,
+    waives_minimum,
 )
 from okey_env.core.okey101.legality import forbid_all, placing, set_legal, stars_for
 from okey_env.core.okey101.melds import column_of, is_pair, is_run, places_on, value_of
 from okey_env.core.okey101.solver import Lookup
-from okey_env.core.tiles import KINDS, NO_TILE, OKEY, TILES, add, bag_at, pop, put_bag, remove
-from okey_env.core.turns import DRAW, NOBODY, SEATS, TAKE, TAKEN, note_parting, note_take
+from okey_env.core.tiles import (
+    KINDS,
+    NO_TILE,
+    NUMBERS,
+    OKEY,
+    TILES,
+    add,
+    bag_at,
+    pop,
+    put_bag,
+    remove,
+)
+from okey_env.core.turns import DRAW, NOBODY, SEATS, TAKE, TAKEN, hand_out, note_parting, note_take
 
 RUNNING, FINISHED, STOCK_OUT, ALL_PAIRS, FORFEITED = range(5)  # How a hand stands.
 
@@ -57,24 +70,13 @@ class Table(Board, Protocol):
     deal: Array  # The indicator, the opener's 22 tiles, three racks of 21, then the stock.
 
 
-@inline
-def rack_start(seat: int) -> int:
-    """Where a seat's tiles start in the deal. They end where the next seat's start."""
-    return 2 + HAND_SIZE * seat - (seat == 0)
-
-
 @helper
 def begin(lookup: Lookup, table: Table) -> None:
     """Hand out `table.deal`."""
+    hand_out(table, HAND_SIZE)
     for seat in range(SEATS):
-        rack = (0, 0)
-        for index in range(rack_start(seat), rack_start(seat + 1)):
-            rack = add(rack, int(table.deal[index]))
-        put_bag(table.racks, seat, rack)
-        put_bag(table.taken, seat, (0, 0))
         table.rack_sizes[seat] = HAND_SIZE + (seat == 0)
         table.opened[seat] = table.openings[seat] = table.penalties[seat] = 0
-    put_bag(table.public, 0, (1 << int(table.deal[0]), 0))
     _clear(table.fitting)
     _clear(table.fined)
     _clear(table.faces)
@@ -152,7 +154,7 @@ def move(lookup: Lookup, table: Table, action: int) -> None:
     elif row <= PAIR:
         faces = faces_of(row, kind)
         _lay(table, faces, stars_for(lookup, rack, faces, table.owed), table.laying == CLOSED)
-        _open_if_enough(table)
+        _open_if_enough(table, False)
     else:
         meld, faces, stars = placing(table, rack, row, kind, table.owed)
         _place(table, row == SWAP, meld, faces, stars)
@@ -164,9 +166,13 @@ def move_exactly(lookups: Array, tables: Array, verb: int, meld: int, melds: Arr
     """Make a table move of any shape that is known to be legal. A row is faces and stars."""
     table = tables[0]
     if verb == LAYS:
+        tiles = 0
+        for index in range(len(melds)):
+            tiles += popcount(melds[index, 0]) + is_pair(melds[index, 0])
+        waived = waives_minimum(table, tiles)
         for index in range(len(melds)):
             _lay(table, melds[index, 0], melds[index, 1], index == 0 and table.laying == CLOSED)
-        _open_if_enough(table)
+        _open_if_enough(table, waived)
     else:
         _place(table, verb == SWAPS, meld, melds[0, 0], melds[0, 1])
     await_move(lookups[0], table)
@@ -222,12 +228,22 @@ def _lay(table: Table, faces: int, stars: int, starts_move: bool) -> None:
 
 
 @inline
-def _open_if_enough(table: Table) -> None:
-    if table.laying != CLOSED and still_needed(table, table.seat, table.laying) <= 0:
+def _open_if_enough(table: Table, waived: bool) -> None:
+    if table.laying != CLOSED and (waived or still_needed(table, table.seat, table.laying) <= 0):
+        if table.feeding_fine and table.discards:
+            _fine_feeder(table)
         table.elden = opened_with(table, CLOSED) == SEATS
         table.opened[table.seat], table.laying, table.opening_turn = table.laying, CLOSED, 1
         if opened_with(table, PAIRS) == SEATS:
             table.ending = ALL_PAIRS
+
+
+@inline
+def _fine_feeder(table: Table) -> None:
+    face = int(table.history[table.discards - 1]) - TAKEN
+    if 0 <= face < OKEY:
+        fine = FEEDING_FINE * (face % NUMBERS + 1) * (2 if table.laying == PAIRS else 1)
+        table.penalties[(table.seat - 1) % SEATS] += fine
 
 
 @helper
@@ -236,8 +252,10 @@ def _place(table: Table, swapping: bool, meld: int, faces: int, stars: int) -> N
     real = table.faces[meld] & ~table.stars[meld] | faces & ~stars
     if is_run(table.faces[meld]):
         table.faces[meld] |= faces
-    else:  # The okeys of a full group stand for whichever colours it lacks.
+    elif not swapping:  # The okeys of a full group stand for whichever colours it lacks.
         table.faces[meld] = column_of(pop(faces)[0])
+    elif not table.faces[meld] & faces:  # A group of three stays so, in another colour.
+        table.faces[meld] = real | pop(table.stars[meld])[1]
     table.stars[meld] = table.faces[meld] & ~real
     if swapping:
         _receive(table, OKEY)
@@ -262,5 +280,5 @@ def _put_down(table: Table, verb: int, meld: int, faces: int, stars: int) -> Non
 
 @inline
 def _note_fitting(table: Table, meld: int) -> None:
-    for way, faces in enumerate(places_on(table.faces[meld], table.stars[meld])):
+    for way, faces in enumerate(places_on(table.faces[meld], table.stars[meld], table.swaps)):
         table.fitting[way] |= faces

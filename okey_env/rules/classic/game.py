@@ -34,7 +34,6 @@ class Game(BaseGame[View, Deal]):
     """
 
     rules, loops, view_class, deal_class = View.rules, View.loops, View, Deal
-    option_names = ("partners",)
     recorded_outcome = ("winner", "pairs", "okey_finish", "points", "truncated")
 
     __slots__ = ()

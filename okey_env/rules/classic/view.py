@@ -7,9 +7,7 @@ from okey_env.core.classic.table import DECLARE
 from okey_env.core.loops import Loops
 from okey_env.core.turns import DRAW, SEATS, TAKE, TAKEN
 from okey_env.rules.notation import kind_names
-from okey_env.rules.view import BaseView, checked_view
-
-__all__ = ["MOVE_NAMES", "Event", "View", "checked_view"]
+from okey_env.rules.view import BaseView
 
 MOVE_NAMES = {DRAW: "draw", TAKE: "take", DECLARE: "declare"}
 

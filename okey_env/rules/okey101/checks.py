@@ -1,9 +1,11 @@
 """Judges the exact moves of people and records, which have more shapes than the actions do."""
 
 from collections import Counter
+from functools import lru_cache
 
 from okey_env.core.jit import Array
 from okey_env.core.okey101.board import ADDS, CLOSED, LAYS, MELDS, PAIRS
+from okey_env.core.okey101.melds import SWAPS_NONE
 from okey_env.core.okey101.queries import places_of, terms_for
 from okey_env.core.tiles import COLUMN, KINDS, NO_TILE, NUMBERS, OKEY
 from okey_env.core.turns import DRAW, HAND, NOBODY, TAKE
@@ -49,7 +51,7 @@ def checked_shapes(packed: Array, move: TableMove) -> list[Shape]:
     if move.verb in (LAYS, ADDS) and given == held:
         raise refused("last_tile")
     if view.opened[view.seat] == CLOSED:
-        _check_opening(packed, shapes)
+        _check_opening(packed, shapes, given.total())
     return shapes
 
 
@@ -62,39 +64,56 @@ def _laid(packed: Array, move: TableMove) -> list[Shape]:
     for part in move.parts:
         if not (shape := shape_of(part)):
             tiles = " ".join(piece.written(int(view.indicator)) for piece in part)
-            raise refused("no_meld", tiles=tiles)
+            raise refused("no_meld", _why_no_meld(part), tiles=tiles)
         shapes.append(shape)
     forms, closed = set(map(_form, shapes)), view.opened[view.seat] == CLOSED
     for form in forms:
-        if not terms_for(packed, form)[0] or (closed and len(forms) > 1):
+        if not terms_for(packed, form, 0)[0] or (closed and len(forms) > 1):
             raise refused("mixed" if closed else "no_pairs" if form == PAIRS else "only_pairs")
     return shapes
 
 
-def _check_opening(packed: Array, shapes: list[Shape]) -> None:
+def _why_no_meld(pieces: list[Piece]) -> str:
+    if shape_of(pieces[::-1]):
+        return "descending"
+    return "commas" if _are_melds(tuple(pieces)) else "no_meld"
+
+
+@lru_cache(maxsize=256)
+def _are_melds(pieces: tuple[Piece, ...]) -> bool:
+    ends = range(2, len(pieces) + 1)
+    return not pieces or any(shape_of(pieces[:end]) and _are_melds(pieces[end:]) for end in ends)
+
+
+def _check_opening(packed: Array, shapes: list[Shape], tiles: int) -> None:
     view, form = packed[0], _form(shapes[0])
     values = (meld_of(shape, int(view.indicator)).value for shape in shapes)
     size = int(view.openings[view.seat]) + (sum(values) if form == MELDS else len(shapes))
-    if size < (minimum := terms_for(packed, form)[1]):
+    if size < (minimum := terms_for(packed, form, tiles)[1]):
         raise refused("few_points" if form == MELDS else "few_pairs", value=size, minimum=minimum)
 
 
 def _placed(packed: Array, move: TableMove) -> Shape:
     if move.meld >= packed[0].meld_count:
         raise refused("no_such_meld", meld=move.meld)
-    if shape := fitted(packed, move.verb, move.meld, move.parts[0]):
-        return shape
-    raise refused("no_fit" if move.verb == ADDS else "no_swap")
-
-
-def fitted(packed: Array, verb: int, meld: int, pieces: list[Piece]) -> Shape | None:
-    """The pieces as an add to a meld or a swap in it, if they fit, whoever's turn it is."""
-    low_end, high_end, fourth, for_okey = places_of(packed, meld)
-    first, last, alone = pieces[0], pieces[-1], len(pieces) == 1
-    if verb != ADDS:
-        return ascending(pieces) if alone and for_okey >> first.face & 1 > first.starred else None
+    view, pieces = packed[0], move.parts[0]
+    (low_end, high_end, fourth, for_okey), room = places_of(packed, move.meld)
+    first, alone, stretch = pieces[0], len(pieces) == 1, ascending(pieces)
+    if move.verb != ADDS:
+        fits = 0 if first.starred or not alone else 1 << first.face
+        if stretch and fits & for_okey:
+            return stretch
+        if view.swaps == SWAPS_NONE:
+            raise refused("no_swap", "no_swaps")
+        raise refused(
+            "no_swap", "group_of_three" if fits & fourth and view.stars[move.meld] else ""
+        )
     if alone and first.starred and fourth & COLUMN << first.face % NUMBERS:
         face = 1 << first.face if fourth >> first.face & 1 else fourth & -fourth
         return Shape(face, face)
-    fits = low_end >> last.face & 1 or high_end >> first.face & 1
-    return ascending(pieces) if fits or (alone and fourth >> first.face & 1) else None
+    at_low_end, at_high_end = low_end >> pieces[-1].face & 1, high_end >> first.face & 1
+    if not stretch or not (at_low_end or at_high_end or (alone and fourth >> first.face & 1)):
+        raise refused("no_fit")
+    if (at_low_end or at_high_end) and len(pieces) > room[at_high_end]:
+        raise refused("add_limit", limit=int(view.add_limit))
+    return stretch

@@ -25,7 +25,7 @@ from okey_env.rules.okey101.checks import checked_shapes
 from okey_env.rules.okey101.deal import Deal
 from okey_env.rules.okey101.moves import TableMove, read_table_move
 from okey_env.rules.okey101.refusals import RefusedMove, refused
-from okey_env.rules.okey101.view import FORMS, MOVE_NAMES, Form, View
+from okey_env.rules.okey101.view import FORMS, MOVE_NAMES, Form, View, beyond_discards
 
 _ENDINGS = {FINISHED: "finish", STOCK_OUT: "stock", ALL_PAIRS: "pairs", FORFEITED: "forfeit"}
 _ACTION_OF = {name: action for action, name in MOVE_NAMES.items()}
@@ -37,9 +37,9 @@ class Outcome(BaseOutcome):
 
     Attributes:
         ending: "finish", "stock" (it ran out) or "pairs" (all four opened with pairs). An
-            environment's hand can also end in a "forfeit", which scores 404 against 0.
-        base: -101 for the winner, 202 for a seat that is not open, else its rack, which counts
-            double for an opener of pairs; 0 for the winner's partner, and after "pairs".
+            environment's hand can also end in a "forfeit", which scores at least 404 against 0.
+        base: -101 for the winner, `unopened` for a seat that is not open, else its rack, which
+            counts double for an opener of pairs; 0 for the winner's partner, and after "pairs".
         factor: 1, doubled for each of `okey_finish`, `pairs` and `elden`.
         fined: The seat and tile of each discard that cost a penalty.
     """
@@ -57,6 +57,11 @@ class Outcome(BaseOutcome):
     fined: tuple[tuple[int, str], ...]
     truncated: bool = False
 
+    @property
+    def feeding_fines(self) -> tuple[int, ...]:
+        """The part of each seat's penalties that is for a discard which opened the next seat."""
+        return beyond_discards(self.penalties, [seat for seat, _ in self.fined])
+
 
 class Game(BaseGame[View, Deal]):
     """One hand, from a seed, from a deal, or with neither from a fresh seed.
@@ -65,7 +70,6 @@ class Game(BaseGame[View, Deal]):
     """
 
     rules, loops, view_class, deal_class = View.rules, View.loops, View, Deal
-    option_names = ("partners", "rising")
     recorded_outcome = ("winner", "scores", "pairs", "okey_finish", "elden")
 
     __slots__ = ()
@@ -77,8 +81,9 @@ class Game(BaseGame[View, Deal]):
         *,
         rising: bool = False,
         partners: bool = False,
+        **house_rules: Any,
     ) -> None:
-        super().__init__(seed, deal, partners=partners, rising=rising)
+        super().__init__(seed, deal, partners=partners, rising=rising, **house_rules)
 
     @property
     def rising(self) -> bool:

@@ -47,13 +47,14 @@ class Match(BaseMatch[Game, HandScore]):
         rising: bool = False,
         partners: bool = False,
         game: Game | None = None,
+        **house_rules: Any,
     ) -> None:
         self.length = checked_integer("the number of hands", hands, 1, MOST_HANDS)
-        super().__init__(seed, game, partners=partners, rising=rising)
+        super().__init__(seed, game, partners=partners, rising=rising, **house_rules)
 
     @property
     def rising(self) -> bool:
-        return "rising" in self.options
+        return self.variant.rising
 
     @property
     def over(self) -> bool:

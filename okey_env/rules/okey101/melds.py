@@ -128,6 +128,16 @@ def _group(pieces: Sequence[Piece]) -> Shape | None:
     return Shape(faces, stars)
 
 
+def _within_colour(run: list[Piece], colour: int) -> list[Piece]:
+    """An okey that would fall off one end of an ascending run stands at its other end."""
+    first, last = colour * NUMBERS, (colour + 1) * NUMBERS - 1
+    while run[0].starred and run[0].face < first <= run[-1].face < last:
+        run = [*run[1:], Piece(run[-1].face + 1, True)]
+    while run[-1].starred and run[-1].face > last >= run[0].face > first:
+        run = [Piece(run[0].face - 1, True), *run[:-1]]
+    return run
+
+
 def read_meld(tiles: Tiles, indicator: str) -> Meld | None:
     """The meld that tiles make as they stand on a rack, if any. An okey stands for its place.
 
@@ -144,6 +154,8 @@ def read_meld(tiles: Tiles, indicator: str) -> Meld | None:
             Piece(face + step * (index - anchor), True) if kind == OKEY else Piece(kind, False)
             for index, kind in enumerate(kinds)
         ]
-        if shape := shape_of(pieces[::-1] if step < 0 else pieces):
+        if step and len(pieces) >= SHORTEST:
+            pieces = _within_colour(pieces[::step], face // NUMBERS)
+        if shape := shape_of(pieces):
             melds.append(meld_of(shape, shown))
     return max(melds, key=lambda meld: meld.value, default=None)

@@ -10,6 +10,7 @@ from okey_env.core.okey101.openings import SPARE, solve
 from okey_env.core.okey101.solver import LAYOUT, lookups
 from okey_env.core.tiles import NO_TILE
 from okey_env.errors import TileError, brief
+from okey_env.rules.grammar.refusals import refusal
 from okey_env.rules.notation import Tiles, bag_kinds, indicator_face, to_bag, to_kinds, to_names
 from okey_env.rules.okey101.melds import Meld, Shape, meld_of
 
@@ -44,10 +45,7 @@ def best_opening(
     shown = indicator_face(indicator)
     kinds = to_kinds(tiles, shown)
     if not 1 <= len(kinds) <= MOST_HELD:
-        raise TileError(
-            f"a rack of Okey 101 has 1 to {MOST_HELD} tiles, not {len(kinds)}",
-            f"101'de ıstakada en az 1, en çok {MOST_HELD} taş olur; {len(kinds)} taş yazılmış",
-        )
+        raise refusal("rack_size_101", most=MOST_HELD, count=len(kinds))
     owed = [NO_TILE] if including is None else to_kinds(including, shown)
     if including is not None and (len(owed) != 1 or owed[0] not in kinds):
         raise TileError(f"including must be one tile of the rack, not {brief(including)}")

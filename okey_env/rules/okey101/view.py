@@ -1,23 +1,27 @@
 """What one seat knows of a hand of Okey 101."""
 
 from collections import defaultdict
+from contextlib import suppress
+from itertools import product
 from typing import Literal, NamedTuple
 
 from okey_env.core.loops import Loops
 from okey_env.core.okey101 import api
-from okey_env.core.okey101.actions import ACTIONS, FIRST_TABLE_MOVE, PAIR, SWAP
+from okey_env.core.okey101.actions import ACTIONS, ADD_HIGH, ADD_LOW, FIRST_TABLE_MOVE, PAIR, SWAP
 from okey_env.core.okey101.board import (
     ADDS,
     CLOSED,
     GOES_ON,
+    HIGH_END,
     LAYS,
+    LOW_END,
     MELDS,
     PAIRS,
     PENALTY,
     SWAPS,
     read_step,
 )
-from okey_env.core.okey101.queries import costly_in, places_of, resolve, terms_for
+from okey_env.core.okey101.queries import bridge_to, costly_in, places_of, resolve, terms_for
 from okey_env.core.tiles import KINDS, NO_TILE, OKEY
 from okey_env.core.turns import DRAW, HAND, SEATS, TAKE, TAKEN
 from okey_env.errors import checked_integer
@@ -31,6 +35,7 @@ from okey_env.rules.view import BaseView
 Form = Literal["melds", "pairs"]
 FORMS: dict[int, Form | None] = {CLOSED: None, MELDS: "melds", PAIRS: "pairs"}
 MOVE_NAMES = {DRAW: "draw", TAKE: "take"}
+_WAYS = ("low", "high", "group", "swap")
 
 
 class Event(NamedTuple):
@@ -53,11 +58,15 @@ class Minimum(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """One way to put a single tile on a meld."""
+    """One way to put a tile on a meld."""
 
     meld: int
     move: str
     way: str  # "low" or "high" end of a run, "group", or "swap".
+
+
+def beyond_discards(penalties: tuple[int, ...], fined_seats: list[int]) -> tuple[int, ...]:
+    return tuple(total - PENALTY * fined_seats.count(seat) for seat, total in enumerate(penalties))
 
 
 class View(BaseView):
@@ -101,12 +110,18 @@ class View(BaseView):
     @property
     def minimum(self) -> Minimum:
         """For this seat, as the table stands."""
-        return Minimum(terms_for(self.packed, MELDS)[1], terms_for(self.packed, PAIRS)[1])
+        return Minimum(*(terms_for(self.packed, form, 0)[1] for form in (MELDS, PAIRS)))
 
     @property
     def penalties(self) -> tuple[int, ...]:
         """By seat, in points."""
         return self._by_seat("penalties")
+
+    @property
+    def feeding_fines(self) -> tuple[int, ...]:
+        """By seat, the part of its penalties that is for a discard which opened the next seat."""
+        fined = members(int.from_bytes(self.packed["fined"].tobytes(), "little"))
+        return beyond_discards(self.penalties, [turn % SEATS for turn in fined])
 
     @property
     def owed(self) -> str | None:
@@ -135,13 +150,29 @@ class View(BaseView):
         """Everywhere that an open player could add or swap this one tile."""
         kind, indicator, fits = self.discard_action(tile), self._number("indicator"), []
         for meld in range(self._number("meld_count")):
-            ways = zip(("low", "high", "group", "swap"), places_of(self.packed, meld), strict=True)
-            for way, faces in ways:
+            places, room = places_of(self.packed, meld)
+            for way, faces, left in zip(_WAYS, places, (*room, 1, 1), strict=True):
+                if not left:
+                    continue
                 if faces >> kind & 1 or (kind == OKEY and faces and way != "swap"):
                     piece = Piece(members(faces)[-1], True) if kind == OKEY else Piece(kind, False)
                     move = TableMove(SWAPS if way == "swap" else ADDS, meld, [[piece]])
                     fits.append(Fit(meld, move.written(indicator), way))
         return tuple(fits)
+
+    def bridges(self) -> tuple[tuple[Fit, tuple[str, ...]], ...]:
+        """The legal adds that take the owed tile to a run by way of others, and their tiles."""
+        indicator, found = self._number("indicator"), []
+        melds = self._number("meld_count") if self.must_discard and self.owed else 0
+        for meld, way in product(range(melds), (LOW_END, HIGH_END)):
+            pieces = pieces_of(Shape(*bridge_to(self.packed, meld, way)), indicator)
+            if len(pieces) > 1:
+                move = TableMove(ADDS, meld, [pieces])
+                with suppress(RefusedMove):
+                    checked_shapes(self.packed, move)
+                    fit = Fit(meld, move.written(indicator), _WAYS[way])
+                    found.append((fit, self._names([piece.kind for piece in pieces])))
+        return tuple(found)
 
     @property
     def history(self) -> tuple[Event, ...]:
@@ -207,13 +238,24 @@ class View(BaseView):
         if not (move := self._move_of(action)):
             if (action - FIRST_TABLE_MOVE) // KINDS <= PAIR:
                 return refused("cannot_make")
-            return refused("fits_nowhere" if self.opened[self.seat] else "closed")
+            return self._why_unplaced(*divmod(action - FIRST_TABLE_MOVE, KINDS))
         try:
             checked_shapes(self.packed, move)
         except RefusedMove as error:
             if error.cause not in ("few_points", "few_pairs"):
                 return error
             return refused("dead_end")
+        return refused("fits_nowhere")
+
+    def _why_unplaced(self, row: int, kind: int) -> RefusedMove:
+        variant, fitting = self.variant, self._by_seat("fitting")[row - ADD_LOW]
+        if not self.opened[self.seat]:
+            return refused("closed")
+        if row == SWAP and variant.swaps == "none":
+            return refused("no_swap", "no_swaps")
+        holds = self.tile_of(kind) in self.hand and len(self.hand) > 1
+        if variant.add_limit and row <= ADD_HIGH and fitting >> kind & 1 and holds:
+            return refused("add_limit", limit=variant.add_limit)
         return refused("fits_nowhere")
 
     def _why_illegal(self, action: int) -> str:

@@ -7,9 +7,9 @@ from agents.coach import hint
 from agents.coach.findings import Reason101
 from agents.review import review
 from agents.wording import say_cost, say_hint, say_mistake
-from agents.words import LANGUAGES
 from okey_env import TAKE
 from okey_env.okey101 import Deal, Game, best_opening
+from okey_env.words import LANGUAGES
 
 SHORT = "R1 R4 R11-13 Y2 Y4 Y6-9 B1 B5 B7 B10-12 K3 K5 K7 K9"  # 21 tiles, with melds of 99.
 

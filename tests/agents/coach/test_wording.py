@@ -9,9 +9,10 @@ from agents.coach.findings import Hint, Kind, Kind101, Reason
 from agents.prospects import Prospect
 from agents.review import Mistake, review
 from agents.wording import say_cost, say_hint, say_mistake
-from agents.words import LANGUAGES, Words
+from agents.words import Words
 from okey_env import Game
 from okey_env.rules.notation import FACE_NAMES, parse_tiles
+from okey_env.words import LANGUAGES
 
 THROW = Hint(27, "discard", "B2", "R9", Prospect("B2", 2, ("K1",), 14))
 

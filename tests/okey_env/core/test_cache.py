@@ -2,14 +2,17 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from types import ModuleType
 from unittest.mock import Mock
 
+import numba
+import numpy as np
 import pytest
-from numba.core import caching
+from numba.core.compiler import CompileResult
 
-from okey_env.core import cache, kernel_cache
+from okey_env.core import cache, jit, kernel_cache, linking
 from okey_env.core.classic.solver import lookup
 
 KERNEL = """
@@ -66,7 +69,7 @@ def test_kernels_are_cached_and_bounds_checks_get_code_of_their_own(run_kernel, 
 
 def test_damaged_compiled_code_is_compiled_again(run_kernel, tmp_path):
     run_kernel(tmp_path / "cache")
-    stored = list((tmp_path / "cache").rglob("*.nb[ic]"))
+    stored = list((tmp_path / "cache").rglob("*.okey-cache"))
     assert stored
     for path in stored:
         path.write_bytes(b"")  # What a power cut leaves of a file that was just written.
@@ -81,33 +84,41 @@ def test_kernels_compile_where_nothing_is_writable(run_kernel, tmp_path):
 
 
 @pytest.fixture
-def fresh_folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    return cache.cache_folder.__wrapped__
+    return cache.cache_folder()
 
 
-def test_a_change_to_any_core_file_moves_the_cache(fresh_folder, tmp_path, monkeypatch):
-    core = shutil.copytree(Path(cache.__file__).parent, tmp_path / "copy")
-    monkeypatch.setattr(cache, "__file__", str(core / "cache.py"))
-    folders = [fresh_folder()]
-    assert fresh_folder() == folders[0]
-    for source in core.rglob("*.py"):
-        source.write_bytes(source.read_bytes() + b"\n")
-        folders.append(fresh_folder())
-    assert len(set(folders)) == len(folders) > 1
-
-
-def test_on_windows_the_cache_is_not_in_the_saves_folder(fresh_folder, tmp_path, monkeypatch):
-    monkeypatch.delenv("NUMBA_CACHE_DIR")
+def test_on_windows_the_cache_is_not_in_the_saves_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
     for name in ("user_cache_dir", "user_data_dir"):  # Both are %LOCALAPPDATA% there.
         monkeypatch.setattr(cache.platformdirs, name, lambda: str(tmp_path))
-    assert fresh_folder().parent == tmp_path / "okey-cache"
+    assert cache.cache_folder() == tmp_path / "okey-cache"
 
 
-def test_a_folder_that_refuses_files_is_given_up_at_once(fresh_folder, monkeypatch):
+def test_a_folder_that_refuses_files_is_given_up_at_once(folder, monkeypatch):
     refuse = Mock(side_effect=PermissionError(13, "Access is denied"))
-    monkeypatch.setattr(os, "open", refuse)
-    assert (fresh_folder(), refuse.call_count) == (None, 1)
+    monkeypatch.setattr(Path, "write_bytes", refuse)
+    cache.store("name", b"key", b"content")
+    assert (cache.load("name", b"key"), refuse.call_count) == (None, 1)
+
+
+def test_a_full_disk_leaves_no_file(folder, monkeypatch):
+    def write_half(path, content):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    cache.store("name", b"key", b"content")
+    assert list(folder.iterdir()) == []
+
+
+def test_the_shorter_compile_is_on_with_the_pinned_numba():
+    pins = (Path(__file__).parents[3] / "constraints.txt").read_text().split()
+    [pin] = [line.removeprefix("numba==") for line in pins if line.startswith("numba==")]
+    assert tuple(map(int, pin.split(".")[:2])) in linking.TESTED_RELEASES
+    if os.environ.get("CI") or numba.__version__ == pin:
+        assert jit._HELPER_OPTIONS["pipeline_class"].__name__ == "HelperCompiler"
 
 
 OTHER_FILE = """
@@ -133,18 +144,16 @@ def total():
 
 
 @pytest.fixture
-def run_outside_kernel(tmp_path, monkeypatch):
+def run_outside_kernel(tmp_path, folder, monkeypatch):
     """Loads a kernel afresh, as a new process would, and gives its result and its cache hits."""
-    monkeypatch.setattr(kernel_cache, "cache_folder", lambda: tmp_path / "cache")
-    (tmp_path / "outside.py").write_text(OUTSIDE_KERNEL)
 
-    def run(other_source=OTHER_FILE):
+    def run(other_source=OTHER_FILE, path="outside.py"):
         other = ModuleType("other_file")
         exec(other_source, vars(other))
         monkeypatch.setitem(sys.modules, "other_file", other)
         outside = ModuleType("outside")
         monkeypatch.setitem(sys.modules, "outside", outside)
-        exec(compile(OUTSIDE_KERNEL, tmp_path / "outside.py", "exec"), vars(outside))
+        exec(compile(OUTSIDE_KERNEL, tmp_path / path, "exec"), vars(outside))
         return outside.total(), len(outside.total.stats.cache_hits)
 
     return run
@@ -158,39 +167,73 @@ def test_a_kernel_follows_what_it_takes_from_another_file(run_outside_kernel):
     assert run_outside_kernel(OTHER_FILE + "UNUSED = 2") == (2001, 1)
 
 
+def test_a_comment_or_a_move_to_another_folder_compiles_nothing(run_outside_kernel):
+    assert run_outside_kernel() == (2001, 0)
+    commented = OTHER_FILE.replace("    return", "    # A reason.\n\n    return")
+    assert run_outside_kernel(commented, "elsewhere/outside.py") == (2001, 1)
+
+
+def test_a_helper_that_becomes_inline_is_compiled_again(run_outside_kernel):
+    assert run_outside_kernel() == (2001, 0)
+    assert run_outside_kernel(OTHER_FILE.replace("helper", "inline")) == (2001, 0)
+
+
+def test_one_signature_never_gets_the_code_of_another(folder):
+    def first(values):
+        return values[0]
+
+    def run():
+        compiled = jit.kernel(first)
+        results = [compiled(np.array([3, 1], kind)) for kind in (np.int8, np.int64)]
+        return results, sum(compiled.stats.cache_hits.values())
+
+    assert [run(), run()] == [([3, 3], 0), ([3, 3], 2)]
+    one, other = folder.iterdir()
+    shutil.copy(one, other)
+    assert [run(), run()] == [([3, 3], 1), ([3, 3], 2)]
+
+
 @pytest.mark.parametrize(
     "change",
     [
-        lambda patch: patch.delattr(caching, "FunctionCache"),
-        lambda patch: patch.setattr(caching.FunctionCache, "__init__", lambda self, a, b: None),
-        lambda patch: patch.setattr(caching.FunctionCache, "load_overload", lambda self: None),
-        lambda patch: patch.setattr(caching.FunctionCache, "save_overload", lambda self: None),
+        lambda patch: patch.delattr(CompileResult, "_reduce"),
+        lambda patch: patch.setattr(CompileResult, "_reduce", lambda self, more: None),
+        lambda patch: patch.delattr(CompileResult, "_rebuild"),
+        lambda patch: patch.setattr(CompileResult, "_rebuild", lambda context: None),
     ],
-    ids=["gone", "made otherwise", "loads otherwise", "saves otherwise"],
+    ids=["cannot save", "saves otherwise", "cannot load", "loads otherwise"],
 )
 def test_a_numba_with_another_cache_runs_uncached(run_outside_kernel, monkeypatch, change):
     kernel_cache._say_uncached.cache_clear()
     change(monkeypatch)
     with pytest.warns(RuntimeWarning, match="runs uncached") as said:
-        assert run_outside_kernel() == (2001, 0)
+        assert [run_outside_kernel(), run_outside_kernel()] == [(2001, 0), (2001, 0)]
     assert len(said) == 1
 
 
-def test_only_the_oldest_of_our_own_folders_are_pruned(fresh_folder, tmp_path):
-    names = ["notes", *(f"core-{age}" for age in range(10))]
-    for time, name in enumerate(names, start=1):
-        (tmp_path / "okey" / name).mkdir(parents=True)
-        os.utime(tmp_path / "okey" / name, (time, time))
-    folder = fresh_folder()
-    left = {path.name for path in folder.parent.iterdir()}
-    assert left == {"notes", folder.name, *names[1 - cache.FOLDERS_KEPT :]}
+def test_only_our_own_files_that_have_long_been_unused_are_pruned(folder):
+    for name in ("used", "unused"):
+        cache.store(name, b"key", b"content")
+    (folder / "notes").touch()
+    long_ago = time.time() - (cache.DAYS_KEPT + 1) * 24 * 3600
+    for path in folder.iterdir():
+        os.utime(path, (long_ago, long_ago))
+    assert cache.load("used", b"key") == b"content"
+    cache._prune.cache_clear()  # As in a new process.
+    cache.store("new", b"key", b"content")
+    assert {path.name.split("-")[0] for path in folder.iterdir()} == {"notes", "used", "new"}
+
+
+@pytest.fixture(scope="module")
+def tables():
+    return lookup.lookups()
 
 
 @pytest.fixture
-def load_tables(tmp_path, monkeypatch):
+def load_tables(tables, folder, monkeypatch):
     """Loads the solver's tables from an empty folder, and says whether they had to be built."""
-    tables, builds = lookup.lookups(), []
-    monkeypatch.setattr(lookup, "cache_folder", lambda: tmp_path)
+    builds = []
+    monkeypatch.setattr(lookup, "fingerprint", lambda _: b"key")
     monkeypatch.setattr(lookup, "_build", lambda: builds.append(1) or tables)
 
     def load():
@@ -212,22 +255,22 @@ def load_tables(tmp_path, monkeypatch):
     ],
     ids=["empty", "short", "long", "zeros", "one bit"],
 )
-def test_a_damaged_lookup_file_is_replaced(load_tables, tmp_path, damage):
+def test_a_damaged_lookup_file_is_replaced(load_tables, folder, damage):
     assert [load_tables(), load_tables()] == ["built", "read"]
-    (path,) = tmp_path.iterdir()
+    (path,) = folder.iterdir()
     path.write_bytes(damage(path.read_bytes()))
     assert [load_tables(), load_tables()] == ["built", "read"]
-    assert list(tmp_path.iterdir()) == [path]
+    assert list(folder.iterdir()) == [path]
 
 
-def test_tables_that_cannot_be_stored_still_serve(load_tables, tmp_path):
-    tmp_path.rmdir()
+def test_tables_that_cannot_be_stored_still_serve(load_tables, folder):
+    folder.touch()
     assert [load_tables(), load_tables()] == ["built", "built"]
 
 
-def test_with_no_folder_the_tables_are_built_afresh(monkeypatch):
-    stored = lookup.lookups()
-    monkeypatch.setattr(lookup, "cache_folder", lambda: None)
+def test_with_no_folder_the_tables_are_built_afresh(tables, monkeypatch):
+    stored = tables
+    monkeypatch.setattr(lookup, "load", lambda *_: None)
     built = lookup.lookups.__wrapped__()
     assert built is not stored
     assert built.tobytes() == stored.tobytes()

@@ -5,14 +5,11 @@ most tiles that runs cover with 0, 1, ... 14 slots. The 3^13 patterns of one col
 distinct profiles, and two profiles side by side give another, so a hand's runs cost seven lookups.
 """
 
-import os
-import zlib
-from contextlib import suppress
 from functools import cache, reduce
 
 import numpy as np
 
-from okey_env.core.cache import cache_folder
+from okey_env.core.cache import load, store
 from okey_env.core.classic.solver.effects import (
     ENTRY_BITS,
     LISTED_PATTERNS,
@@ -22,6 +19,7 @@ from okey_env.core.classic.solver.effects import (
     list_effects,
 )
 from okey_env.core.classic.solver.melds import HAND_SIZE, SHORTEST, SPLIT_AT, run_numbers
+from okey_env.core.fingerprint import fingerprint
 from okey_env.core.jit import Array, kernel, popcount, record
 from okey_env.core.tiles import NUMBERS
 
@@ -46,25 +44,12 @@ LOOKUP = record(
 @cache
 def lookups() -> Array:
     """The tables, as an array of one record. They are too big to compile in, so they are passed."""
-    folder = cache_folder()
-    if folder is None:
-        return _build()
-    path = folder / "lookup.bin"
-    with suppress(OSError):
-        stored = np.fromfile(path, np.uint8)
-        tables, checksum = stored[: LOOKUP.itemsize], stored[LOOKUP.itemsize :]
-        if checksum.tobytes() == _checksum(tables.data):
-            return tables.view(LOOKUP)
+    key = fingerprint(_build)
+    if stored := load("lookups", key):
+        return np.frombuffer(stored, LOOKUP)
     built = _build()
-    with suppress(OSError):
-        draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(built.tobytes() + _checksum(built.tobytes()))
-        draft.replace(path)
+    store("lookups", key, built.tobytes())
     return built
-
-
-def _checksum(content: bytes | memoryview) -> bytes:
-    return zlib.crc32(content).to_bytes(4)
 
 
 def _build() -> Array:
