@@ -10,6 +10,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache, cached_property
 from typing import Any
 
@@ -18,6 +19,9 @@ import numba
 
 from okey_env.core.cache import load, store
 from okey_env.core.fingerprint import fingerprint
+
+# Called before a kernel that the cache lacks is compiled. It may raise, to prevent that.
+on_miss: ContextVar[Callable[[], None]] = ContextVar("on_miss", default=lambda: None)
 
 
 def keep_on_disk(kernel: Any, toolchain: Callable[[], bytes]) -> None:
@@ -41,6 +45,8 @@ class _KernelCache:
         try:
             context.refresh()
             stored = load(self._name, self._key(signature, context.codegen()))
+            if stored is None:
+                on_miss.get()()
             # Only this user's own runs write the cache, and `load` has checked the bytes.
             return stored and _result_class()._rebuild(context, *pickle.loads(stored))
         except (AttributeError, ImportError, TypeError):
