@@ -36,9 +36,23 @@ def starred(word):
 class PlainGame101:
     """One hand of play, on lists of tiles. A refused move changes nothing."""
 
-    def __init__(self, indicator, hands, stock, rising=False, partners=False):
+    def __init__(
+        self,
+        indicator,
+        hands,
+        stock,
+        rising=False,
+        partners=False,
+        opening=101,
+        unopened=202,
+        feeding_fine=False,
+        swaps="full",
+        add_limit=0,
+    ):
         self.indicator, self.okey = indicator, okey_of(indicator)
         self.rising, self.partners = rising, partners
+        self.opening, self.unopened, self.feeding_fine = opening, unopened, feeding_fine
+        self.swaps, self.add_limit = swaps, add_limit
         self.racks = [list(hand) for hand in hands]
         self.stock = list(stock)
         self.piles = [[], [], [], []]
@@ -46,6 +60,9 @@ class PlainGame101:
         self.opened = [None] * 4  # Then "melds" or "pairs".
         self.opening_sizes = [0] * 4
         self.penalties = [0] * 4
+        self.fined = []  # The (seat, tile) of each discard that cost 101.
+        self.feeding_fines = [0] * 4
+        self.added = Counter()  # This turn's tiles, by (run, end).
         self.seat = 0
         self.has_drawn = True  # The opener starts with the extra tile.
         self.owed = None  # A taken tile, until it reaches the table.
@@ -97,7 +114,9 @@ class PlainGame101:
     def swapped(self, meld, word):
         """The meld with this word in an okey's place, or None if it has no such okey."""
         shape = self.shape(meld)
-        if starred(word) or shape == "pair" or (shape == "group" and len(meld) == 3):
+        is_full = shape == "run" or len(meld) == 4
+        may_be_freed = {"none": False, "full": is_full, "any": not all(map(starred, meld))}
+        if starred(word) or not may_be_freed[self.swaps]:
             return None
         for index, old in enumerate(meld):
             changed = [*meld[:index], word, *meld[index + 1 :]]
@@ -117,7 +136,7 @@ class PlainGame101:
             for seat in SEATS
             if self.rising and self.opened[seat] == way and seat not in self.side(self.seat)
         ]
-        return max([101 if way == "melds" else 5, *to_beat])
+        return max([self.opening if way == "melds" else 5, *to_beat])
 
     def spellings(self, faces, rack):
         """Every way to lay these faces from a rack, an okey standing in for any of them."""
@@ -157,7 +176,10 @@ class PlainGame101:
         return best(tuple(okeys_last), including, False)
 
     def table_moves(self, rack, including=None):
-        """Legal table moves: the largest openings, or every add, swap and lay of one meld."""
+        """Legal table moves: the largest openings, or every add, swap and lay of one meld.
+
+        An elden that falls short is not among them, since masks and `take` ignore it.
+        """
         if not self.opened[self.seat]:
             found = [self.best_opening(rack, way, including) for way in ("melds", "pairs")]
             tries = ["lay " + ", ".join(map(" ".join, melds)) for _, melds in filter(None, found)]
@@ -181,7 +203,7 @@ class PlainGame101:
 
     def allows(self, text, rack, owed):
         try:
-            self.judge_table_move(text, rack, owed)
+            self.judge_table_move(text, rack, owed, as_text=False)
         except Refused:
             return False
         return True
@@ -215,14 +237,14 @@ class PlainGame101:
         else:
             self.table_move(text)
 
-    def judge_table_move(self, text, rack, owed):
+    def judge_table_move(self, text, rack, owed, as_text=True):
         """The rack and the table's melds after a move, or `Refused`."""
         verb, _, rest = text.partition(" ")
         melds, gained = list(self.melds), []
         if verb == "lay":
             laid = [part.split() for part in rest.split(",")]
             spent = [self.tile(word) for words in laid for word in words]
-            self.judge_lay(laid)
+            self.judge_lay(laid, is_waived=as_text and len(spent) == 21 and not any(self.opened))
             melds += laid
         else:
             require(verb in ("add", "swap") and len(rest.split()) > 1, "no such move")
@@ -236,13 +258,24 @@ class PlainGame101:
                 changed, gained = len(words) == 1 and self.swapped(meld, words[0]), [self.okey]
             require(changed, "it does not fit")
             melds[int(number)] = changed
+            for end, count in self.growth(melds).items():
+                is_within = not self.add_limit or self.added[end] + count <= self.add_limit
+                require(is_within, "too many tiles at one end")
         require(all(spent.count(tile) <= rack.count(tile) for tile in spent), "not on the rack")
         require(owed is None or owed in spent, "the taken tile must reach the table")
         left = [*without(rack, *spent), *gained]
         require(left, "a tile must stay for the discard")
         return left, melds
 
-    def judge_lay(self, laid):
+    def growth(self, melds):
+        """How many tiles the table's runs have gained in these melds, by (run, end)."""
+        gained = Counter()
+        for index, (old, new) in enumerate(zip(self.melds, melds, strict=False)):
+            if len(new) > len(old) and self.shape(old) == "run":
+                gained[index, "high" if new[0] == old[0] else "low"] = len(new) - len(old)
+        return gained
+
+    def judge_lay(self, laid, is_waived):
         shapes = [self.shape(words) for words in laid]
         require(all(shapes), "not a meld")
         ways = {"pairs" if shape == "pair" else "melds" for shape in shapes}
@@ -253,7 +286,8 @@ class PlainGame101:
         else:
             require(len(ways) == 1, "an opening is melds or pairs, never both")
             (way,) = ways
-            require(self.size(laid, way) >= self.minimum(way), "the opening falls short")
+            is_enough = self.size(laid, way) >= self.minimum(way)
+            require(is_enough or is_waived, "the opening falls short")
 
     def size(self, laid, way):
         if way == "pairs":
@@ -262,11 +296,16 @@ class PlainGame101:
 
     def table_move(self, text):
         seat, known = self.seat, len(self.melds)
-        self.racks[seat], self.melds = self.judge_table_move(text, self.racks[seat], self.owed)
-        self.owed, laid = None, self.melds[known:]
+        self.racks[seat], melds = self.judge_table_move(text, self.racks[seat], self.owed)
+        self.added += self.growth(melds)
+        taken, self.owed, self.melds, laid = self.owed, None, melds, melds[known:]
         if not self.opened[seat]:
             self.opened[seat] = "pairs" if len(laid[0]) == 2 else "melds"
             self.opened_this_turn = self.only_laid_this_turn = True
+            if self.feeding_fine and taken not in (None, self.okey):
+                fine = self.face(taken)[1] * {"melds": 10, "pairs": 20}[self.opened[seat]]
+                self.feeding_fines[seat - 1] += fine
+                self.penalties[seat - 1] += fine
         if self.opened_this_turn:
             self.opening_sizes[seat] += self.size(laid, self.opened[seat])
         if not laid:
@@ -290,11 +329,14 @@ class PlainGame101:
             self.winner, self.doublings = seat, [name for name in doubles if doubles[name]]
             self.end("finish")
             return
-        self.penalties[seat] += 101 * self.is_penalised(tile)
+        if self.is_penalised(tile):
+            self.penalties[seat] += 101
+            self.fined.append((seat, tile))
         if not self.stock:
             self.end("stock")
             return
         self.seat, self.has_drawn, self.opened_this_turn = (seat + 1) % 4, False, False
+        self.added.clear()
 
     # Scores
 
@@ -313,7 +355,11 @@ class PlainGame101:
         if self.winner in self.side(seat):
             return 0
         rack = sum(101 if tile == self.okey else self.face(tile)[1] for tile in self.racks[seat])
-        return {"melds": rack, "pairs": 2 * rack, None: 202}[self.opened[seat]]
+        return {"melds": rack, "pairs": 2 * rack, None: self.unopened}[self.opened[seat]]
+
+    def forfeit(self):
+        """The reward in points for a masked action."""
+        return -max(404, 2 * self.unopened) / 101
 
     def points(self, seat):
         """The reward of that name."""
