@@ -1,4 +1,4 @@
-"""Play a great many hands with mixed agents, and check that the engine holds.
+"""Play a great many hands with mixed agents and options, and check that the engine holds.
 
 At every move: the rack's size, the mask against the rack, and the count of unseen tiles. At the
 end of every hand: the places of all 106 tiles. A share of the hands is replayed by the tests'
@@ -27,7 +27,7 @@ from okey_env.core.tiles import KINDS, TILES
 from okey_env.core.turns import SEATS, TAKEN
 from okey_env.observation import observe
 from okey_env.rules.rulesets import RULESETS, get_ruleset
-from okey_env.rules.variant import HOUSE_RULES, options_of
+from okey_env.rules.variant import options_of
 
 EXAMPLES = """\
 examples:
@@ -39,7 +39,7 @@ examples:
 BATCH = 1000
 TAKERS_EVERY = 50  # One batch in so many is played by takers, who make the longest hands.
 OBSERVED_SHARE = 0.02
-OPTION_SHARE = 0.3  # Of the batches, for each of partners and rising.
+OPTION_SHARE = 0.3  # Of the batches, for each option: it then has any value but its default.
 
 
 class SoakError(Exception):
@@ -178,6 +178,15 @@ def check_tiles(games: Games) -> None:
     require(drawn | (tables["winner"] >= 0), "a hand was drawn too soon")
 
 
+def mixed_options(game: str, rng: np.random.Generator) -> dict[str, Any]:
+    options = {}
+    for name, option in options_of(game).items():
+        if rng.random() < OPTION_SHARE:
+            others = [value for value in option.values if value != option.default]
+            options[name] = others[rng.integers(len(others))]
+    return options
+
+
 def peak_megabytes() -> float:
     if sys.platform == "win32":
         raise OSError("the soak needs Linux or macOS, to read its peak memory")
@@ -196,9 +205,7 @@ def soak(
     tally: Counter[str] = Counter()
     for batch, first in enumerate(range(0, hands, BATCH), start=1):
         seeds = range(seed + first, seed + min(first + BATCH, hands))
-        options = {
-            name: rng.random() < OPTION_SHARE for name in options_of(game).keys() - HOUSE_RULES
-        }
+        options = mixed_options(game, rng)
         games = Games.dealt(seeds, game=game, **options)
         seated = [agents[index] for index in rng.integers(len(agents), size=SEATS)]
         if batch % TAKERS_EVERY == 2:

@@ -1,5 +1,6 @@
 """The soak passes on the engine as it is, and each of its checks can fail."""
 
+import numpy as np
 import pytest
 import referee
 import referee101
@@ -8,6 +9,7 @@ pytest.importorskip("resource")
 
 from benchmarks import soak
 from okey_env import Games, Views
+from okey_env.rules.variant import OPTIONS, Variant
 
 SMALL = ["--hands", "3", "--agents", "normal", "--referee", "1", "--memory", "100000"]
 
@@ -22,6 +24,12 @@ def test_a_short_soak_of_101_finds_no_fault(capsys, monkeypatch):
     monkeypatch.setattr(soak, "BATCH", 2)
     assert soak.main([*SMALL, "--game", "101"]) == 0
     assert "The referee agreed on 3 hands" in capsys.readouterr().out
+
+
+def test_the_soak_mixes_every_option():
+    rng = np.random.default_rng(0)
+    mixtures = [Variant("101", **soak.mixed_options("101", rng)) for _ in range(30)]
+    assert {name for variant in mixtures for name in variant.options} == OPTIONS.keys()
 
 
 def lose_a_tile(games, *arguments, play=Games.play_out):

@@ -1,4 +1,5 @@
 import copy
+import itertools
 import pickle
 import subprocess
 import sys
@@ -205,3 +206,9 @@ def test_importing_compiles_nothing():
         "print(len(compiled.buffer))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"
+
+
+@pytest.mark.parametrize("seeds", [range(1_200_000), itertools.count()], ids=["many", "endless"])
+def test_too_many_seeds_are_refused_before_any_is_dealt(seeds):
+    with pytest.raises(ValueError, match="at most 1,000,000"):
+        Games.dealt(seeds)

@@ -132,7 +132,7 @@ def test_the_version_1_sample_reads_for_ever():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "newer"),
+        ({"version": 4}, "newer"),
         ({"hands": []}, "at least one hand"),
         ({"hands": [{}]}, "hand 1 of the match"),
         ({"hands": json.loads(SAMPLE)["hands"][::-1]}, "hand 1 is not over"),

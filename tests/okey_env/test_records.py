@@ -98,7 +98,7 @@ def test_an_ordinary_file_reads_like_a_clean_one(path, content):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "version 2 is newer"),
+        ('"version": 1', '"version": 3', "version 3 is newer"),
         ('"classic"', '"rummy"', "the rules are 'rummy'"),
         ('"classic"', '"101"', "must be dealt 22 tiles"),
         ('"okey-hand"', '"okey-match"', '"format": "okey-hand"'),

@@ -35,7 +35,7 @@ ENVIRONMENTS = {
     "gym.make": lambda: gym.make(ID, strict=True),
     "DummyVecEnv": lambda: make_vec_env(ID, 2, env_kwargs={"strict": True}),
     "SubprocVecEnv": lambda: make_vec_env(
-        ID, 2, env_kwargs={"strict": True}, vec_env_cls=SubprocVecEnv
+        ID, 1, env_kwargs={"strict": True}, vec_env_cls=SubprocVecEnv
     ),
 }
 

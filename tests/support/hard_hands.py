@@ -6,6 +6,12 @@ import referee
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
+SHORT_MELDS = [
+    (meld[0][1], [f"{colour}{number}" for colour, number in meld])
+    for meld in referee.RUNS + referee.GROUPS
+    if len(meld) <= 7
+]
+
 
 def seeded(examples, **more):
     return settings(
@@ -40,15 +46,18 @@ def build_hand(rng, size, changes):
 
     colours = rng.choice([referee.COLOURS] * 3 + [indicator[0] + rng.choice(referee.COLOURS)])
     crowd = [tile((colour, number)) for colour in colours for number in numbers]
-    short = [meld for meld in referee.RUNS + referee.GROUPS if len(meld) <= 7]
-    melds = [[tile(face) for face in meld] for meld in short if meld[0][1] in numbers]
+    melds = [
+        ["J" if name == okey else name for name in meld]
+        for first_number, meld in SHORT_MELDS
+        if first_number in numbers
+    ]
     twins = [[name, name] for name in crowd]
     columns = [meld for meld in melds if len(meld) == 4 and meld[0][0] != meld[1][0]]
     pieces = rng.choice([melds, melds, melds, melds + columns * 8, twins, twins + melds])
 
     held = []
     for piece in rng.choices(pieces, k=40):
-        if len(held) + len(piece) <= 14 and Counter(held + piece) <= box:
+        if len(held) + len(piece) <= 14 and all((held + piece).count(t) <= box[t] for t in piece):
             held += piece
     rng.shuffle(held)
     okeys = rng.choice([0, 0, 1, 1, 2])

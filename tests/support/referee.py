@@ -4,7 +4,7 @@ Tiles are strings such as "R7" and "J". A face is a (colour, number) pair.
 """
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 COLOURS = "RYBK"
@@ -106,7 +106,7 @@ def neighbour_score(tile, hand, unseen, indicator):
         return 12 if hand.count(name) >= hand.count(tile) else unseen[name]
 
     face = face_of(tile, indicator)
-    partners = [without(meld, face) for meld in RUNS + GROUPS if len(meld) == 3 and face in meld]
+    partners = [without(meld, face) for _, meld in _melds_with((face,)) if len(meld) == 3]
     return sum(weight(first) * weight(second) for first, second in partners)
 
 
@@ -124,13 +124,18 @@ def _within(turned, tiles, indicator, by=None):
     )
 
 
+@cache
+def _melds_with(faces):
+    return [(members, meld) for members, meld in _MELDS if members.issuperset(faces)]
+
+
 @lru_cache(maxsize=100_000)
 def _gaps(faces):
     """Every number of okeys that makes exactly one meld with these faces."""
     held = set(faces)
     return {
         len(meld) - len(faces)
-        for members, meld in _MELDS
+        for members, meld in _melds_with(faces[:2])
         if held <= members and all(faces.count(face) <= meld.count(face) for face in held)
     }
 

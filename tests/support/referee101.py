@@ -18,6 +18,7 @@ RUNS = [
     for high in range(low + 2, 14)
 ]
 PAIRS = [[face_of(tile, None)] * 2 for tile in NUMBERED]
+SHAPES = {tuple(run): "run" for run in RUNS} | {tuple(pair): "pair" for pair in PAIRS}
 
 
 class Refused(Exception):
@@ -31,6 +32,11 @@ def require(condition, reason):
 
 def starred(word):
     return word.startswith("*")
+
+
+@cache
+def _face(word, indicator):
+    return face_of(word.removeprefix("*"), indicator)
 
 
 class PlainGame101:
@@ -69,11 +75,12 @@ class PlainGame101:
         self.opened_this_turn = self.only_laid_this_turn = False
         self.ending = self.winner = self.scores = None
         self.doublings = []
+        self.openings_found = {}
 
     # Words and melds
 
     def face(self, word):
-        return face_of(word.removeprefix("*"), self.indicator)
+        return _face(word, self.indicator)
 
     def tile(self, word):
         """The tile of the rack that a word of a table move names."""
@@ -92,10 +99,8 @@ class PlainGame101:
         faces = [self.face(word) for word in words]
         colours = [self.face(word)[0] for word in words if not starred(word)]
         one_number = len({number for _, number in faces}) == 1
-        if faces in PAIRS:
-            return "pair"
-        if faces in RUNS:
-            return "run"
+        if tuple(faces) in SHAPES:
+            return SHAPES[tuple(faces)]
         if len(words) in (3, 4) and one_number and len(set(colours)) == len(colours):
             return "group"
         return None
@@ -150,10 +155,18 @@ class PlainGame101:
 
     def melds_in(self, rack, way):
         shapes = RUNS + GROUPS if way == "melds" else PAIRS
-        return [words for faces in shapes for words in self.spellings(faces, rack)]
+        held, okeys = {self.face(tile) for tile in rack}, rack.count(self.okey)
+        near = (faces for faces in shapes if len(set(faces) - held) <= okeys)
+        return [words for faces in near for words in self.spellings(faces, rack)]
 
     def best_opening(self, rack, way, including=None):
         """(size, melds) of the largest lay that leaves a tile to discard, or None."""
+        question = (tuple(sorted(rack)), way, including)
+        if question not in self.openings_found:
+            self.openings_found[question] = self.search_opening(*question)
+        return self.openings_found[question]
+
+    def search_opening(self, rack, way, including):
         options = [
             (words, Counter(map(self.tile, words)), self.value(words) if way == "melds" else 1)
             for words in self.melds_in(rack, way)

@@ -7,7 +7,7 @@ import pytest
 from window_101 import LOOSE, OKEY, OPENING, PAIRS, second_turn, staged
 
 from okey_env import DRAW, TAKE, IllegalMoveError, make_agent
-from okey_env.okey101 import ACTION_ROWS, ACTIONS, Game, RefusedMove
+from okey_env.okey101 import ACTION_ROWS, ACTIONS, Game, RefusedMove, read_meld
 
 RACK = f"{OPENING} {LOOSE}"
 OPEN = f"lay {OPENING}"
@@ -63,6 +63,35 @@ def test_a_refusal_has_its_numbers_in_both_languages():
     assert error.details == {"value": 69, "minimum": 101}
     assert error.worded("en") == "These melds make 69; you need 101."
     assert error.worded("tr") == "Bu perler 69 ediyor; en az 101 gerekli."
+
+
+@pytest.mark.parametrize(
+    ("move", "english", "turkish"),
+    [
+        ("lay R13 R12 R11 R10, Y10 Y11 Y12", "R13 R12 R11 R10 runs downward", "R13 R12 R11 R10"),
+        (OPEN.replace(",", ""), "put a comma between melds", "virgül"),
+        ("lay R11 R12 Y12", "is not a run, a group or a pair", "R11 R12 Y12"),
+    ],
+)
+def test_a_lay_that_is_written_wrongly_is_told_the_true_cause(move, english, turkish):
+    with pytest.raises(RefusedMove, match=english) as caught:
+        staged(RACK).play(move)
+    assert turkish in caught.value.worded("tr")
+
+
+@pytest.mark.parametrize(
+    ("tiles", "read", "value"),
+    [
+        ("R12 R13 B7", "*R11 R12 R13", 36),
+        ("B7 R13 R12", "*R11 R12 R13", 36),
+        ("B7 R1 R2", "R1 R2 *R3", 6),
+        ("K12 K13 B7 B7", "*K10 *K11 K12 K13", 46),
+        ("B7 Y1 Y2 B7", "Y1 Y2 *Y3 *Y4", 10),
+    ],
+)
+def test_an_okey_that_would_fall_off_a_run_stands_at_its_other_end(tiles, read, value):
+    meld = read_meld(tiles, "B6")
+    assert (str(meld), meld.value) == (read, value)
 
 
 def test_every_masked_action_is_refused_with_a_reason():

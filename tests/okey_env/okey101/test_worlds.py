@@ -11,7 +11,7 @@ from window_101 import LOOSE, OPENING, second_turn, staged
 
 from okey_env import Views, make_agent
 from okey_env.observation import observe
-from okey_env.okey101 import ACTIONS, Game, Games, best_opening
+from okey_env.okey101 import ACTION_ROWS, ACTIONS, Game, Games, best_opening
 from okey_env.rules.rulesets import get_ruleset
 
 RULES = get_ruleset("101")
@@ -38,6 +38,15 @@ def test_a_sampled_world_fits_the_view_has_a_move_and_replays():
             seen["bound"] += view.seat != view.to_move and bool(view.owed or view.laying)
             seen["known okey"] += any(view.okey in tiles for tiles in view.taken)
     assert min(seen.values()) > 0
+
+
+@pytest.mark.parametrize("opening", [51, 201])
+def test_a_world_lets_another_seat_finish_the_opening_that_it_has_begun(opening):
+    high = "K10 K11 K12, B11 B12 B13, Y11 Y12 Y13, R11 R12 R13, R10 Y10 B10, Y11 Y12 Y13"
+    game = staged(high, opening=opening)
+    game.play(ACTION_ROWS["run_of_3"][10])
+    assert game.view().laying
+    assert Games.sample(game.view(1), 5, 0).action_mask.any(axis=1).all()
 
 
 def test_unseen_tiles_are_spread_evenly():
