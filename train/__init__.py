@@ -1,1 +1,1 @@
-"""The scripts that train agents. `networks` has what they teach, and `runs` what they share."""
+"""The scripts that train agents. `args` has their flags, and `runs` what else they share."""

@@ -1,12 +1,4 @@
-"""Turn a MaskablePPO with the stock MlpPolicy into a weights file that can take a seat.
-
-Nothing in the zip is unpickled, so it is safe on a model that somebody sent. The model must have
-seen Okey's own observations: one trained under VecNormalize or on stacked frames is refused.
-
-examples:
-  python train/export.py model.zip agent.safetensors
-  python -m agents.benchmark agent.safetensors hard
-"""
+"""From a MaskablePPO to a weights file. The command's flags are in `args/export.py`."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -15,9 +7,9 @@ from typing import Any
 
 if __name__ == "__main__":
     sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
-    from train.runs.command import launch
+    from train.args.launch import launch
 
-    launch("train.export", needs=())
+    launch("export", needs=())
 
 import numpy as np
 
@@ -28,8 +20,8 @@ from okey_env.constants import Array
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike
 from okey_env.rules.rulesets import RULESETS, Ruleset
+from train.args.export import parse
 from train.networks.model_zip import Policy, read_policy
-from train.runs.command import new_parser
 
 _STOCK_POLICY = "sb3_contrib.common.maskable.policies"
 _HIDDEN, _LAST = "mlp_extractor.policy_net.", "action_net."
@@ -72,24 +64,24 @@ def _weights(policy: Policy) -> Weights:
         )
     layers = _actor_layers(policy.tensors)
     inputs = layers["layers.0.weight"].shape[-1] if "layers.0.weight" in layers else 0
-    for rules in RULESETS.values():
-        for observation, width in rules.observations.items():
+    for ruleset in RULESETS.values():
+        for observation, width in ruleset.observations.items():
             if inputs == width:
-                if not _saw_plain_observations(policy, rules, width):
+                if not _saw_plain_observations(policy, ruleset, width):
                     raise FormatError(_CHANGED)
-                return Weights("mlp", layers, observation, activation, rules.name)
+                return Weights("mlp", layers, observation, activation, ruleset.name)
     raise FormatError(f"its network takes {inputs} inputs, which is no Okey observation's size")
 
 
-def _saw_plain_observations(policy: Policy, rules: Ruleset, width: int) -> bool:
+def _saw_plain_observations(policy: Policy, ruleset: Ruleset, width: int) -> bool:
     """A model does not list its wrappers, but it keeps the last observations that they made."""
     if policy.last_seen is None or policy.last_seen.size % width:
         return policy.last_seen is None and not policy.normalised
     seen = policy.last_seen.reshape(-1, width)
     return bool(
         ((seen >= 0) & (seen <= 1)).all()
-        and np.isin(seen[:, rules.slices["hand"]], (0, 0.5, 1)).all()
-        and (seen[:, rules.slices["indicator"]].sum(1) == 1).all()
+        and np.isin(seen[:, ruleset.slices["hand"]], (0, 0.5, 1)).all()
+        and (seen[:, ruleset.slices["indicator"]].sum(1) == 1).all()
     )
 
 
@@ -105,13 +97,7 @@ def _actor_layers(tensors: Mapping[str, Array]) -> dict[str, Array]:
 
 
 def main(argv: Sequence[str]) -> None:
-    parser = new_parser(export)
-    parser.add_argument("model", type=Path, help="the zip that MaskablePPO.save wrote")
-    parser.add_argument("weights", type=Path, help="the file to write")
-    parser.add_argument("--overwrite", action="store_true", default=False, help="if it exists")
-    args = parser.parse_args(argv)
-    if args.weights.is_dir():
-        raise ValueError(f"{args.weights} is a folder: name a file, such as agent.safetensors")
+    args = parse(argv)
     with claim([args.weights], [args.model]):
         if args.weights.exists() and not args.overwrite:
             raise ValueError(f"{args.weights} exists: pass --overwrite to replace it")

@@ -1,11 +1,4 @@
-"""Sum up runs that differ only in their seed, as one learning curve and one row of a table.
-
-The intervals are over the seeds, by Student's t. The row is from test deals, which are the same
-for every run.
-
-example:
-  python train/seeds.py runs/quick-0 runs/quick-1 runs/quick-2 --chart seeds.png
-"""
+"""Several seeds as one curve and one row of a table. Its flags are in `args/seeds.py`."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -14,9 +7,9 @@ from typing import Any, NamedTuple
 
 if __name__ == "__main__":
     sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
-    from train.runs.command import launch
+    from train.args.launch import launch
 
-    launch("train.seeds")
+    launch("seeds")
 
 import numpy as np
 
@@ -25,43 +18,46 @@ from agents.benchmark.report import markdown
 from agents.benchmark.statistics import student_quantile
 from agents.commands import claim
 from okey_env.errors import brief
-from train.runs.command import flag, new_parser, whole_number
-from train.runs.curve import CHART_KINDS, Score, draw_curve
-from train.runs.layout import AGENT, OUTPUTS, OWN_AGENT, TRAINER, read_config
-from train.runs.resuming import read_scores
+from okey_env.rules.variant import Variant
+from train.args.config import OUTPUTS, TRAINER, agent_in, read_config
+from train.args.flags import spelled
+from train.args.seeds import parse
+from train.runs.curve import draw_curve
+from train.runs.evaluation import Score
+from train.runs.trainer_state import read_trainer
 
 _MAY_DIFFER = ("seed", "threads", "device", "checkpoint_every")
 
 
 class Finished(NamedTuple):
     folder: Path
+    variant: Variant
     settings: dict[str, Any]
     scores: dict[int, Score]
 
     @classmethod
     def read(cls, folder: Path) -> "Finished":
-        script, settings = read_config(folder)
+        script, variant, settings = read_config(folder)
         if "eval_against" not in settings:
             raise ValueError(f"the run in {folder} was not judged by play")
-        scores, steps = read_scores(folder / TRAINER), settings.get("steps")
+        scores, steps = read_trainer(folder / TRAINER)[1], settings.get("steps")
         if not isinstance(steps, int) or max(scores) < steps:
             raise ValueError(f"the run in {folder} is not finished: --resume it first")
-        return cls(folder, settings | {"script": script}, scores)
-
-    @property
-    def agent(self) -> Path:
-        return self.folder / (OWN_AGENT if (self.folder / OWN_AGENT).exists() else AGENT)
+        return cls(folder, variant, settings | {"script": script}, scores)
 
 
 def check_alike(runs: Sequence[Finished]) -> None:
-    if len(runs) < 2:
-        raise ValueError("give at least two runs, made with different --seed")
     first = runs[0]
     seeds: dict[str, Path] = {}
     for run in runs:
+        if run.variant != first.variant:
+            one, other = (" ".join(each.variant.flags()) or "none" for each in (first, run))
+            raise ValueError(
+                f"{first.folder} and {run.folder} differ in their rules: {one}; {other}"
+            )
         for name in sorted((first.settings.keys() & run.settings.keys()) - set(_MAY_DIFFER)):
             if run.settings[name] != first.settings[name]:
-                what = "their script" if name == "script" else flag(name)
+                what = "their script" if name == "script" else spelled(name)
                 raise ValueError(f"{first.folder} and {run.folder} differ in {what}")
         seed = brief(run.settings.get("seed"))
         if seed in seeds:
@@ -90,10 +86,9 @@ def mean_curve(curves: Sequence[Mapping[int, Score]]) -> dict[int, Score]:
 
 def table(name: str, runs: Sequence[Finished], against: str, deals: int) -> str:
     settings, scores = runs[0].settings, []
-    game, partners = settings.get("game", "classic"), settings.get("partners", False)
     for run in runs:
-        result = benchmark(run.agent, against, deals=deals, game=game, partners=partners)
-        scores.append(Score.of(result, against, game))
+        result = benchmark(agent_in(run.folder), against, deals=deals, **run.variant.keywords)
+        scores.append(Score.of(result, against))
     mean = over_seeds(scores[0], [score.value for score in scores])
     cells = {
         "Agent": name,
@@ -109,15 +104,7 @@ def table(name: str, runs: Sequence[Finished], against: str, deals: int) -> str:
 
 
 def main(argv: Sequence[str]) -> None:
-    parser = new_parser(table)
-    parser.add_argument("runs", nargs="+", type=Path, help="the run folders")
-    parser.add_argument("--chart", type=Path, default=None, help="a .png, .svg or .pdf to write")
-    parser.add_argument("--name", default="", help="the row's name (default: the network's)")
-    parser.add_argument("--against", default="", help="an agent (default: their --eval-against)")
-    parser.add_argument("--deals", type=whole_number, default=25_000, help="(default: 25000)")
-    args = parser.parse_args(argv)
-    if args.chart and args.chart.suffix[1:].lower() not in CHART_KINDS:
-        raise ValueError(f"--chart must end in {' or '.join(CHART_KINDS)}, not {args.chart}")
+    args = parse(argv)
     runs = [Finished.read(folder) for folder in args.runs]
     check_alike(runs)
     against = args.against or str(runs[0].settings["eval_against"])

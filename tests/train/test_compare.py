@@ -1,11 +1,19 @@
+import json
+
 import numpy as np
 import pytest
 
-torch = pytest.importorskip("torch")
+pytest.importorskip("torch")
 
-from agents.okey101.expert.network import POINTS  # noqa: E402
-from agents.trained import EXPERT_WEIGHTS, load  # noqa: E402
-from train import compare  # noqa: E402
+import torch
+
+from agents.okey101.expert.network import POINTS
+from agents.trained import EXPERT_WEIGHTS, expert_path, load
+from okey_env.rules.variant import Variant
+from train import compare
+from train.networks.turn import ValueNetwork
+from train.runs.evaluation import Evaluator, Score
+from train.runs.start import read_start
 
 TINY = "--tables 8 --batch-size 32 --steps 60 --checkpoint-every 60 --eval-deals 2"
 
@@ -20,10 +28,44 @@ def test_a_run_makes_an_agent_for_101_and_resumes(tmp_path):
     compare.main(["--out", str(tmp_path), "--resume", "--steps", "300"])
     assert len(list(tmp_path.glob("checkpoints/step_*"))) > made
     assert load(tmp_path / "agent.safetensors", "101").game == "101"
+    rows = [json.loads(line) for line in (tmp_path / "metrics.jsonl").read_text().splitlines()]
+    assert (rows[0]["step"], rows[-1]["step"] >= 300) == (0, True)
+    assert rows[-1].keys() >= {"loss", "steps_per_second", "validation"}
+
+
+def test_a_run_stopped_before_its_first_checkpoint_goes_on_from_its_start(tmp_path, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Evaluator, "__call__", stop)
+    with pytest.raises(KeyboardInterrupt):
+        tiny(tmp_path, "--start", "expert")
+    points = iter([20.0, 10.0])
+    monkeypatch.setattr(Evaluator, "__call__", lambda *_: Score("points", next(points), 0, 30))
+    compare.main(["--out", str(tmp_path), "--resume"])
+    assert next(points, None) is None
+    assert (tmp_path / "agent.safetensors").read_bytes() == expert_path("101").read_bytes()
+
+
+def test_the_hands_follow_the_runs_rules(monkeypatch):
+    dealt, deal = [], compare.Games
+    monkeypatch.setattr(compare, "Games", lambda *a, **k: dealt.append(deal(*a, **k)) or dealt[-1])
+    flags = "--out unused --tables 4 --partners --partners-share 0 --rising --rule opening=81"
+    collector = compare.Collector(compare.Args.parse(flags.split()), ValueNetwork())
+    next(collector.transitions(np.random.default_rng(0)))
+    assert dealt[0][0].variant == Variant("101", partners=True, rising=True, opening=81)
+
+
+@pytest.mark.parametrize(
+    "flags", ["--steps 1e9 --memory 1e9", "--tables 65536 --options 64", "--batch-size 1e6"]
+)
+def test_a_run_that_cannot_fit_in_memory_is_refused(flags):
+    with pytest.raises(ValueError, match="times --options must be at most"):
+        compare.Args.parse(["--out", "unused", *flags.split()])
 
 
 def test_another_kind_of_network_is_refused_before_a_folder_is_made(tmp_path):
-    with pytest.raises(ValueError, match="did not make its network"):
+    with pytest.raises(ValueError, match="trained for --game classic, not 101"):
         tiny(tmp_path / "run", "--start", str(EXPERT_WEIGHTS))
     assert not (tmp_path / "run").exists()
 
@@ -31,10 +73,9 @@ def test_another_kind_of_network_is_refused_before_a_folder_is_made(tmp_path):
 @pytest.mark.parametrize(("partners_share", "opponents"), [(0.0, 3), (1.0, 2)])
 def test_until_the_hand_ends_an_option_brings_only_the_new_penalties(partners_share, opponents):
     args = compare.Args(out="unused", opponents=("random",), partners_share=partners_share)
-    lessons = compare.Practice(
-        args, compare.Judgement("expert"), np.random.default_rng(0)
-    ).lessons()
-    _, points, goes_on, _ = map(np.concatenate, zip(*lessons, strict=True))
+    collector = compare.Collector(args, ValueNetwork.of(read_start("expert", "101")))
+    transitions = collector.transitions(np.random.default_rng(0))
+    _, points, goes_on, _ = map(np.concatenate, zip(*transitions, strict=True))
     tried = ~np.isnan(points)
     penalties = points[tried & goes_on] * opponents / 101
     assert penalties == pytest.approx(penalties.round())
@@ -47,7 +88,7 @@ def test_the_loss_ignores_absent_options_and_discounts_what_a_turn_shares():
     def loss(points):
         values = torch.zeros(1, 3)
         batch = values, torch.tensor([points]) * POINTS, torch.tensor([[0, 1, 1]]), values + 1
-        return compare.lesson_loss(lambda features: features, batch).item()
+        return compare.td_loss(lambda features: features, batch).item()
 
     assert loss([0.0, -1.0, np.nan]) == 0
     assert loss([1.0, -2.0, np.nan]) == 2

@@ -17,7 +17,7 @@ def without_torch(*arguments):
 
 
 @pytest.mark.parametrize(
-    "script", ["selfplay", "ppo", "imitate", "forecast", "best_response", "seeds"]
+    "script", ["selfplay", "ppo", "imitate", "forecast", "best_response", "seeds", "compare"]
 )
 def test_without_the_extra_a_script_says_what_to_install(script, tmp_path):
     done = without_torch(f"train/{script}.py", "--out", tmp_path)

@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -7,26 +9,31 @@ import torch
 from plain_players import views_of_hands, winning_deal
 
 from agents.coach import hint
+from agents.okey101.expert.options import list_options
 from agents.trained import TrainedAgent
 from agents.trained.grid import plan_of
+from agents.trained.network import NEVER
 from okey_env import DECLARE, DRAW, TAKE, Game, Games, Views, make_agent
 from okey_env.observation import observe
 from okey_env.rules.notation import FACE_NAMES
 from okey_env.sb3 import OkeyVecEnv
-from train.networks.choosing import make_actor
-from train.networks.policy import ActorAndCritic, Prepared
+from train.networks.factory import actor_from, make_actor
+from train.networks.policy import ActorAndCritic, Preprocessed
+from train.networks.turn import ValueNetwork
+from train.runs.start import read_start
 from train.teacher import Teacher, Widening
 
 ACTORS = {
     "tile": {"network": "tile"},
     "mlp": {"network": "mlp"},
-    "expert": {"network": "", "start": "expert"},
+    "expert": None,
     "grid": {"network": "grid", "width": 48},
     "grid for 101": {"network": "grid", "width": 8, "game": "101"},
     "mlp for 101": {"network": "mlp", "game": "101"},
 }
 
 
+@cache
 def views_of(game):
     if game == "classic":
         return views_of_hands(10)
@@ -40,7 +47,7 @@ def views_of(game):
 @pytest.mark.parametrize("name", ACTORS)
 def test_numpy_chooses_as_torch_does(name):
     torch.manual_seed(0)
-    actor = make_actor(**ACTORS[name])
+    actor = make_actor(**ACTORS[name]) if ACTORS[name] else actor_from(read_start(name, "classic"))
     if "grid" in name:
         torch.nn.init.normal_(actor.numbers)
     views = views_of(actor.game)
@@ -60,11 +67,25 @@ def test_numpy_chooses_as_torch_does(name):
     assert (scores[np.arange(len(views)), chosen] >= best - 1e-5).all()
 
 
+@pytest.mark.parametrize("start", ["expert", None])
+def test_numpy_values_a_turns_options_as_torch_does(start):
+    torch.manual_seed(0)
+    network = ValueNetwork.of(read_start(start, "101")) if start else ValueNetwork((8, 8, 4))
+    views = views_of("101")
+    options, expected = list_options(views.packed), np.full(views.action_mask.shape, -np.inf)
+    np.maximum.at(expected, (options.owners, options.lines[:, 0]), network.points(options.features))
+    logits = TrainedAgent(ValueNetwork.of(network.stored()).stored()).logits(views)
+    begun = np.isfinite(expected)
+    assert begun.any(1).all()
+    np.testing.assert_allclose(2 * logits[begun], expected[begun], atol=1e-3)  # Two points a logit.
+    assert (logits[~begun] <= NEVER).all()
+
+
 @pytest.mark.parametrize("network", ["tile", "grid", "mlp"])
 def test_hidden_tiles_reach_the_critic_and_never_the_actor(network):
     actor = make_actor(network)
     tables = OkeyVecEnv(8, observation=actor.observation)
-    inputs = torch.from_numpy(Prepared(tables, actor, with_secrets=True).reset())
+    inputs = torch.from_numpy(Preprocessed(tables, actor, privileged=True).reset())
     others = inputs.clone()
     others[:, actor.inputs :] = others[:, actor.inputs :].roll(1, 0)
     networks = ActorAndCritic(actor)
@@ -104,7 +125,7 @@ def test_the_grid_knows_the_faces_that_each_action_lays():
 def test_no_tensor_is_left_behind_on_the_cpu(name):
     """Torch's "meta" device computes nothing, but it refuses to mix devices as a GPU does."""
     actor = make_actor(**ACTORS[name]).to("meta")
-    logits, guesses = actor.guessing(torch.zeros(2, actor.inputs, device="meta"))
+    logits, guesses = actor.forward_with_aux(torch.zeros(2, actor.inputs, device="meta"))
     assert logits.device.type == guesses.device.type == "meta"
 
 

@@ -22,12 +22,12 @@ from agents.benchmark import benchmark
 from agents.trained import EXPERT_WEIGHTS, TrainedAgent, load
 from agents.trained.weights import read_weights
 from okey_env.files import FormatError
+from okey_env.rules.variant import Variant
 from train import best_response, forecast, imitate, ppo, selfplay
-from train.networks.choosing import make_actor
+from train.args.config import Config, write_config
+from train.networks.factory import make_actor
 from train.runs import folder as run_folder
-from train.runs.curve import Score
-from train.runs.layout import write_config
-from train.runs.settings import Judge
+from train.runs.evaluation import Evaluator, Score
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 TINY = "--tables 8 --rollout 4 --batch-size 32 --steps 64 --checkpoint-every 32 --eval-deals 2"
@@ -52,8 +52,9 @@ def start(folder, *flags):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="a child cannot be sent Ctrl-C there")
-def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path):
+def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path, charts):
     flags = "--preset quick --steps 65536 --checkpoint-every 8192 --tables 128 --batch-size 256"
     folder, agent = tmp_path / "koşu 1", tmp_path / "koşu 1" / "agent.safetensors"
     with start(folder, *flags.split(), "--eval-deals", "50") as first:
@@ -82,7 +83,7 @@ def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path):
 @pytest.mark.parametrize("rates", [[0.1, 0.3, 0.2], [0.3, 0.3, 0.2]])
 def test_the_best_checkpoint_is_kept_and_of_equals_the_latest(tmp_path, monkeypatch, rates):
     rates = iter(rates)
-    monkeypatch.setattr(Judge, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
+    monkeypatch.setattr(Evaluator, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
     tiny(tmp_path)
     kept = (tmp_path / "agent.safetensors").read_bytes()
     same = [path.read_bytes() == kept for path in sorted(tmp_path.glob("checkpoints/step_*"))]
@@ -121,6 +122,7 @@ def test_the_stages_feed_each_other(tmp_path):
     assert unchanged == {name for name in before if name.startswith("forecaster.")} != set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["agent", "records"])
 def test_imitation_learns(tmp_path, source):
     flags = ["--teacher", "normal"]
@@ -188,9 +190,8 @@ def test_nothing_that_a_stored_run_names_is_imported(tmp_path, monkeypatch, name
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "sent.py").write_text("class Thing: pass", "ascii")
     value = [spec] if name in ("records", "opponents") else spec
-    write_config(
-        tmp_path, "train.imitate", {"records": ["absent"] * (name == "player"), name: value}
-    )
+    settings = {"records": ["absent"] * (name == "player"), name: value}
+    write_config(tmp_path, Config("train.imitate", Variant(), settings))
     with pytest.raises((ValueError, OSError)):
         imitate.main(["--out", str(tmp_path), "--resume"])
     assert sys.modules.pop("sent", None) is None
@@ -312,8 +313,8 @@ def logged_steps(folder, tag):
 
 
 @pytest.mark.parametrize("step", ["save_trainer", "write_atomically", "draw_curve"])
-def test_ctrl_c_in_the_last_checkpoint_is_made_good(tmp_path, monkeypatch, capsys, step):
-    monkeypatch.setattr(Judge, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
+def test_ctrl_c_in_the_last_checkpoint_is_made_good(tmp_path, charts, monkeypatch, capsys, step):
+    monkeypatch.setattr(Evaluator, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
     rates = iter([0.1, 0.2, 0.3, 0.3])
     interrupting(monkeypatch, step, at_call=3)
     with pytest.raises(KeyboardInterrupt):

@@ -14,11 +14,13 @@ import torch
 from agents.benchmark import benchmark
 from agents.trained import EXPERT_WEIGHTS, load
 from okey_env import Games, make_agent
+from okey_env.rules.variant import Variant
 from train import best_response, seeds, selfplay
-from train.networks.choosing import make_actor
 from train.networks.critic import Critic
-from train.runs.curve import Score
-from train.runs.pool import LEARNER, Pool
+from train.networks.factory import make_actor
+from train.networks.own import OwnActor
+from train.runs.evaluation import Score
+from train.runs.pool import LEARNER, OpponentPool
 
 TINY = "--tables 8 --rollout 8 --batch-size 32 --steps 128 --checkpoint-every 64 --eval-deals 2"
 
@@ -35,13 +37,14 @@ def test_each_seat_is_credited_with_its_own_reward():
     values[1, 0] = [4, 0, 0, 0]  # Seat 3 expects 4.
     values[3, 0] = [0, 0, 0, 7]  # Seat 1 expects 7 for the seat before it.
     args = selfplay.Args(out="unused", gamma=0.5, gae_lambda=0.5)
-    assert selfplay.advantages(args, values, seats, rewards, ended)[:, 0].tolist() == [
+    assert selfplay.gae(args, values, seats, rewards, ended)[:, 0].tolist() == [
         [-3 / 4, 4 / 2 + 2 / 4, -1 / 4, -2 / 4],
         [2, -1, -2, -3],
         [3.5, 0, 0, 0],
     ]
 
 
+@pytest.mark.slow
 def test_it_learns_from_nothing_and_resumes(tmp_path):
     flags = [
         "--preset",
@@ -62,6 +65,7 @@ def test_it_learns_from_nothing_and_resumes(tmp_path):
     assert before[1] < 0.1 < after[0]
 
 
+@pytest.mark.slow
 def test_a_teacher_is_copied_in_101(tmp_path):
     flags = "--game 101 --partners --teacher hard --teaching 100 --width 8 --learning-rate 0.02"
     tiny(tmp_path, f"{flags} --tables 64 --steps 4096 --checkpoint-every 4096")
@@ -78,8 +82,14 @@ def test_a_teacher_is_copied_in_101(tmp_path):
 
 @pytest.mark.parametrize("partners", [False, True])
 def test_the_pool_leaves_the_learner_a_seat_or_a_side(partners):
-    args = selfplay.Args(out="unused", tables=2000, partners=partners)
-    pool = Pool(args, ["hard", "easy"], share=0.5, selves=0)
+    args = selfplay.Args(
+        out="unused",
+        tables=2000,
+        variant=Variant(partners=partners),
+        opponents=("hard", "easy"),
+        pool_share=0.5,
+    )
+    pool = OpponentPool(args)
     pool.seat(np.ones(2000, bool), np.random.default_rng(0))
     seated = np.stack([pool.movers(np.full(2000, seat)) for seat in range(4)], 1)
     assert (seated == LEARNER).any(1).all()
@@ -96,10 +106,10 @@ def test_only_the_learners_own_moves_are_learnt_from():
         return view.legal_actions[-1]
 
     args = selfplay.Args(out="unused", tables=16, rollout=16, pool_share=1, opponents=("hard",))
-    tables = selfplay.Tables(args, make_actor("tile"), Critic("classic"), torch.device("cpu"))
+    tables = selfplay.Collector(args, make_actor("tile"), Critic("classic"), torch.device("cpu"))
     tables.pool._players = [make_agent(bot)]
-    tables.deal(0)
-    moves, _, positions = tables.play(teaching=False)
+    tables.reset(0)
+    moves, _, positions = tables.rollout(teaching=False)
     assert (len(moves.actions), len(asked), len(positions.returns)) == (64, 192, 256)
 
 
@@ -177,7 +187,7 @@ def test_weights_that_overflow_end_the_run_and_are_not_saved(tmp_path, own_netwo
 
 
 def test_an_own_network_plays_as_it_does_in_torch(tmp_path, own_networks):
-    actor, games = make_actor("own:Wary", game="101"), Games(5, seed=0, game="101")
+    actor, games = OwnActor("own:Wary", "101"), Games(5, seed=0, game="101")
     actor.stored().save(tmp_path / "agent.onnx")
     expected = actor.eval()(torch.tensor(games.observe("history"))).detach().numpy()
     logits, legal = (
@@ -195,7 +205,7 @@ def test_a_best_response_reports_the_low_end_of_its_edge(tmp_path, capsys):
     assert "wins against easy" in said
     assert f"easy can be exploited by at least {100 * result.edge_ci[0]:.2f}" in said
     weak = benchmark("easy", "hard", deals=50)
-    assert best_response.verdict(weak, "classic").endswith("hard was not shown exploitable.")
+    assert best_response.verdict(weak).endswith("hard was not shown exploitable.")
 
 
 @pytest.fixture(scope="module")

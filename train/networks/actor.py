@@ -10,7 +10,7 @@ from agents.trained.weights import Weights
 from okey_env.constants import Array
 
 
-def stack(*widths: int) -> nn.Sequential:
+def mlp(*widths: int) -> nn.Sequential:
     layers = [m for sizes in pairwise(widths) for m in (nn.Linear(*sizes), nn.ReLU(inplace=True))]
     return nn.Sequential(*layers[:-1])
 
@@ -28,7 +28,7 @@ class Actor(nn.Module):
     """
 
     network: ClassVar[str]  # The twin's name in `agents.trained.weights.NETWORKS`.
-    usual_width: ClassVar[int]
+    default_width: ClassVar[int]
     first_bias: ClassVar[str]  # The tensor whose length is the width.
 
     def __init__(self, game: str, observation: str, inputs: int) -> None:
@@ -36,15 +36,15 @@ class Actor(nn.Module):
         self.game, self.observation, self.inputs = game, observation, inputs
 
     def prepare(self, observations: Array) -> Array:
-        """The part with nothing to learn: done once for each observation, outside torch."""
+        """Preprocessing with nothing to learn: done once for each observation, outside torch."""
         return observations
 
-    def guessing(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
-        """The actions' logits, and a logit for each of `answers`. Most networks guess nothing."""
+    def forward_with_aux(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
+        """The actions' logits, and a logit for each of `aux_targets`. Most networks have none."""
         return self(inputs), inputs[:, :0]
 
-    def answers(self, states: Array) -> Array:
-        """Hidden facts, true or false, that the network learns to guess and is never shown."""
+    def aux_targets(self, states: Array) -> Array:
+        """Hidden facts, true or false, that an auxiliary head learns to predict."""
         return states[:, :0] > 0
 
     def tensors(self) -> dict[str, Array]:

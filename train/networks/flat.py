@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping
 
+from okey_env.ruleset.rulesets import get_ruleset
 from torch import Tensor
 
 from okey_env.constants import Array
-from okey_env.rules.rulesets import get_ruleset
-from train.networks.actor import Actor, stack
+from train.networks.actor import Actor, mlp
 
 
 class FlatActor(Actor):
     """The baseline: two hidden layers on the raw counts of the `tiles` observation."""
 
-    network, usual_width, first_bias = "mlp", 256, "layers.0.bias"
+    network, default_width, first_bias = "mlp", 256, "layers.0.bias"
 
     def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
         super().__init__(game, "tiles", get_ruleset(game).observations["tiles"])
-        self.layers = stack(self.inputs, width, width, get_ruleset(game).actions)
+        self.layers = mlp(self.inputs, width, width, get_ruleset(game).actions)
 
     def forward(self, observations: Tensor) -> Tensor:
         scores: Tensor = self.layers(observations)

@@ -1,28 +1,25 @@
-"""The torch twin of `agents.trained.grid`. In training it also guesses where the tiles are."""
+"""The torch twin of `agents.trained.grid`. An auxiliary head predicts where the tiles are."""
 
 from collections.abc import Mapping
 
 import numpy as np
 import torch
+from okey_env.ruleset.rulesets import get_ruleset
 from torch import Tensor, nn
 
 from agents.trained.grid import ABOVE, BELOW, CELL_KINDS, KIND_CELLS, plan_of
 from okey_env.constants import KINDS, SEATS, Array
-from okey_env.rules.rulesets import get_ruleset
-from train.networks.actor import Actor, stack
+from train.networks.actor import Actor, mlp
+from train.networks.privileged import privileged_of
 
 WIDTH_A_BLOCK, FEWEST_BLOCKS = 16, 2
-# For each of the three other racks, whether it holds a tile, and whether it wants it (in 101,
-# whether the tile is loose on it); then whether the tile is in the stock.
-_GUESSED = {"classic": ("racks", "useful"), "101": ("racks", "loose")}
-_GUESSES = 2 * (SEATS - 1) + 1
 
 
 class Block(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.run, self.out = stack(3 * width, width), stack(width, width)
-        self.column, self.whole = stack(width, width), stack(width, width)
+        self.run, self.out = mlp(3 * width, width), mlp(width, width)
+        self.column, self.whole = mlp(width, width), mlp(width, width)
 
     def forward(self, cells: Tensor, below: Tensor, above: Tensor) -> Tensor:
         columns = cells.mean(1, keepdim=True)
@@ -33,7 +30,7 @@ class Block(nn.Module):
 
 
 class GridActor(Actor):
-    network, usual_width, first_bias = "grid", 64, "planes.0.bias"
+    network, default_width, first_bias = "grid", 64, "planes.0.bias"
     below: Tensor
     above: Tensor
     cell_kinds: Tensor
@@ -43,13 +40,14 @@ class GridActor(Actor):
     def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
         plan = plan_of(game)
         super().__init__(game, "analysis", len(plan.columns))
-        self.plan = plan
-        self.planes, self.facts = stack(plan.planes, width), stack(plan.facts, width)
+        self.plan, self._predicted = plan, privileged_of(game).predicted
+        self.planes, self.facts = mlp(plan.planes, width), mlp(plan.facts, width)
         self.numbers = nn.Parameter(torch.zeros(len(CELL_KINDS), width))
         blocks = max(FEWEST_BLOCKS, width // WIDTH_A_BLOCK)
         self.blocks = nn.ModuleList(Block(width) for _ in range(blocks))
-        self.by_kind, self.guesses = stack(width, plan.rows + 1), stack(width, _GUESSES)
-        self.moves = stack(2 * width + plan.facts, width, plan.moves)
+        targets = len(self._predicted) * (SEATS - 1) + 1  # For each other rack, and for the stock.
+        self.by_kind, self.guesses = mlp(width, plan.rows + 1), mlp(width, targets)
+        self.moves = mlp(2 * width + plan.facts, width, plan.moves)
         constants = {
             "below": BELOW,
             "above": ABOVE,
@@ -66,13 +64,13 @@ class GridActor(Actor):
     def forward(self, inputs: Tensor) -> Tensor:
         return self._logits(inputs, self._kinds(inputs))
 
-    def guessing(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
+    def forward_with_aux(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         kinds = self._kinds(inputs)
         return self._logits(inputs, kinds), self.guesses(kinds).permute(1, 2, 0).flatten(1)
 
-    def answers(self, states: Array) -> Array:
+    def aux_targets(self, states: Array) -> Array:
         slices = get_ruleset(self.game).state_slices
-        others = [states[:, slices[name]][:, KINDS:] for name in _GUESSED[self.game]]
+        others = [states[:, slices[name]][:, KINDS:] for name in self._predicted]
         return np.concatenate([*others, states[:, slices["in_stock"]]], 1) > 0
 
     def _kinds(self, inputs: Tensor) -> Tensor:

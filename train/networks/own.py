@@ -7,12 +7,12 @@ from importlib.util import find_spec
 from pkgutil import resolve_name
 
 import torch
+from okey_env.ruleset.rulesets import get_ruleset
 from torch import Tensor, nn
 
 from agents.commands import install_command
 from agents.trained.onnx_file import OnnxFile
 from okey_env.errors import brief, described
-from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor
 
 _NEEDED = ("onnx", "onnxscript", "onnxruntime")
@@ -29,15 +29,15 @@ class OwnActor(Actor):
             raise ValueError(
                 f"a network of your own needs {', '.join(missing)}: run {install_command('train')}"
             )
-        kind, rules = _network_class(spec), get_ruleset(game)
+        kind, ruleset = _network_class(spec), get_ruleset(game)
         observation = getattr(kind, "observation", "tiles")
-        if observation not in tuple(rules.observations):
-            known = " or ".join(map(repr, rules.observations))
+        if observation not in tuple(ruleset.observations):
+            known = " or ".join(map(repr, ruleset.observations))
             raise ValueError(f"{spec}.observation must be {known}, not {brief(observation)}")
-        super().__init__(game, observation, rules.observations[observation])
-        self.spec, wanted = spec, (2, rules.actions)
+        super().__init__(game, observation, ruleset.observations[observation])
+        self.spec, wanted = spec, (2, ruleset.actions)
         try:
-            self.own = kind(self.inputs, rules.actions)
+            self.own = kind(self.inputs, ruleset.actions)
             found = self.eval()(torch.zeros(2, self.inputs)).shape
         except Exception as error:
             raise ValueError(
@@ -49,7 +49,6 @@ class OwnActor(Actor):
         if not any(weight.requires_grad for weight in self.parameters()):
             raise ValueError(f"{spec} has no weights to train")
         self.train()
-        self.stored().build()  # Fail now, and not after a run has been replaced.
 
     def forward(self, observations: Tensor) -> Tensor:
         logits: Tensor = self.own(observations)
@@ -74,7 +73,9 @@ class OwnActor(Actor):
         program.model.metadata_props.update(game=self.game, observation=self.observation)
         for node in program.model.graph.all_nodes():
             node.metadata_props.clear()  # Stack traces, with the paths of this computer.
-        return OnnxFile(program.model_proto.SerializeToString(), self.game)
+        file = OnnxFile(program.model_proto.SerializeToString(), self.game)
+        file.build()
+        return file
 
 
 def _network_class(spec: str) -> type[nn.Module]:

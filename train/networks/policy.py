@@ -13,17 +13,17 @@ from torch import Tensor, nn
 from agents.classic.expert.choices import IS_OFFERED, KEEPS, SITUATION_WIDTH, TILE_WIDTH
 from okey_env.constants import Array
 from okey_env.sb3 import OkeyVecEnv
-from train.networks.actor import Actor, stack
-from train.networks.critic import secrets, secrets_width
+from train.networks.actor import Actor, mlp
+from train.networks.privileged import privileged_of
 from train.networks.tile import TileActor, split_decisions
 
 
-class Prepared(VecEnvWrapper):
-    """Observations become the actor's inputs, followed by secrets that only the critic reads."""
+class Preprocessed(VecEnvWrapper):
+    """Observations become the actor's inputs, followed by the critic's privileged features."""
 
-    def __init__(self, tables: OkeyVecEnv, actor: Actor, with_secrets: bool) -> None:
-        self._tables, self._actor, self._with_secrets = tables, actor, with_secrets
-        width = actor.inputs + secrets_width(actor.game)
+    def __init__(self, tables: OkeyVecEnv, actor: Actor, privileged: bool) -> None:
+        self._tables, self._actor, self._privileged = tables, actor, privileged
+        width = actor.inputs + privileged_of(actor.game).width
         super().__init__(tables, Box(-np.inf, np.inf, (width,), np.float32))
 
     def reset(self) -> Array:
@@ -36,10 +36,10 @@ class Prepared(VecEnvWrapper):
         return self._prepare(observations), rewards, ended, infos
 
     def _prepare(self, observations: Array) -> Array:
-        hidden = np.zeros((self.num_envs, secrets_width(self._actor.game)), np.float32)
-        if self._with_secrets:
-            hidden = secrets(self._tables.state(), self._actor.game)
-        return np.concatenate([self._actor.prepare(observations), hidden], 1)
+        features = np.zeros((self.num_envs, privileged_of(self._actor.game).width), np.float32)
+        if self._privileged:
+            features = privileged_of(self._actor.game).features(self._tables.state())
+        return np.concatenate([self._actor.prepare(observations), features], 1)
 
 
 class ActorAndCritic(nn.Module):
@@ -49,7 +49,7 @@ class ActorAndCritic(nn.Module):
         super().__init__()
         self.actor, self._pools_tiles = actor, isinstance(actor, TileActor)
         seen = 3 * TILE_WIDTH + SITUATION_WIDTH if self._pools_tiles else actor.inputs
-        self.critic = stack(seen + secrets_width(actor.game), 128, 64, 1)
+        self.critic = mlp(seen + privileged_of(actor.game).width, 128, 64, 1)
 
     def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         return self.forward_actor(inputs), self.forward_critic(inputs)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import torch
+from okey_env.ruleset.classic.constants import ACTIONS, MOST_HELD
 from torch import Tensor
 
 from agents.classic.expert.choices import (
@@ -17,8 +18,7 @@ from agents.classic.expert.choices import (
 from agents.classic.expert.network import Forecaster
 from agents.trained.network import NEVER
 from okey_env.constants import KINDS, Array
-from okey_env.rules.classic.constants import ACTIONS, MOST_HELD
-from train.networks.actor import Actor, stack
+from train.networks.actor import Actor, mlp
 
 
 def split_decisions(decisions: Tensor) -> tuple[Tensor, Tensor]:
@@ -30,14 +30,14 @@ def split_decisions(decisions: Tensor) -> tuple[Tensor, Tensor]:
 class TileActor(Actor):
     """One small network scores every held tile, whatever its face. The forecaster stays frozen."""
 
-    network, usual_width, first_bias = "tile", 48, "tile.0.bias"
+    network, default_width, first_bias = "tile", 48, "tile.0.bias"
 
     def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
         super().__init__(game, "analysis", DECISION_WIDTH)
         self.forecaster = Forecaster(tensors)
-        self.tile, self.situation = stack(TILE_WIDTH, width), stack(SITUATION_WIDTH, width)
-        self.mix, self.discard = stack(width, width), stack(width, 1)
-        self.move = stack(2 * width + SITUATION_WIDTH, 2 * width, ACTIONS - KINDS)
+        self.tile, self.situation = mlp(TILE_WIDTH, width), mlp(SITUATION_WIDTH, width)
+        self.mix, self.discard = mlp(width, width), mlp(width, 1)
+        self.move = mlp(2 * width + SITUATION_WIDTH, 2 * width, ACTIONS - KINDS)
 
     def prepare(self, observations: Array) -> Array:
         return self.forecaster.describe(observations)

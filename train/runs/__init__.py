@@ -1,1 +1,1 @@
-"""What the scripts share: flags, the run folder, resuming, scores and lessons."""
+"""What the scripts share: the run folder, its logs, starting, resuming and evaluation."""

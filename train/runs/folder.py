@@ -2,49 +2,59 @@
 
 import shutil
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import torch
 from rich.console import Console
 from rich.progress import Progress
-from tensorboard.compat.proto.event_pb2 import Event, SessionLog
-from torch.utils.tensorboard import SummaryWriter
 
 from agents.commands import pasteable
 from agents.trained.network import Stored
+from agents.trained.onnx_file import OnnxFile
 from okey_env.deal import SEED_RANGES
-from okey_env.files import naming, patiently, write_atomically
+from okey_env.files import patiently, write_atomically
 from okey_env.vector import MOST_TABLES
-from train.runs.curve import Score, draw_curve
-from train.runs.layout import (
+from train.args.common import RunArgs
+from train.args.config import (
     AGENT,
     CHECKPOINTS,
     CURVE,
-    LOGS,
     OUTPUTS,
+    OWN_AGENT,
     TRAINER,
     is_run,
     write_config,
 )
-from train.runs.resuming import load_trainer, save_trainer
-from train.runs.settings import RunArgs
+from train.runs.curve import draw_curve
+from train.runs.evaluation import Score
+from train.runs.logs import open_logs
+from train.runs.trainer_state import best_step, load_trainer, save_trainer, state_path
 
 
 class Run:
-    """Follows one module and its optimiser through training: `with Run(...).open() as run`."""
+    """Follows one module and its optimiser through training: `with Run(...).open() as run`.
+
+    At each checkpoint `freeze` gives the agent as it is then, and `evaluate` scores that.
+    """
 
     def __init__(
-        self, args: RunArgs, module: torch.nn.Module, optimizer: torch.optim.Optimizer
+        self,
+        args: RunArgs,
+        module: torch.nn.Module,
+        optimizer: torch.optim.Optimizer,
+        freeze: Callable[[], Stored],
+        evaluate: Callable[[Stored], Score],
     ) -> None:
         self.args, self.folder = args, Path(args.out)
         self._module, self._optimizer = module, optimizer
-        self.agent_path = self.folder / args.agent_name
+        self._freeze, self._evaluate = freeze, evaluate
+        self._first = freeze()  # If the agent cannot be stored, fail before a run is replaced.
+        self.agent_path = self.folder / (OWN_AGENT if isinstance(self._first, OnnxFile) else AGENT)
         self.scores: dict[int, Score] = {}
         self.step = 0
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -57,15 +67,19 @@ class Run:
         self.folder.mkdir(parents=True, exist_ok=True)
         self._resume() if self.args.resume else self._clear()
         if self.remaining:
-            passing = ("out", "resume", "overwrite")
-            settings = {k: v for k, v in asdict(self.args).items() if k not in passing}
-            write_config(self.folder, type(self.args).__module__, settings)
+            write_config(self.folder, self.args.config())
         else:
             self.say(f"step {self.step:,}: {self.scores[self.step]}")
             self.say(f"The run has done its {self.step:,} steps: raise --steps to go on.")
         (self.folder / CHECKPOINTS).mkdir(exist_ok=True)
         try:
-            with self._new_log() as self._log, self._progress:
+            with (
+                open_logs(self.folder, self.step + bool(self.scores)) as self._logs,
+                self._progress,
+            ):
+                if not self.scores:
+                    self._checkpoint(self._first, {})
+                self._since = time.perf_counter()
                 yield self
         except KeyboardInterrupt:
             raise KeyboardInterrupt("--resume continues from the last checkpoint.") from None
@@ -90,24 +104,16 @@ class Run:
             self.step = max(self.scores)
             self._publish(keep_an_equal=True)
         elif self.agent_path.exists():
-            start = f" with --start {pasteable(self.agent_path)}" * (self.args.agent_name == AGENT)
+            start = f" with --start {pasteable(self.agent_path)}" * (self.agent_path.name == AGENT)
             raise ValueError(
                 f"cannot resume without {self.folder / TRAINER}: begin a new run{start}"
             )
-
-    def _new_log(self) -> Any:
-        """TensorBoard is told to forget the steps after the last checkpoint, which are redone."""
-        log: Any = SummaryWriter(self.folder / LOGS)
-        restart = Event(session_log=SessionLog(status=SessionLog.START))
-        for _ in range(2):  # It takes the first in a folder for the start, and old runs have none.
-            log.file_writer.add_event(restart, self.step + bool(self.scores))
-        return log
 
     @property
     def deal_seed(self) -> int:
         """Far from other runs' and from this one's before it resumed, so that deals are new."""
         rng = np.random.default_rng(
-            [self.args.seed, self.step, *type(self.args).__module__.encode()]
+            [self.args.seed, self.step, *self.args.config().script.encode()]
         )
         return int(rng.integers(len(SEED_RANGES["training"]) - MOST_TABLES))
 
@@ -119,28 +125,27 @@ class Run:
     def say(self, line: str) -> None:
         self._console.print(line)
 
-    def log(self, figures: Mapping[str, float], step: int) -> None:
-        with naming(self.folder / LOGS):
-            for name, value in figures.items():
-                self._log.add_scalar(name, value, step)
-            self._log.flush()
-
-    def reach(self, step: int) -> bool:
-        """Note the progress, and say whether a checkpoint is due. The first shows the start."""
+    def advance(self, steps: int, metrics: Mapping[str, float]) -> bool:
+        """Count and log an update. If a checkpoint is due, make it and return True."""
+        saved, interval = max(self.scores), self.args.checkpoint_every
+        self.step += steps
         if not all(weights.isfinite().all() for weights in self._module.parameters()):
-            raise ValueError(f"the weights overflowed by step {step:,}: lower --learning-rate")
-        self.step, interval = step, self.args.checkpoint_every
-        self._progress.update(self._bar, completed=step)
-        if not self.scores:
-            return True
-        saved = max(self.scores)
-        finished = not self.remaining and step > saved
-        return finished or step // interval > saved // interval
+            raise ValueError(f"the weights overflowed by step {self.step:,}: lower --learning-rate")
+        self._progress.update(self._bar, completed=self.step)
+        metrics = {**metrics, "time/steps_per_second": steps / (time.perf_counter() - self._since)}
+        if is_due := not self.remaining or self.step // interval > saved // interval:
+            self._checkpoint(self._freeze(), metrics)
+        else:
+            self._logs.write(self.step, metrics, None)
+        self._since = time.perf_counter()
+        return is_due
 
-    def checkpoint(self, stored: Stored, score: Score) -> None:
-        self.scores[self.step] = score
+    def _checkpoint(self, stored: Stored, metrics: Mapping[str, float]) -> None:
+        self.scores[self.step] = score = self._evaluate(stored)
         stored.save(self._checkpoint_path(self.step))
-        self.log({f"validation/{score.name}": score.value}, self.step)
+        self._logs.write(self.step, metrics, score)
+        if isinstance(stored, OnnxFile) and best_step(self.scores) == self.step:
+            save_trainer(state_path(self.folder, self.step), self._module, None, self.scores)
         # From here on the checkpoint counts, and resuming makes again whatever follows.
         save_trainer(self.folder / TRAINER, self._module, self._optimizer, self.scores)
         best = "; best" if self._publish() == self.step else ""
@@ -155,8 +160,10 @@ class Run:
 
     def _publish(self, keep_an_equal: bool = False) -> int:
         """Bring the agent and the curve up to date with the scores. Returns the best step."""
-        # Of equals the latest, or a run that has yet to win a hand would publish its start.
-        best = max(self.scores, key=lambda step: (self.scores[step].value, step))
+        best = best_step(self.scores)
+        for path in (self.folder / CHECKPOINTS).glob(state_path(self.folder, "*").name):
+            if path != state_path(self.folder, best):
+                patiently(path.unlink)
         if keep_an_equal and self.agent_path.exists():
             published, top = self.agent_path.read_bytes(), self.scores[best].value
             for step, score in self.scores.items():
