@@ -18,7 +18,6 @@ from torch import Tensor
 
 from agents.okey101.expert.features import WIDTH
 from agents.okey101.expert.lines import NO_ACTION
-from agents.okey101.expert.network import POINTS
 from agents.okey101.expert.options import Options, list_options, play_lines
 from okey_env import DRAW, TAKE, Games
 from okey_env.constants import SEATS, Array
@@ -26,7 +25,7 @@ from okey_env.rules.rulesets import get_ruleset
 from okey_env.runtime.agent import make_opponents
 from okey_env.runtime.seating import Seating
 from train.args.compare import Args
-from train.networks.turn import ValueNetwork
+from train.networks.turn import POINTS, ValueNetwork
 from train.runs.evaluation import Evaluator
 from train.runs.folder import Run
 from train.runs.script import run_script, set_up_torch

@@ -13,7 +13,6 @@ if __name__ == "__main__":
 
 import numpy as np
 import torch
-from okey_env.ruleset.classic.constants import FARTHEST
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy, binary_cross_entropy_with_logits
 
@@ -24,6 +23,7 @@ from agents.trained.weights import Weights
 from okey_env import Agent, make_agent
 from okey_env.constants import Array
 from okey_env.observation import SLICES, STATE_SLICES
+from okey_env.rules.classic.constants import FARTHEST
 from okey_env.rules.variant import Variant
 from okey_env.runtime.agent import make_opponents
 from train.args.forecast import Args

@@ -62,7 +62,7 @@ class Collector:
         self.envs = SelfPlayEnv(
             args.tables,
             observation=actor.observation,
-            reward=args.reward or None,
+            reward=args.reward,
             shaping=args.shaping,
             threads=args.threads,
             strict=True,

@@ -7,11 +7,10 @@ pytest.importorskip("torch")
 
 import torch
 
-from agents.okey101.expert.network import POINTS
 from agents.trained import EXPERT_WEIGHTS, expert_path, load
 from okey_env.rules.variant import Variant
 from train import compare
-from train.networks.turn import ValueNetwork
+from train.networks.turn import POINTS, ValueNetwork
 from train.runs.evaluation import Evaluator, Score
 from train.runs.start import read_start
 

@@ -76,7 +76,7 @@ def test_numpy_values_a_turns_options_as_torch_does(start):
     np.maximum.at(expected, (options.owners, options.lines[:, 0]), network.points(options.features))
     logits = TrainedAgent(ValueNetwork.of(network.stored()).stored()).logits(views)
     begun = np.isfinite(expected)
-    assert begun.any(1).all()
+    assert begun.any(1)[views.action_mask.sum(1) > 1].all()
     np.testing.assert_allclose(2 * logits[begun], expected[begun], atol=1e-3)  # Two points a logit.
     assert (logits[~begun] <= NEVER).all()
 

@@ -106,7 +106,9 @@ def test_only_the_learners_own_moves_are_learnt_from():
         return view.legal_actions[-1]
 
     args = selfplay.Args(out="unused", tables=16, rollout=16, pool_share=1, opponents=("hard",))
-    tables = selfplay.Collector(args, make_actor("tile"), Critic("classic"), torch.device("cpu"))
+    tables = selfplay.Collector(
+        args.completed(), make_actor("tile"), Critic("classic"), torch.device("cpu")
+    )
     tables.pool._players = [make_agent(bot)]
     tables.reset(0)
     moves, _, positions = tables.rollout(teaching=False)

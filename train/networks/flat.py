@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from okey_env.ruleset.rulesets import get_ruleset
 from torch import Tensor
 
 from okey_env.constants import Array
+from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor, mlp
 
 

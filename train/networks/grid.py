@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 import torch
-from okey_env.ruleset.rulesets import get_ruleset
 from torch import Tensor, nn
 
 from agents.trained.grid import ABOVE, BELOW, CELL_KINDS, KIND_CELLS, plan_of
 from okey_env.constants import KINDS, SEATS, Array
+from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor, mlp
 from train.networks.privileged import privileged_of
 

@@ -7,12 +7,12 @@ from importlib.util import find_spec
 from pkgutil import resolve_name
 
 import torch
-from okey_env.ruleset.rulesets import get_ruleset
 from torch import Tensor, nn
 
 from agents.commands import install_command
 from agents.trained.onnx_file import OnnxFile
 from okey_env.errors import brief, described
+from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor
 
 _NEEDED = ("onnx", "onnxscript", "onnxruntime")

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import torch
-from okey_env.ruleset.classic.constants import ACTIONS, MOST_HELD
 from torch import Tensor
 
 from agents.classic.expert.choices import (
@@ -18,6 +17,7 @@ from agents.classic.expert.choices import (
 from agents.classic.expert.network import Forecaster
 from agents.trained.network import NEVER
 from okey_env.constants import KINDS, Array
+from okey_env.rules.classic.constants import ACTIONS, MOST_HELD
 from train.networks.actor import Actor, mlp
 
 

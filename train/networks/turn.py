@@ -11,6 +11,8 @@ from agents.trained.weights import Weights
 from okey_env.constants import Array
 from train.networks.actor import arrays_of, mlp
 
+__all__ = ["POINTS", "ValueNetwork"]
+
 HIDDEN = (96, 48)
 
 
