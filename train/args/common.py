@@ -44,7 +44,7 @@ class RunArgs:
             raise ValueError("give --out FOLDER, with at most one of --resume and --overwrite")
         if self.variant.game not in self.games:
             raise ValueError(f"this script trains --game {' or '.join(self.games)} only")
-        if ":" in getattr(self, "network", "") and getattr(self, "width", 0):
+        if ":" in getattr(self, "network", "") and getattr(self, "width", None):
             raise ValueError("--width is for the built-in networks: yours sets its own")
 
     def completed(self) -> Self:
@@ -110,7 +110,8 @@ class RunArgs:
                 raise FormatError(f"the run was not made by {script_of(cls.__module__)}")
             if unknown := settings.keys() - flags_of(cls):
                 raise FormatError(f"unknown setting {brief(min(unknown))}")
-            return cls(**settings | {"out": out}, variant=variant).completed()
+            settings["out"] = out
+            return cls(**settings, variant=variant).completed()
         except ValueError as error:
             raise FormatError(f"{Path(out, CONFIG)}: {error}") from None
 
