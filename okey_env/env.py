@@ -16,6 +16,7 @@ from okey_env.runtime.config import (
     checked_config,
     checked_seat_option,
     deals_to_play,
+    seats_to_take,
 )
 from okey_env.runtime.conventions import let_outcomes_through, own_seed, unit_box
 from okey_env.runtime.episodes import ONLY_TABLE, Episodes, MaskAdvice
@@ -61,12 +62,13 @@ class OkeyEnv(gymnasium.Env[Array, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         deals = deals_to_play(self._table.ruleset, options, 1)
+        seats = seats_to_take(self._table.config, options, 1)
         super().reset(seed=seed)
         self._table.seed([own_seed(self, self._seeded) if seed is None else seed])
         self._seeded, self._running = True, False
         let_outcomes_through()
         observations, masks = self._table.config.blanks(1)
-        self._table.reset(ONLY_TABLE, deals, observations, masks)
+        self._table.reset(ONLY_TABLE, deals, observations, masks, seats)
         self._running = True
         return observations[0], self._show(masks)
 

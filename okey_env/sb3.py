@@ -10,6 +10,7 @@ from okey_env.core.jit import Array
 from okey_env.rules.rulesets import get_ruleset
 from okey_env.runtime.agent import AgentSpecs
 from okey_env.runtime.config import deals_to_play
+from okey_env.runtime.rendering import new_metadata
 from okey_env.vector import OkeyVectorEnv
 
 try:
@@ -33,10 +34,14 @@ class OkeyVecEnv(VecEnv):
         super().__init__(
             self._env.num_envs, self._env.single_observation_space, self._env.single_action_space
         )
+        self.metadata = new_metadata()
 
     def reset(self) -> Array:
         deals = [deals_to_play(self._ruleset, options, 1)[0] for options in self._options]
-        observations, info = self._env.reset(seed=self._seeds, options={"deal": deals})
+        seats = [(options or {}).get("seat") for options in self._options]
+        observations, info = self._env.reset(
+            seed=self._seeds, options={"deal": deals, "seat": seats}
+        )
         self._reset_seeds()
         self._reset_options()
         self.reset_infos = [{"action_mask": mask} for mask in info["action_mask"]]

@@ -17,7 +17,7 @@ from okey_env.rules.games import MOST_GAMES, integer_actions
 from okey_env.rules.packed import joined
 from okey_env.rules.view import Views, not_an_action
 from okey_env.runtime.agent import Agent
-from okey_env.runtime.config import EnvConfig, deals_to_play
+from okey_env.runtime.config import EnvConfig, deals_to_play, seats_to_take
 from okey_env.runtime.conventions import Outcomes, let_outcomes_through, own_seed, unit_box
 from okey_env.runtime.episodes import Episodes, MaskAdvice
 from okey_env.runtime.rendering import Display, checked_mode, new_metadata
@@ -75,14 +75,17 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Array, dict[str, Any]]:
-        deals = deals_to_play(self._config.ruleset, options, self._size, ("deal", "reset_mask"))
+        known = ("deal", "reset_mask", *(["seat"] if self._config.seat != EVERY_SEAT else []))
+        deals = deals_to_play(self._config.ruleset, options, self._size, known)
+        seats = seats_to_take(self._config, options, self._size)
         chosen = self._checked_reset_mask(options or {})
         seeds = [s if on else None for s, on in zip(self._seeds(seed), chosen, strict=True)]
         observations, masks = self._config.blanks(self._size)
         let_outcomes_through()
 
         def reset_block(rows: slice, block: Episodes) -> None:
-            block.reset(np.flatnonzero(chosen[rows]), deals[rows], observations[rows], masks[rows])
+            some, seated = np.flatnonzero(chosen[rows]), None if seats is None else seats[rows]
+            block.reset(some, deals[rows], observations[rows], masks[rows], seated)
 
         for rows, block in self._blocks:
             block.seed(seeds[rows])

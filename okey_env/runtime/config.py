@@ -92,7 +92,7 @@ def deals_to_play(
     ruleset: Ruleset,
     options: Mapping[str, Any] | None,
     tables: int,
-    known: tuple[str, ...] | None = ("deal",),
+    known: tuple[str, ...] | None = ("deal", "seat"),
 ) -> list[BaseDeal | None]:
     """Each table's deal from `reset`'s options, which give one for all or one for each."""
     if options is None:
@@ -113,3 +113,17 @@ def deals_to_play(
             f"not {brief(given)}"
         )
     return deals
+
+
+def seats_to_take(
+    config: EnvConfig, options: Mapping[str, Any] | None, tables: int
+) -> Array | None:
+    """Each learner's seat from `reset`'s options, which give one for all or one for each."""
+    given = options.get("seat") if options else None
+    if given is None:
+        return None
+    given = given.tolist() if isinstance(given, np.ndarray) else given
+    seats = given if isinstance(given, list | tuple) else [given] * tables
+    if len(seats) != tables:
+        raise ValueError(f"'seat' must be one seat or a list of {tables}, not {brief(given)}")
+    return np.array([config.seat if seat is None else checked_seat_option(seat) for seat in seats])

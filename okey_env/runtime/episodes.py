@@ -43,10 +43,15 @@ class Episodes(Seating):
             self._rng = np.random.default_rng(np.random.default_rng(streams).integers(2**63))
 
     def reset(
-        self, rows: Array, deals: Sequence[BaseDeal | None], observations: Array, masks: Array
+        self,
+        rows: Array,
+        deals: Sequence[BaseDeal | None],
+        observations: Array,
+        masks: Array,
+        seats: Array | None = None,
     ) -> None:
-        """Start some tables on the deals given for them, or else on their next ones."""
-        self._deal(rows, deals)
+        """Start some tables with the deals and seats given for them, or else with their next."""
+        self._deal(rows, deals, seats)
         self._report(RESET, observations, masks)
 
     def restart(self, rows: Array, observations: Array, masks: Array) -> None:
@@ -65,9 +70,14 @@ class Episodes(Seating):
             self.play(self.opponents, self._rng)
         return self._report(STEP, observations, masks)
 
-    def _deal(self, rows: Array, deals: Sequence[BaseDeal | None] | None) -> None:
-        loops, seat = self.ruleset.loops, self.config.seat
-        loops.deal_next(loops.lookups(), self.tables, self.episodes, self.leads, seat, rows)
+    def _deal(
+        self, rows: Array, deals: Sequence[BaseDeal | None] | None, seats: Array | None = None
+    ) -> None:
+        loops, by_seat = self.ruleset.loops, {self.config.seat: rows}
+        if seats is not None:
+            by_seat = {seat: rows[seats[rows] == seat] for seat in set(seats.tolist())}
+        for seat, some in by_seat.items():
+            loops.deal_next(loops.lookups(), self.tables, self.episodes, self.leads, seat, some)
         if self.config.dealer or (deals and any(deals)):
             self._replace_deals(rows, deals)
         if self.opponents:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from okey_env.core.jit import Array
 from okey_env.core.turns import SEATS
 from okey_env.rules.games import BaseGames, SeedLike
 from okey_env.rules.view import BaseView
@@ -18,6 +19,10 @@ class Games(BaseGames):
         """Play every hand to its end, with one agent at all seats or with four by seat."""
         seated = make_agents(agents, SEATS, self.rules)
         Seating(self, lead=SEATS - 1).play(seated, np.random.default_rng(rng))
+
+    def state(self) -> Array:
+        """Every tile, hidden ones included: each row is the mover's `env.state()`."""
+        return self._ruleset.states(self._tables, self._tables["seat"])
 
 
 def sample_game(view: BaseView, rng: SeedLike = None) -> Any:
