@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from agents.commands import claim, explained, install_command, prepare_streams
+from agents.commands import PICTURE, claim, explained, install_command, prepare_streams
 from benchmarks import peers, workloads, workloads101
 from benchmarks.earlier import Earlier
 from benchmarks.workloads import Job
@@ -174,7 +174,7 @@ def main() -> int:
         parser.error(f"cannot find {', '.join(missing)}: run {install_command('peers')}")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        with claim([args.chart], []):
+        with claim([args.chart], kind=PICTURE):
             rates, earlier_rates = measure(args.rounds, args.seconds, args.against)
             all_met = report(rates)
             for name, earlier in earlier_rates.items():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pygame
 
-from agents.commands import claim
+from agents.commands import PICTURE, claim
 from okey_env.files import replacing
 from okey_env.records import read_records
 from okey_env.rules.rulesets import get_ruleset
@@ -68,7 +68,7 @@ def play(request: Request, window: pygame.Window) -> None:
 
 def screenshot(request: Request, path: Path) -> None:
     """The opening position with the default settings. The data folder is left alone."""
-    with claim([path], filter(None, (*(request.opponents or ()), request.replay))):
+    with claim([path], filter(None, (*(request.opponents or ()), request.replay)), kind=PICTURE):
         now = 0.0
         app = App(Folder(None), request.language, clock=lambda: now)
         app.change(sound=False)

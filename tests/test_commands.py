@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import namedtuple
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import pytest
 
 SAMPLES = (Path(__file__).parent / "samples").glob("public_surface*.json")
 FLAGS = [json.loads(sample.read_text())["flags"] for sample in SAMPLES]
-SCRIPTS = ("ppo", "imitate", "forecast", "selfplay", "best_response", "seeds", "compare")
+SCRIPTS = ("ppo", "imitate", "forecast", "selfplay", "best_response", "seeds", "compare", "values")
 TRAINING = [f"train.{name}" for name in SCRIPTS] if find_spec("torch") else []
 BENCHMARKS = [f"benchmarks.{name}" for name in ("speed", "growth", "scaling", "soak", "frame")]
 COMMANDS = [
@@ -26,15 +27,38 @@ COMMANDS = [
 ]
 
 
-def run(command, *flags):
+# One interpreter for them all, since starting one costs more than any help does.
+RUN_EACH = """
+import contextlib, io, json, runpy, sys
+
+def run(command, flag):
+    sys.argv, out, err = [command, flag], io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            runpy.run_module(command, run_name="__main__", alter_sys=True)
+        except SystemExit as stop:
+            return stop.code, out.getvalue(), err.getvalue(), "torch" in sys.modules
+
+print(json.dumps({c: [run(c, "--help"), run(c, "--no-such-flag")] for c in sys.argv[1:]}))
+"""
+Run = namedtuple("Run", "returncode stdout stderr imported_torch")
+
+
+@pytest.fixture(scope="module")
+def runs():
     env = os.environ | {"LC_ALL": "C", "SDL_VIDEODRIVER": "dummy"}
-    line = [sys.executable, "-m", command, *flags]
-    return subprocess.run(line, capture_output=True, encoding="utf-8", env=env)
+    line = [sys.executable, "-c", RUN_EACH, *COMMANDS]
+    found = json.loads(subprocess.check_output(line, env=env).splitlines()[-1])
+    return {command: [Run(*run) for run in both] for command, both in found.items()}
+
+
+def test_help_imports_no_torch(runs):
+    assert [command for command, (helped, _) in runs.items() if helped.imported_torch] == []
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_help_has_an_example_and_every_pinned_flag_and_a_bad_flag_gets_no_traceback(command):
-    helped, refused = run(command, "--help"), run(command, "--no-such-flag")
+def test_help_has_an_example_and_every_pinned_flag_and_a_bad_flag_gets_no_traceback(runs, command):
+    helped, refused = runs[command]
     assert (helped.returncode, refused.returncode) == (0, 2)
     assert "example" in helped.stdout.lower()
     pinned = {flag for release in FLAGS for flag in release.get(command, "").split()}

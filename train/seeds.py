@@ -16,7 +16,7 @@ import numpy as np
 from agents.benchmark import benchmark
 from agents.benchmark.report import markdown
 from agents.benchmark.statistics import student_quantile
-from agents.commands import claim
+from agents.commands import PICTURE, claim
 from okey_env.errors import brief
 from okey_env.rules.variant import Variant
 from train.args.config import OUTPUTS, TRAINER, agent_in, read_config
@@ -110,7 +110,11 @@ def main(argv: Sequence[str]) -> None:
     against = args.against or str(runs[0].settings["eval_against"])
     if not args.against and ":" in against and not Path(against).exists():
         raise ValueError(f"the runs were judged against code, {against}: give it as --against")
-    with claim([args.chart], [against, *(run.folder / name for run in runs for name in OUTPUTS)]):
+    with claim(
+        [args.chart],
+        [against, *(run.folder / name for run in runs for name in OUTPUTS)],
+        kind=PICTURE,
+    ):
         name = args.name or str(runs[0].settings.get("start") or runs[0].settings.get("network"))
         print(table(name, runs, against, args.deals))
         if args.chart:

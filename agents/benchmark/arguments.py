@@ -6,7 +6,7 @@ from pathlib import Path
 
 from agents.benchmark.run import DEALS, LEAGUE_DEALS, SECRET, Seed
 from okey_env.deal import SEED_RANGES
-from okey_env.rules.rulesets import RULESETS
+from okey_env.rules.variant import Variant
 from okey_env.runtime.agent import LEVELS
 
 PROGRAM = "python -m agents.benchmark"
@@ -18,7 +18,8 @@ Compare Okey agents, and tell an edge from luck.
 
 Given two agents, one challenger plays three of the field, each deal from all
 four seats. Given more, each plays each other one. Given none, the built-in
-agents do: {", ".join(LEVELS)}.
+agents do: {", ".join(LEVELS)}. With --against, each
+plays that field on the same deals, and they are ranked.
 """
 _EXAMPLES = f"""\
 examples:
@@ -26,7 +27,9 @@ examples:
   {PROGRAM} mybot:bot hard --deals 20000 --workers 4
   {PROGRAM} run/agent.safetensors expert --json result.json
   {PROGRAM} easy normal hard --chart league.png
-  {PROGRAM} hard normal --game 101 --partners
+  {PROGRAM} old.safetensors new.safetensors --against hard
+  {PROGRAM} mybot:bot hard --luck --chunk 5
+  {PROGRAM} hard normal --game 101 --partners --rule opening=81
   {PROGRAM} expert hard --deals 1000000 --resume progress.json
 
 exit status: 0 done, 1 an agent or a worker failed, 2 a bad argument or file,
@@ -37,15 +40,17 @@ exit status: 0 done, 1 an agent or a worker failed, 2 a bad argument or file,
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _parser()
     args = parser.parse_intermixed_args(argv)
-    if len(args.agents) == 1:
+    if len(args.agents) == 1 and args.against is None:
         parser.error("name a field for the challenger to play, such as hard")
+    if args.league and args.against is not None:
+        parser.error("give --league or --against, not both")
     if args.json == args.csv == STANDARD_OUTPUT:
         parser.error("only one of --json and --csv can go to standard output")
     if STANDARD_OUTPUT in (args.records, args.resume):
         parser.error("--records and --resume need a file")
     if args.chart is not None and Path(args.chart).suffix.lower() not in _CHART_SUFFIXES:
         parser.error(f"the chart's name must end in one of {', '.join(_CHART_SUFFIXES)}")
-    args.league |= len(args.agents) != 2
+    args.league |= len(args.agents) != 2 or args.against is not None
     args.agents = args.agents or list(LEVELS)
     return args
 
@@ -72,12 +77,11 @@ def _parser() -> argparse.ArgumentParser:
         help="a built-in name (also search), a weights or .onnx file, or module:attribute",
     )
 
-    add = parser.add_argument_group("what to play").add_argument
-    add("--game", choices=RULESETS, default="classic", help="101 is judged by points, not by wins")
-    add("--partners", action="store_true", help="the challenger holds both seats of a side")
-    add("--rising", action="store_true", help="in 101, an opening must beat the opponents'")
+    Variant.add_flags(group := parser.add_argument_group("what to play"), "101 is judged by points")
+    add = group.add_argument
+    add("--against", metavar="FIELD", help="rank the agents by how they do against this one")
     add("--league", action="store_true", help="play both ways even with two agents")
-    deals = f"deals a pairing (default: {DEALS}, in a league {LEAGUE_DEALS})"
+    deals = f"deals a pairing (default: {DEALS}; in a league or with --against {LEAGUE_DEALS})"
     add("--deals", metavar="N", type=int, help=deals)
     add(
         "--seed",
@@ -87,6 +91,9 @@ def _parser() -> argparse.ArgumentParser:
         help=f"picks the deals; {SECRET} picks ones that no agent can know (default: 0)",
     )
     add("--split", choices=SEED_RANGES, default="test", help="the range of deals (default: test)")
+    add("--luck", action="store_true", help="also give each result with its luck taken out")
+    chunk = "deals in a unit of work; it reseeds the agents' random choices (default: 1 to 250)"
+    add("--chunk", metavar="N", type=int, help=chunk)
 
     add = parser.add_argument_group("where to play; the results are the same").add_argument
     add("--workers", metavar="N", type=int, default=1, help="processes here (default: 1)")

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterable, Sequence
+from textwrap import fill
 from typing import Any
 
 import matplotlib
@@ -10,10 +11,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
 from agents.benchmark.report import margin, printable, provenance
-from agents.benchmark.result import Result, goes_by_points
+from agents.benchmark.result import Result
+from agents.benchmark.tally import goes_by_points
 
 _COLOURS = {"stronger": "#9ecae1", "not distinguishable": "#e8e8e8", "weaker": "#fdd0a2"}
-_LONGEST_LABEL = 28
+_LONGEST_LABEL, _LONGEST_CAPTION = 28, 110
 # Names are text, not TeX. The salt keeps an SVG the same from run to run.
 _SETTINGS: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "svg.hashsalt": "okey"}
 
@@ -29,7 +31,7 @@ def chart(results: Sequence[Result], kind: str) -> bytes:
 
 def figure(results: Sequence[Result]) -> Figure:
     rows = list(dict.fromkeys(result.challenger for result in results))
-    columns = rows if len(results) > 1 else [results[0].field]
+    columns = rows if len({result.field for result in results}) > 1 else [results[0].field]
     drawing = Figure(figsize=(1.2 * len(columns), 0.7 * len(rows)))
     axes = drawing.add_axes((0, 0, 1, 1))
     by_points, partners = goes_by_points(results[0].game), results[0].partners
@@ -60,7 +62,7 @@ def figure(results: Sequence[Result]) -> Figure:
     axes.spines[:].set_visible(False)
     axes.legend(
         handles=[Patch(color=colour, label=verdict) for verdict, colour in _COLOURS.items()],
-        title=f"Each cell: {provenance(results[0])}",
+        title=fill(f"Each cell: {provenance(results[0])}", _LONGEST_CAPTION),
         title_fontsize=8,
         loc="upper center",
         bbox_to_anchor=(0.5, 0),

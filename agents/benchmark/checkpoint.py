@@ -2,23 +2,26 @@
 
 import hashlib
 import json
+import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from agents.benchmark.chunks import Played
-from agents.benchmark.tally import SUMS, Tally, is_possible
-from agents.benchmark.variant import Variant
+from agents.benchmark.chunks import Chunking, ChunkResult, chunk_size
+from agents.benchmark.tally import Tally
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike, field, read_json, versioned, write_atomically
+from okey_env.rules.variant import HOUSE_RULES, OPTIONS, Variant
 
 FORMAT = "okey-benchmark-progress"
-VERSION = 2  # Version 1 knew only classic Okey without partners, and did not say so.
-# Besides this one. Their built-in agents play as today's do, so their runs can be finished.
-_RELEASES_THAT_PLAY_ALIKE = ("0.1.0",)
-LONGEST = 2_000_000  # Characters. The largest league takes about 700,000.
-_LARGEST_SUM = 2**80
+# Version 1 knew only classic Okey without partners. Version 3 is for a run with any of these
+# members, which a reader of version 2 would overlook.
+PLAIN_VERSION, VERSION = 2, 3
+_VERSION_3_MEMBERS = ("house_rules", "against", "luck", "chunk")
+# Besides this one. Their built-in agents play as today's do, but for `search`.
+_RELEASES_THAT_PLAY_ALIKE = ("0.1.0", "0.2.0")
+LONGEST = 2_000_000  # Characters. The largest league takes about 800,000.
 
 
 class Checkpoint(NamedTuple):
@@ -28,83 +31,83 @@ class Checkpoint(NamedTuple):
     record_bytes: int = 0
     record_crc32: int = 0
 
-    def after(self, pairing: int, played: Played) -> "Checkpoint":
-        tallies = list(self.tallies)
-        tallies[pairing] = tallies[pairing].copy()
-        tallies[pairing].update(played.tally)
-        return Checkpoint(
-            tuple(tallies),
-            self.record_bytes + len(played.records),
-            zlib.crc32(played.records, self.record_crc32),
-        )
+    def after(self, results: Mapping[int, ChunkResult]) -> "Checkpoint":
+        """With one more chunk of each of some pairings."""
+        tallies, records = list(self.tallies), b"".join(each.records for each in results.values())
+        for pairing, result in results.items():
+            tallies[pairing] = tallies[pairing].copy()
+            tallies[pairing].update(result.tally)
+        crc32 = zlib.crc32(records, self.record_crc32)
+        return Checkpoint(tuple(tallies), self.record_bytes + len(records), crc32)
 
 
 def save(path: PathLike, run: dict[str, Any], checkpoint: Checkpoint) -> None:
+    run = {name: value for name, value in run.items() if value or name not in _VERSION_3_MEMBERS}
+    version = VERSION if run.keys() & _VERSION_3_MEMBERS else PLAIN_VERSION
     content = {"run": run, **checkpoint._asdict()}
-    data = {"format": FORMAT, "version": VERSION, **content, "sha256": checksum(content)}
+    data = {"format": FORMAT, "version": version, **content, "sha256": _checksum(content)}
     write_atomically(path, json.dumps(data) + "\n")
 
 
-def saved_seed(path: PathLike) -> object:
-    """The seed that a progress file claims. `load` checks the file."""
-    with suppress(OSError, FormatError, LookupError, TypeError):
-        return read_json(path, LONGEST)["run"]["seed"]
-    return None
+def saved_run(path: PathLike | None) -> dict[str, Any]:
+    """What a progress file says of its run, if there is one. `load` checks the file."""
+    if path is not None and os.path.isfile(path):  # noqa: PTH113 (no error for a long name)
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            return dict(read_json(path, LONGEST)["run"])
+    return {}
 
 
-def load(path: PathLike, run: dict[str, Any], chunk_sizes: Sequence[int], deals: int) -> Checkpoint:
+def load(
+    path: PathLike, run: dict[str, Any], chunkings: Sequence[Chunking], deals: int
+) -> Checkpoint:
     """The progress that this very run saved. Raises `FormatError` for anything else."""
     data = read_json(path, LONGEST)
     try:
         data = versioned(data, FORMAT, VERSION)
         content = {name: data.get(name) for name in ("run", *Checkpoint._fields)}
-        if field(data, "sha256", str) != checksum(content):
+        if field(data, "sha256", str) != _checksum(content):
             raise FormatError("the checksum does not match: the file was changed or damaged")
-        _check_same_run(Variant()._asdict() | field(data, "run", dict), run)
-        variant = Variant(*(run[name] for name in Variant._fields))
-        sums, written = field(data, "tallies", list), field(data, "record_bytes", int)
-        if len(sums) != len(chunk_sizes) or written < 0:
-            raise FormatError("the sums do not fit the run")
-        tallies = tuple(
-            _tally(*each, variant, deals) for each in zip(sums, chunk_sizes, strict=True)
-        )
-        return Checkpoint(tallies, written, field(data, "record_crc32", int))
+        _check_same_run(variant_members(Variant()) | data["run"], run)
+        tallies = tuple(map(Tally, data["tallies"]))
+        for tally, chunking in zip(tallies, chunkings, strict=True):
+            _check_can_grow(tally["deals"], deals, chunking)
+        return Checkpoint(tallies, data["record_bytes"], data["record_crc32"])
     except FormatError as error:
         raise FormatError(f"cannot resume from {path}: {error}") from None
 
 
-def checksum(content: dict[str, Any]) -> str:
+def variant_members(variant: Variant) -> dict[str, Any]:
+    """As a progress file and a result hold it: the options at their defaults are there too."""
+    switches = {name: getattr(variant, name) for name in OPTIONS if name not in HOUSE_RULES}
+    return {"game": variant.game, **switches, "house_rules": variant.house_rules}
+
+
+def _checksum(content: dict[str, Any]) -> str:
     """Of the values, so that an editor's line ends and indentation do not matter."""
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def _check_same_run(saved: dict[str, Any], run: dict[str, Any]) -> None:
+    alike = saved.get("okey") in _RELEASES_THAT_PLAY_ALIKE and "search" not in run["agents"]
     for name, value in run.items():
-        if saved.get(name) == value:
-            continue
-        if name == "okey" and saved.get(name) in _RELEASES_THAT_PLAY_ALIKE:
+        if saved.get(name) == value or (name == "okey" and alike):
             continue
         if name == "fingerprints":
             raise FormatError("an agent's weights or code have changed since it was saved")
         if name == "recorded_deals":
             raise FormatError("keep the same records option, and with records the same deals")
+        if name == "luck":
+            raise FormatError("keep the same luck option, and a release that values hands alike")
         raise FormatError(
             f'it is from another run, with "{name}" {brief(saved.get(name), 200)}, '
             f"not {brief(value, 200)}"
         )
 
 
-def _tally(sums: object, chunk_size: int, variant: Variant, deals: int) -> Tally:
-    if not isinstance(sums, dict) or (sums and sums.keys() != SUMS):
-        raise FormatError(f"expected a pairing's sums, not {brief(sums)}")
-    tally = Tally({name: field(sums, name, int) for name in sums})
-    too_large = any(abs(value) > _LARGEST_SUM for value in tally.values())
-    if too_large or not is_possible(tally, variant):
-        raise FormatError("no hands can give these sums")
-    done = tally["deals"]
-    if done > deals or (done < deals and done % chunk_size):
+def _check_can_grow(done: int, deals: int, chunking: Chunking) -> None:
+    size = chunk_size(chunking, done)
+    if done > deals or (done < deals and done % size):
         raise FormatError(
             f"it holds {done:,} deals, which cannot be made into {deals:,}: "
-            f"a run can only grow, and only from a multiple of {chunk_size}"
+            f"a run can only grow, and only from a multiple of {size}"
         )
-    return tally

@@ -8,8 +8,8 @@ from math import inf
 from time import monotonic
 from typing import Any
 
-from agents.benchmark.chunks import Chunk, Played
-from agents.benchmark.workers import Player, WorkerError, errand, in_order
+from agents.benchmark.chunks import Chunk, ChunkResult
+from agents.benchmark.workers import Executor, WorkerError, in_order, make_task
 from okey_env import AgentError
 from okey_env.errors import brief, described
 
@@ -22,7 +22,7 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}")
 
 
 @contextmanager
-def dask_cluster(address: str) -> Iterator[Player]:
+def dask_cluster(address: str) -> Iterator[Executor]:
     with _connect(address) as client:
         yield partial(_play, client, address)
 
@@ -43,14 +43,14 @@ def _connect(address: str) -> Any:
         ) from error
 
 
-def _play(client: Any, address: str, chunks: Iterator[Chunk]) -> Iterator[Played]:
+def _play(client: Any, address: str, chunks: Iterator[Chunk]) -> Iterator[ChunkResult]:
     from distributed.protocol.pickle import cloudpickle  # type: ignore[attr-defined]
 
     executor = client.get_executor(pure=False)
     try:
         yield from in_order(
-            lambda chunk: executor.submit(errand(chunk, cloudpickle.dumps)),
-            _Census(client, address),
+            lambda chunk: executor.submit(make_task(chunk, cloudpickle.dumps)),
+            _ThreadCounter(client, address),
             chunks,
         )
     except (AgentError, WorkerError, ValueError):
@@ -62,7 +62,7 @@ def _play(client: Any, address: str, chunks: Iterator[Chunk]) -> Iterator[Played
         ) from error
 
 
-class _Census:
+class _ThreadCounter:
     """Counts the cluster's threads, since workers come and go, and gives up if it stays empty."""
 
     def __init__(self, client: Any, address: str) -> None:

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 
 import rich.progress
@@ -18,9 +18,8 @@ from rich.console import Console
 from agents.benchmark.arguments import PROGRAM, STANDARD_OUTPUT, parse
 from agents.benchmark.export import as_csv, as_json
 from agents.benchmark.report import printable, show
-from agents.benchmark.result import Result
-from agents.benchmark.run import Progress, RepeatedHandsWarning, benchmark, league
-from agents.benchmark.variant import Variant
+from agents.benchmark.result import Result, ranked
+from agents.benchmark.run import ProgressCallback, RepeatedHandsWarning, benchmark, league
 from agents.benchmark.workers import WorkerError
 from agents.commands import (
     check_outputs,
@@ -31,8 +30,10 @@ from agents.commands import (
     pasteable,
     prepare_streams,
 )
+from agents.commands.kinds import PICTURE, RESULTS_CSV, RESULTS_JSON
 from okey_env import AgentError
 from okey_env.files import naming, write_atomically
+from okey_env.rules.variant import Variant
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
@@ -63,26 +64,32 @@ def command(argv: Sequence[str]) -> int:
     return status
 
 
-def _claim(args: argparse.Namespace) -> AbstractContextManager[None]:
+@contextmanager
+def _claim(args: argparse.Namespace) -> Iterator[None]:
     """The run itself claims its records and its progress."""
-    find_own_bots(args.agents)
-    reports = [path for path in (args.json, args.csv, args.chart) if path != STANDARD_OUTPUT]
-    with redirect_stdout(sys.stderr):
-        check_outputs([*reports, args.records, args.resume], args.agents)
-    return claim(reports)
+    specs = [*args.agents, *filter(None, [args.against])]
+    find_own_bots(specs)
+    reports = [(args.json, RESULTS_JSON), (args.csv, RESULTS_CSV), (args.chart, PICTURE)]
+    reports = [(path, kind) for path, kind in reports if path != STANDARD_OUTPUT]
+    check_outputs([*(path for path, _ in reports), args.records, args.resume], specs)
+    with ExitStack() as claims:
+        for path, kind in reports:
+            claims.enter_context(claim([path], kind=kind))
+        yield
 
 
 def _play(args: argparse.Namespace, resume: str | Path | None) -> list[Result]:
     if args.cluster is not None:  # Dask would log tracebacks of failures that we explain.
         logging.disable(logging.CRITICAL)
-    names = ("deals", "seed", "split", "workers", "cluster", "records", *Variant._fields)
+    names = ("deals", "seed", "split", "workers", "cluster", "records", "luck", "chunk")
     options = {name: value for name in names if (value := getattr(args, name)) is not None}
+    options |= Variant().with_flags(vars(args)).keywords | {"resume": resume}
     # An agent's prints must not land in the results.
     with redirect_stdout(sys.stderr), _plain_warnings(), _progress_bar() as progress:
         if args.league:
-            return league(args.agents, resume=resume, progress=progress, **options)
+            return ranked(league(args.agents, against=args.against, progress=progress, **options))
         challenger, field = args.agents
-        return [benchmark(challenger, field, resume=resume, progress=progress, **options)]
+        return [benchmark(challenger, field, progress=progress, **options)]
 
 
 def _write(args: argparse.Namespace, results: Sequence[Result]) -> None:
@@ -128,7 +135,7 @@ def _plain_warnings() -> Iterator[None]:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress | None]:
+def _progress_bar() -> Iterator[ProgressCallback | None]:
     if not sys.stderr.isatty():
         yield None
         return

@@ -14,12 +14,15 @@ from agents.trained import expert_path, from_bytes
 from okey_env import Agent, make_agent
 from okey_env.runtime.agent import BUILT_IN, AgentSpec, FunctionAgent
 
+_OUR_AGENTS = ("agents", "train")  # Packages.
+
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
     name: str
     source: str | bytes | Agent  # A name to look up, the bytes of a network's file, or the object.
-    game: str = "classic"
+    game_name: str = "classic"
+    unknown_speed: bool = False  # Its moves come from a function or class that is not Okey's.
 
     @property
     def custom(self) -> bool:
@@ -57,21 +60,22 @@ class Entrant:
 
     def make(self) -> Agent:
         if isinstance(self.source, bytes):
-            return from_bytes(self.source, self.game)
-        return make_agent(self.source, self.game)
+            return from_bytes(self.source, self.game_name)
+        return make_agent(self.source, self.game_name)
 
 
 Pairing = tuple[Entrant, Entrant]  # The challenger, then the field.
 
 
-def enter(spec: AgentSpec, game: str) -> Entrant:
+def load_entrant(spec: AgentSpec, game_name: str) -> Entrant:
     """Check a spec. Weights are read once, so a file that changes later cannot change the run."""
-    agent = make_agent(spec, game)
+    agent = make_agent(spec, game_name)
+    unknown_speed = type(agent).__module__.partition(".")[0] not in _OUR_AGENTS
     if not isinstance(spec, str | os.PathLike):
-        return Entrant(agent.name, agent, game)
+        return Entrant(agent.name, agent, game_name, unknown_speed)
     name = os.fspath(spec)
     if spec == "expert":
-        return Entrant(name, expert_path(game).read_bytes(), game)
+        return Entrant(name, expert_path(game_name).read_bytes(), game_name)
     if spec not in BUILT_IN and os.path.exists(name):  # noqa: PTH110 (as in `make_agent`)
-        return Entrant(name, Path(name).read_bytes(), game)
-    return Entrant(name, name, game)
+        return Entrant(name, Path(name).read_bytes(), game_name)
+    return Entrant(name, name, game_name, unknown_speed)

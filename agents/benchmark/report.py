@@ -9,7 +9,9 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from agents.benchmark.result import Interval, Result, goes_by_points
+from agents.benchmark.result import Interval, Result, Verdict, verdict_of
+from agents.benchmark.tally import goes_by_points
+from okey_env.rules.variant import HOUSE_RULES, Variant
 
 _STYLES = {"stronger": "bold green", "weaker": "bold red", "not distinguishable": "yellow"}
 _FINISHES = {"pairs": "by pairs", "okey": "okey", "pairs_and_okey": "okey by pairs"}
@@ -37,10 +39,18 @@ def margin(value: float, interval: Interval) -> float:
     return max(value - interval[0], interval[1] - value)
 
 
+def _variant_words(variant: Variant) -> str:
+    """Nothing for the default game. The line-up tells of partners."""
+    switches = [name for name in variant.options if name not in (*HOUSE_RULES, "partners")]
+    rules = ", ".join(f"{name}={value}".lower() for name, value in variant.house_rules.items())
+    if not switches and not rules and variant.game == Variant.game:
+        return ""
+    return f"of {' '.join([*switches, variant.game])} " + f"with {rules} " * bool(rules)
+
+
 def provenance(result: Result) -> str:
-    game = "" if result.game == "classic" else f"{'rising ' * result.rising}{result.game} "
     return (
-        f"{result.deals:,} {result.split} deals {'of ' * bool(game)}{game}"
+        f"{result.deals:,} {result.split} deals {_variant_words(result.variant)}"
         f"from {'both sides' if result.partners else 'all four seats'} ({result.games:,} hands), "
         f"seed {result.seed}, Okey {result.versions['okey']}"
     )
@@ -57,7 +67,10 @@ def show(results: Sequence[Result], file: IO[str]) -> None:
     terminal = file.isatty()
     console = Console(file=file, force_terminal=terminal, width=None if terminal else _UNWRAPPED)
     as_text = printable if terminal or len(results) == 1 else markdown
-    parts = _pairing(results[0]) if len(results) == 1 else _league(results, console)
+    if len(results) == 1:
+        parts = _pairing(results[0])
+    else:
+        parts = (_league if results[0].lead_over is None else _ranking)(results, console)
     with console.capture() as capture:
         for part in (*parts, *_weights(results, as_text)):
             console.print(part)
@@ -80,13 +93,18 @@ def _pairing(result: Result) -> Iterator[RenderableType]:
         format(result.points_a_hand, spec),
         between(result.points_a_hand_ci, spec),
     )
-    if by_points:
-        table.add_row(*points)
+    adjusted = []
+    if result.luck_adjusted_ci:
+        form = spec if by_points else "+.2%"
+        figures = format(result.luck_adjusted, form), between(result.luck_adjusted_ci, form)
+        adjusted = [("  without luck", *figures)]
+    for row in [points, *adjusted] if by_points else []:
+        table.add_row(*row)
     table.add_row("Win rate", f"{result.win_rate:.2%}", between(result.win_rate_ci, ".2%"))
     table.add_row("Fair share", f"{result.fair_share:.2%}")
     table.add_row("Edge over it", f"{result.edge:+.2%}", between(result.edge_ci, "+.2%"))
-    if not by_points:
-        table.add_row(*points)
+    for row in [] if by_points else [*adjusted, points]:
+        table.add_row(*row)
     table.add_row("Draw rate", f"{result.draw_rate:.2%}")
     for seat, rate in enumerate(result.seat_win_rates):
         interval = between(result.seat_win_rate_cis[seat], ".2%")
@@ -101,52 +119,99 @@ def _pairing(result: Result) -> Iterator[RenderableType]:
         f"{result.challenger_decision_seconds * 1e6:,.2f}, "
         f"{field} {result.field_decision_seconds * 1e6:,.2f}"
     )
-    link = "from" if result.verdict == "not distinguishable" else "than"
-    verdict = (result.verdict, _STYLES[result.verdict])
-    basis = ", by points" if by_points else ""
-    yield Text.assemble(f"\nVerdict: {challenger} is ", verdict, f" {link} {field}{basis}.")
+
+    def judged(heading: str, verdict: Verdict) -> Text:
+        link = "from" if verdict == "not distinguishable" else "than"
+        end = f" {link} {field}{', by points' * by_points}."
+        return Text.assemble(f"{heading}: {challenger} is ", (verdict, _STYLES[verdict]), end)
+
+    yield judged("\nVerdict", result.verdict)
     if result.deals_to_settle:
         yield Text(f"If this edge is real, about {result.deals_to_settle:,} deals would settle it.")
     elif result.verdict == "not distinguishable":
         yield Text(
             "The edge is exactly zero, so there is no saying how many deals would settle it."
         )
+    if result.luck_adjusted_ci:
+        yield judged("Without luck", verdict_of(result.luck_adjusted_ci))
 
 
 def _league(results: Sequence[Result], console: Console) -> Iterator[RenderableType]:
-    def cell(name: str) -> str:
-        return printable(name) if console.is_terminal else markdown(name).replace("|", r"\|")
-
-    within = "±" if console.encoding.startswith("utf") else "+-"
-    by_points = goes_by_points(results[0].game)
+    first = results[0]
+    by_points = goes_by_points(first.game)
     order, digits = (-1, 1) if by_points else (1, 2)  # What the verdict goes by comes first.
+    headings = ["Win rate, %", "Fair, %", "Points a hand"][::order]
+    if first.luck_adjusted_ci:
+        headings.append("Without luck" if by_points else "Edge without luck, %")
+    table = _table(console, ["Challenger", "Field"], headings, "Verdict")
+    for result in results:
+        figures = [
+            _within(console, result.win_rate, result.win_rate_ci, ".1f", 100),
+            f"{100 * result.fair_share:.1f}",
+            _within(console, result.points_a_hand, result.points_a_hand_ci, f"+.{digits}f"),
+        ][::order]
+        settle = f" (try {result.deals_to_settle:,} deals)" if result.deals_to_settle else ""
+        verdict = Text.assemble((result.verdict, _STYLES[result.verdict]), settle)
+        if result.luck_adjusted_ci:
+            figures.append(_measured(console, result, "luck_adjusted"))
+            if (sharper := verdict_of(result.luck_adjusted_ci)) != result.verdict:
+                verdict = Text.assemble((sharper, _STYLES[sharper]), " without luck")
+        names = (_name_cell(console, name) for name in (result.challenger, result.field))
+        table.add_row(*names, *figures, verdict)
+    challenger = "the challenger" if first.partners else "One challenger"
+    yield Text(f"{line_up(first, challenger, 'the field')}, with 95% intervals.", "bold")
+    yield Text(f"Each row: {provenance(first)}." + "\n" * console.is_terminal)
+    yield table
+
+
+def _ranking(results: Sequence[Result], console: Console) -> Iterator[RenderableType]:
+    first = results[0]
+    by_points, with_luck = goes_by_points(first.game), first.luck_adjusted is not None
+    columns = {"points_a_hand": "Points a hand"} if by_points else {"edge": "Edge, %"}
+    columns |= {"luck_adjusted": "Without luck"} if with_luck else {}
+    columns |= {"lead": "Lead"}
+    columns |= {"luck_adjusted_lead": "Without luck"} if with_luck else {}
+    table = _table(console, ["Challenger"], list(columns.values()), "Verdict")
+    for result in results:
+        cells: list[RenderableType] = [_measured(console, result, name) for name in columns]
+        if result.challenger == result.lead_over:
+            cells[len(cells) // 2 :] = [""] * (len(cells) // 2 + 1)
+        elif interval := result.luck_adjusted_lead_ci or result.lead_ci:
+            cells.append(Text(verdict_of(interval), _STYLES[verdict_of(interval)]))
+        table.add_row(_name_cell(console, result.challenger), *cells)
+    as_text = printable if console.is_terminal else markdown
+    challenger = "each challenger" if first.partners else "Each challenger"
+    yield Text(f"{line_up(first, challenger, as_text(first.field))}, with 95% intervals.", "bold")
+    yield Text(f"Leads and verdicts are over {as_text(str(first.lead_over))}, deal by deal.")
+    yield Text(f"Each row: {provenance(first)}." + "\n" * console.is_terminal)
+    yield table
+
+
+def _table(console: Console, names: Sequence[str], figures: Sequence[str], last: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD if console.is_terminal else box.MARKDOWN)
     table.show_edge = not console.is_terminal
     table.collapse_padding = console.is_terminal
-    for heading in ("Challenger", "Field"):
+    for heading in names:
         table.add_column(heading, overflow="fold")
-    for heading in ("Win rate, %", "Fair, %", "Points a hand")[::order]:
+    for heading in figures:
         table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column("Verdict", overflow="fold")
-    for result in results:
-        settle = f" (try {result.deals_to_settle:,} deals)" if result.deals_to_settle else ""
-        figures = (
-            f"{100 * result.win_rate:.1f} {within} "
-            f"{100 * margin(result.win_rate, result.win_rate_ci):.1f}",
-            f"{100 * result.fair_share:.1f}",
-            f"{result.points_a_hand:+.{digits}f} {within} "
-            f"{margin(result.points_a_hand, result.points_a_hand_ci):.{digits}f}",
-        )
-        table.add_row(
-            Text(cell(result.challenger)),
-            Text(cell(result.field)),
-            *figures[::order],
-            Text.assemble((result.verdict, _STYLES[result.verdict]), settle),
-        )
-    challenger = "the challenger" if results[0].partners else "One challenger"
-    yield Text(f"{line_up(results[0], challenger, 'the field')}, with 95% intervals.", "bold")
-    yield Text(f"Each row: {provenance(results[0])}." + "\n" * console.is_terminal)
-    yield table
+    table.add_column(last, overflow="fold")
+    return table
+
+
+def _name_cell(console: Console, name: str) -> Text:
+    return Text(printable(name) if console.is_terminal else markdown(name).replace("|", r"\|"))
+
+
+def _within(console: Console, value: float, interval: Interval, spec: str, scale: int = 1) -> str:
+    sign = "±" if console.encoding.startswith("utf") else "+-"
+    return f"{scale * value:{spec}} {sign} {scale * margin(value, interval):{spec.lstrip('+')}}"
+
+
+def _measured(console: Console, result: Result, name: str) -> str:
+    """A member that is in the game's measure."""
+    spec, scale = ("+.1f", 1) if goes_by_points(result.game) else ("+.2f", 100)
+    return _within(console, getattr(result, name), getattr(result, f"{name}_ci"), spec, scale)
 
 
 def _weights(results: Sequence[Result], as_text: Callable[[str], str]) -> Iterator[Text]:

@@ -8,15 +8,25 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numba
 import numpy
 
+from agents.benchmark.checkpoint import variant_members
 from agents.benchmark.entrants import Entrant
-from agents.benchmark.tally import FINISHES, Tally, points_scale, sample, seat_sample
-from agents.benchmark.variant import Variant
+from agents.benchmark.sides import opponent_count, side_count
+from agents.benchmark.tally import (
+    FINISHES,
+    LUCK_UNITS,
+    Tally,
+    goes_by_points,
+    points_scale,
+    sample,
+    seat_sample,
+)
 from okey_env.rules.rulesets import get_ruleset
+from okey_env.rules.variant import Variant
 
 Interval = tuple[float, float]
 Verdict = Literal["stronger", "weaker", "not distinguishable"]
@@ -64,6 +74,19 @@ class Result:
     # Worked out from `points`, which counts in rewards. These count as the score sheet does.
     points_a_hand: float = 0.0
     points_a_hand_ci: Interval = (0.0, 0.0)
+    house_rules: dict[str, Any] = dataclasses.field(default_factory=dict)
+    # The rest are in the game's measure: `edge`, or `points_a_hand` where it goes by points.
+    luck_adjusted: float | None = None  # With `luck`: the measure, less the challenger's luck.
+    luck_adjusted_ci: Interval | None = None
+    lead_over: str | None = None  # With `against`: the first agent named.
+    lead: float | None = None  # The lead over that agent, deal by deal.
+    lead_ci: Interval | None = None
+    luck_adjusted_lead: float | None = None  # With both.
+    luck_adjusted_lead_ci: Interval | None = None
+
+    @property
+    def variant(self) -> Variant:
+        return Variant.from_data(self.game, vars(self))
 
     def __post_init__(self) -> None:
         scale, (low, high) = get_ruleset(self.game).points_a_reward, self.points_ci
@@ -71,9 +94,14 @@ class Result:
         object.__setattr__(self, "points_a_hand_ci", (scale * low, scale * high))
 
 
-def goes_by_points(game: str) -> bool:
-    """A game is judged by its default reward."""
-    return get_ruleset(game).reward == "points"
+def verdict_of(interval: Interval) -> Verdict:
+    low, high = interval
+    return "stronger" if low > 0 else "weaker" if high < 0 else "not distinguishable"
+
+
+def ranked(results: list[Result]) -> list[Result]:
+    """Best first, by the most precise lead that they have."""
+    return sorted(results, key=lambda each: -(each.luck_adjusted_lead or each.lead or 0))
 
 
 @cache
@@ -97,14 +125,16 @@ def summarise(
     split: str,
     seed: int,
     first_deal: int,
+    lead_over: str | None = None,
 ) -> Result:
     wins, edge, points = (sample(tally, variant, name) for name in ("wins", "edge", "points"))
-    sides, scale = variant.sides, points_scale(variant)
+    sides, scale = side_count(variant), points_scale(variant)
     games, seats = sides * wins.deals, [seat_sample(tally, side) for side in range(sides)]
     edge_ci = edge.interval(sides * sides, -1 / sides, (sides - 1) / sides)
-    least, most = variant.rules.payoff_range
+    least, most = get_ruleset(variant.game).payoff_range
     points_ci = points.interval(scale * sides, -most if variant.partners else least, most)
-    lead, (low, high) = (points, points_ci) if goes_by_points(variant.game) else (edge, edge_ci)
+    measure, interval = (points, points_ci) if goes_by_points(variant.game) else (edge, edge_ci)
+    verdict = verdict_of(interval)
 
     def decision_seconds(role: str) -> float:
         return tally[f"{role}_nanoseconds"] / max(1, tally[f"{role}_decisions"]) / 1e9
@@ -120,8 +150,8 @@ def summarise(
         fair_share=(games - tally["draws"]) / (sides * games),
         edge=edge.total / (sides * games),
         edge_ci=edge_ci,
-        verdict="stronger" if low > 0 else "weaker" if high < 0 else "not distinguishable",
-        deals_to_settle=lead.deals_to_settle() if low <= 0 <= high else None,
+        verdict=verdict,
+        deals_to_settle=measure.deals_to_settle() if verdict == "not distinguishable" else None,
         points=points.total / (scale * games),
         points_ci=points_ci,
         draw_rate=tally["draws"] / games,
@@ -136,9 +166,9 @@ def summarise(
         field_weights_sha256=field.weights_sha256,
         challenger_decision_seconds=decision_seconds("challenger"),
         field_decision_seconds=decision_seconds("field"),
-        game=variant.game,
-        partners=variant.partners,
-        rising=variant.rising,
+        **variant_members(variant),
+        **_further_estimates(tally, variant, challenger.name == lead_over),
+        lead_over=lead_over,
         versions={
             "okey": okey_version(),
             "numpy": numpy.__version__,
@@ -146,3 +176,21 @@ def summarise(
             "python": platform.python_version(),
         },
     )
+
+
+def _further_estimates(tally: Tally, variant: Variant, is_first: bool) -> dict[str, Any]:
+    """Those that the tally has sums for, in the game's measure."""
+    sides, ruleset = side_count(variant), get_ruleset(variant.game)
+    scale, widest = sides * sides, 1.0
+    if goes_by_points(variant.game):
+        scale = sides * opponent_count(variant)
+        widest = 2.0 * ruleset.payoff_range[1] * ruleset.points_a_reward
+    estimates: dict[str, Any] = {}
+    units = {"lead": 1, "luck_adjusted": LUCK_UNITS, "luck_adjusted_lead": LUCK_UNITS}
+    for name in units.keys() & tally.keys():
+        found, divisor = sample(tally, variant, name), scale * units[name]
+        estimates[name] = mean = found.mean / divisor
+        # An agent's lead over itself is known exactly.
+        reach = 0.0 if is_first and name != "luck_adjusted" else max(widest, abs(mean))
+        estimates[f"{name}_ci"] = found.interval(divisor, 0.0 - reach, reach)
+    return estimates

@@ -6,23 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from agents.benchmark.sides import opponent_count, side_count
 from agents.benchmark.statistics import Sample
-from agents.benchmark.variant import Variant
 from okey_env import Games
 from okey_env.constants import SEATS, Array
+from okey_env.rules.rulesets import get_ruleset
+from okey_env.rules.variant import Variant
 
 Tally = Counter[str]  # Add with `update`: `+` drops negative sums.
+Totals = dict[str, Array]  # Whole numbers, one a deal.
 
 FINISHES = ("ordinary", "pairs", "okey", "pairs_and_okey")
-_SAMPLED = ("wins", "edge", "points")
+LUCK_UNITS = 2**16  # Luck is no whole number, so sums that hold it count in finer units.
 _ORDINARY_WIN = 2  # As a "points" payoff: exactly in classic Okey, and roughly in 101.
-
-SUMS = frozenset(
-    ["deals", "draws", "turns", *FINISHES, *_SAMPLED]
-    + [f"{name}_squares" for name in _SAMPLED]
-    + [f"seat_{seat}" for seat in range(SEATS)]
-    + [f"{role}_{of}" for role in ("challenger", "field") for of in ("decisions", "nanoseconds")]
-)
 
 
 class Hands(NamedTuple):
@@ -32,9 +28,10 @@ class Hands(NamedTuple):
     points: Array
     turns: Array  # The winner's.
     finish: Array  # An index into FINISHES.
+    luck: Array | None = None  # The challenger's, by the game's own reward.
 
     @classmethod
-    def of(cls, seatings: Sequence[Games]) -> "Hands":
+    def of(cls, seatings: Sequence[Games], with_luck: bool) -> "Hands":
         """`seatings[side]` has the same deals, with the challenger on that side."""
 
         def paid(reward: str) -> Array:
@@ -44,53 +41,81 @@ class Hands(NamedTuple):
             return np.array([games.packed[name] for games in seatings], np.int64)
 
         turns = (column("discards") - column("winner")) // SEATS + 1
-        return cls(paid("win"), paid("points"), turns, column("pairs") + 2 * column("okey_finish"))
+        hands = cls(paid("win"), paid("points"), turns, column("pairs") + 2 * column("okey_finish"))
+        if not with_luck:
+            return hands
+        from agents.luck import luck  # Not before it is needed: it may compile.
+
+        lucks = [luck(games)[:, side] for side, games in enumerate(seatings)]
+        return hands._replace(luck=np.array(lucks))
+
+
+def goes_by_points(game_name: str) -> bool:
+    """A game is judged by its default reward."""
+    return get_ruleset(game_name).reward == "points"
+
+
+def measure_of(variant: Variant) -> str:
+    """The sum that the game is judged by."""
+    return "points" if goes_by_points(variant.game) else "edge"
 
 
 def points_scale(variant: Variant) -> int:
     """What makes a "points" payoff a whole number: it is a mean over the opponents' scores."""
-    return variant.opponents * variant.rules.points_a_reward
+    return opponent_count(variant) * get_ruleset(variant.game).points_a_reward
+
+
+def deal_totals(hands: Hands, variant: Variant) -> Totals:
+    scales = {"edge": side_count(variant) - 1, "points": points_scale(variant)}
+    by_hand = {
+        "wins": hands.win > 0,
+        "edge": scales["edge"] * hands.win,
+        "points": scales["points"] * hands.points,
+    }
+    if hands.luck is not None:
+        measure = measure_of(variant)
+        by_hand["luck_adjusted"] = LUCK_UNITS * (by_hand[measure] - scales[measure] * hands.luck)
+    return {name: np.rint(each).astype(np.int64).sum(axis=0) for name, each in by_hand.items()}
 
 
 def tally_hands(hands: Hands, variant: Variant) -> Tally:
     won = hands.win > 0
     sums = {"deals": won.shape[1], "draws": (hands.win == 0).sum(), "turns": hands.turns[won].sum()}
-    edge, points = (variant.sides - 1) * hands.win, points_scale(variant) * hands.points
-    for name, values in zip(_SAMPLED, (won, np.rint(edge), np.rint(points)), strict=True):
-        totals = values.astype(np.int64).sum(axis=0)
-        sums[name], sums[f"{name}_squares"] = totals.sum(), (totals**2).sum()
     for seat in range(SEATS):
-        sums[f"seat_{seat}"] = won[seat].sum() if seat < variant.sides else 0
+        sums[f"seat_{seat}"] = won[seat].sum() if seat < side_count(variant) else 0
     for kind, name in enumerate(FINISHES):
         sums[name] = (hands.finish[won] == kind).sum()
-    return Counter({name: int(value) for name, value in sums.items()})
+    counts = {name: int(value) for name, value in sums.items()}
+    return Counter({**counts, **_moments(deal_totals(hands, variant))})
+
+
+def tally_lead(totals: Totals, first: Totals, variant: Variant) -> Tally:
+    """The sums of one challenger's lead over the first, deal by deal."""
+    sources = {"lead": measure_of(variant), "luck_adjusted_lead": "luck_adjusted"}
+    return _moments({lead: totals[of] - first[of] for lead, of in sources.items() if of in totals})
+
+
+def _moments(totals: Totals) -> Tally:
+    sums = Tally()
+    for name, array in totals.items():
+        values = array.tolist()  # Python's integers cannot overflow.
+        sums[name], sums[f"{name}_squares"] = sum(values), sum(value**2 for value in values)
+    return sums
 
 
 def sample(tally: Tally, variant: Variant, name: str) -> Sample:
-    """A deal's "wins", its "edge" in one side's shares of a win, or its scaled "points"."""
+    """A deal's "wins", its "edge" in one side's shares of a win, its scaled "points", and so on."""
     # How far a deal's total moves when one of its hands is won, not lost.
     steps = {
         "wins": 1,
-        "edge": variant.sides,
-        "points": _ORDINARY_WIN * SEATS * variant.rules.points_a_reward,
+        "edge": side_count(variant),
+        "points": _ORDINARY_WIN * SEATS * get_ruleset(variant.game).points_a_reward,
     }
+    steps["lead"] = steps[measure_of(variant)]
+    steps["luck_adjusted"] = steps["luck_adjusted_lead"] = LUCK_UNITS * steps["lead"]
     return Sample(tally["deals"], tally[name], tally[f"{name}_squares"], steps[name])
 
 
 def seat_sample(tally: Tally, seat: int) -> Sample:
     wins = tally[f"seat_{seat}"]
     return Sample(tally["deals"], wins, wins, step=1)
-
-
-def is_possible(tally: Tally, variant: Variant) -> bool:
-    """Whether played hands could have given these sums."""
-    wins, samples = tally["wins"], [sample(tally, variant, name) for name in _SAMPLED]
-    seats = [tally[f"seat_{side}"] for side in range(variant.sides)]
-    return (
-        all(tally[name] >= 0 for name in SUMS - {"edge", "points"})
-        and all(each.total**2 <= each.squares * each.deals for each in samples)
-        and max(seats) <= tally["deals"]
-        and wins == sum(seats) == sum(tally[kind] for kind in FINISHES)
-        and wins + tally["draws"] <= variant.sides * tally["deals"]
-        and tally["edge"] == variant.sides * (wins - tally["deals"]) + tally["draws"]
-    )

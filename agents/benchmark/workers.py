@@ -16,11 +16,11 @@ from itertools import islice
 from multiprocessing import connection
 from typing import Any
 
-from agents.benchmark.chunks import Chunk, Played, play_chunk
+from agents.benchmark.chunks import Chunk, ChunkResult, play_chunk
 from agents.benchmark.result import okey_version
 from okey_env.errors import described
 
-Player = Callable[[Iterator[Chunk]], Iterator[Played]]
+Executor = Callable[[Iterator[Chunk]], Iterator[ChunkResult]]
 
 MOST_WORKERS = 256
 _CHUNKS_A_WORKER = 4  # Under way at once: enough that none waits, and memory stays flat.
@@ -34,22 +34,24 @@ class WorkerError(RuntimeError):
 
 
 def in_order(
-    submit: Callable[[Chunk], Future[Played]], workers: Callable[[], int], chunks: Iterator[Chunk]
-) -> Iterator[Played]:
-    under_way: deque[Future[Played]] = deque()
+    submit: Callable[[Chunk], Future[ChunkResult]],
+    workers: Callable[[], int],
+    chunks: Iterator[Chunk],
+) -> Iterator[ChunkResult]:
+    pending: deque[Future[ChunkResult]] = deque()
     while True:
-        room = _CHUNKS_A_WORKER * max(1, workers()) - len(under_way)
-        under_way.extend(map(submit, islice(chunks, max(0, room))))
-        if not under_way:
+        room = _CHUNKS_A_WORKER * max(1, workers()) - len(pending)
+        pending.extend(map(submit, islice(chunks, max(0, room))))
+        if not pending:
             return
-        if wait([under_way[0]], timeout=1).done:
-            yield under_way.popleft().result()
+        if wait([pending[0]], timeout=1).done:
+            yield pending.popleft().result()
 
 
-def errand(chunk: Chunk, dumps: Callable[[object], bytes]) -> Callable[[], Played]:
+def make_task(chunk: Chunk, dumps: Callable[[object], bytes]) -> Callable[[], ChunkResult]:
     """A chunk as a call for a worker. It is pickled here so that failures are ours to explain."""
     try:
-        return partial(_play_packed, dumps(chunk), okey_version())
+        return partial(_run_task, dumps(chunk), okey_version())
     except Exception as error:
         raise ValueError(
             f"{chunk.challenger.name} or {chunk.field.name} cannot be sent to a worker "
@@ -57,7 +59,7 @@ def errand(chunk: Chunk, dumps: Callable[[object], bytes]) -> Callable[[], Playe
         ) from error
 
 
-def _play_packed(packed: bytes, version: str) -> Played:
+def _run_task(packed: bytes, version: str) -> ChunkResult:
     if version != okey_version():
         raise WorkerError(f"a worker has Okey {okey_version()}, but this run uses {version}")
     _playing.set()
@@ -69,7 +71,7 @@ def _play_packed(packed: bytes, version: str) -> Played:
 
 def _unpacked(packed: bytes) -> Chunk:
     try:
-        chunk: Chunk = pickle.loads(packed)  # Made by `errand`, never read from a file.
+        chunk: Chunk = pickle.loads(packed)  # Made by `make_task`, never read from a file.
         for entrant in (chunk.challenger, chunk.field):
             if entrant.custom:
                 entrant.make()
@@ -82,22 +84,22 @@ def _unpacked(packed: bytes) -> Chunk:
 
 
 @contextmanager
-def processes(count: int) -> Iterator[Player]:
+def processes(count: int) -> Iterator[Executor]:
     """Workers on this machine. They end with the block, or with this process if it is killed."""
     if count == 1:
         yield partial(map, play_chunk)
         return
     context = multiprocessing.get_context("spawn")  # A fork would copy other threads' locks.
-    lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, initializer=_start_worker, initargs=(lifeline,))
+    parent_pipe, held = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(count, context, initializer=_start_worker, initargs=(parent_pipe,))
 
-    def submit(chunk: Chunk) -> Future[Played]:
-        call = errand(chunk, pickle.dumps)
-        with _one_thread_each(), _interrupts_held():  # Submitting may start a worker.
+    def submit(chunk: Chunk) -> Future[ChunkResult]:
+        call = make_task(chunk, pickle.dumps)
+        with _one_thread_each(), _sigint_blocked():  # Submitting may start a worker.
             return pool.submit(call)
 
     try:
-        with lifeline, pool, held:
+        with parent_pipe, pool, held:
             yield partial(in_order, submit, lambda: count)
     except BrokenProcessPool:
         raise WorkerError(
@@ -106,14 +108,14 @@ def processes(count: int) -> Iterator[Player]:
         ) from None
 
 
-def _start_worker(lifeline: Any) -> None:
+def _start_worker(parent_pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # An agent's prints must not land in the results.
-    threading.Thread(target=_exit_when_cut, args=(lifeline,), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(parent_pipe,), daemon=True).start()
 
 
-def _exit_when_cut(lifeline: Any) -> None:
-    connection.wait([lifeline])
+def _exit_with_parent(parent_pipe: Any) -> None:
+    connection.wait([parent_pipe])
     parent = multiprocessing.parent_process()
     # Not between chunks: half a result in the pipe would hang the parent.
     while parent and parent.is_alive() and not _playing.wait(0.1):
@@ -134,7 +136,7 @@ def _one_thread_each() -> Iterator[None]:
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def _sigint_blocked() -> Iterator[None]:
     """A new process inherits this, so Ctrl-C cannot reach it while it is still importing."""
     if sys.platform == "win32":
         yield

@@ -1,7 +1,8 @@
 """What the commands share. It imports nothing heavy, so it can run before the engine loads."""
 
+from agents.commands.kinds import PICTURE
 from agents.commands.outputs import check_outputs, claim
-from agents.commands.running import exit_status, explained, find_own_bots, interruptible
+from agents.commands.process import exit_status, explained, find_own_bots, interruptible
 from agents.commands.terminal import (
     decoded,
     install_command,
@@ -11,6 +12,7 @@ from agents.commands.terminal import (
 )
 
 __all__ = [
+    "PICTURE",
     "check_outputs",
     "claim",
     "decoded",

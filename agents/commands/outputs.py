@@ -1,4 +1,4 @@
-"""No command destroys an input of its own, and no two commands write one output."""
+"""No command destroys an input or a file of another kind, and no two write one output."""
 
 import errno
 import os
@@ -7,29 +7,36 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from agents.commands.inputs import files_behind, identity, may_hold_code, route, running_code
+from agents.commands.inputs import files_among, identity, route
+from agents.commands.kinds import FileKind
+from okey_env.files.locks import holding
+from okey_env.files.writing import check_writable
 
 Output = str | os.PathLike[str] | None
 
 _LOCK_SUFFIX = ".okey-lock"
-_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP)  # As on some network drives.
 _LONGEST_STEM = 50  # Characters, of up to four bytes each. A file's name may have 255 bytes.
 
 
 @contextmanager
 def claim(
-    outputs: Iterable[Output], inputs: Iterable[object] = (), *, folder: Output = None
+    outputs: Iterable[Output],
+    inputs: Iterable[object] = (),
+    *,
+    folder: Output = None,
+    kind: FileKind | None = None,
 ) -> Iterator[None]:
-    """Be the only writer of the outputs until the block ends. Enter it before loading any agent.
+    """Be the only writer of the outputs until the block ends.
 
     Args:
         outputs: Every file that the command may write or delete. None is skipped.
         inputs: Every path and agent spec that it reads.
         folder: The outputs' folder, which is made for them and removed again if it stays empty.
             Only with this may an output be a folder, which stands for all that it holds.
+        kind: What the outputs are. They then replace only an empty file, or one of that kind.
 
     Raises:
-        ValueError: An output is an input, holds one, or is named twice.
+        ValueError: An output is an input, holds one, is named twice, or is of another kind.
         OSError: An output cannot be written, or another command is writing it.
     """
     paths = [Path(output) for output in outputs if output is not None]
@@ -40,6 +47,8 @@ def claim(
         for path in paths:
             try:
                 stack.enter_context(_locked(path, may_be_folder=folder is not None))
+                if kind:
+                    kind.check_replaceable(path)
             except OSError as error:
                 raise OSError(error.errno, error.strerror or str(error), str(path)) from None
         yield
@@ -52,13 +61,8 @@ def check_outputs(outputs: Iterable[Output], inputs: Iterable[object] = ()) -> N
         if identity(path) in named:
             raise ValueError(f"{path} is named twice: give each output a file of its own")
         named[identity(path)] = path
-    if not inputs or not any(map(os.path.exists, named.values())):
-        return
     seen: set[Path] = set()
-    sources = list(files_behind(inputs))
-    if any(map(may_hold_code, named.values())):
-        sources += running_code()
-    for source in sources:
+    for source in files_among(inputs):
         for step in route(source, seen):
             if output := named.get(identity(step)):
                 relation = f"holds {source}, which is" if output.is_dir() else "is"
@@ -90,10 +94,10 @@ def _locked(path: Path, may_be_folder: bool) -> Iterator[None]:
         yield  # A pipe or a device keeps nothing, and its folder is not ours to write in.
         return
     real = Path(os.path.realpath(path))
-    real.parent.stat()  # filelock would make a missing folder, and so hide a typing mistake.
-    with _holding(_lock_beside(real)):
+    check_writable(path)
+    with holding(_lock_beside(real)):
         for other in _locks_around(real):
-            with _holding(other):
+            with holding(other):
                 pass
         yield
 
@@ -110,30 +114,6 @@ def _locks_around(path: Path) -> Sequence[Path]:
     """Those of the folders that hold this path, and of the files that it holds."""
     above = [lock for lock in map(_lock_beside, path.parents) if os.path.lexists(lock)]
     return [*above, *path.rglob(f".*{_LOCK_SUFFIX}")] if path.is_dir() else above
-
-
-@contextmanager
-def _holding(lock_file: Path) -> Iterator[None]:
-    """The system holds the lock, so one that a killed command leaves behind stops nobody."""
-    from filelock import FileLock, Timeout  # It takes longer to import than `--help` to print.
-
-    lock_file.open("ab").close()  # filelock takes some refusals for another's lock.
-    lock = FileLock(lock_file, thread_local=False, fallback_to_soft=False)
-    try:
-        lock.acquire(timeout=0.1)  # Long enough for a command that only looks.
-    except Timeout:
-        raise BlockingIOError(errno.EAGAIN, "another command is writing it") from None
-    except OSError as error:
-        if error.errno not in _NO_LOCKS:
-            raise
-    try:
-        yield
-    finally:
-        # Removed while still held, so that it is never the next holder's file that goes. Windows
-        # refuses that, and there filelock removes it.
-        with suppress(OSError):
-            lock_file.unlink()
-        lock.release()
 
 
 def _failure(number: int) -> OSError:

@@ -43,7 +43,11 @@ def decoded(content: bytes) -> str:
 
 def pasteable(*words: object) -> str:
     """A command, or a part of one, as the user's shell takes it. cmd.exe has no single quotes."""
-    return " ".join(_quoted(str(word)) for word in words)
+    line = " ".join(_quoted(str(word)) for word in words)
+    if sys.platform == "win32" and len(words) > 1 and line.startswith('"'):
+        # PowerShell takes a quoted program for a string, and cmd.exe lacks its `&` to call one.
+        return f"cmd /c call {line}"
+    return line
 
 
 def install_command(extra: str) -> str:
@@ -52,7 +56,7 @@ def install_command(extra: str) -> str:
 
 
 def _quoted(word: str) -> str:
-    if _PLAIN_WORD.fullmatch(word):
+    if _PLAIN_WORD.fullmatch(word.replace("\\", "/") if sys.platform == "win32" else word):
         return word
     if sys.platform == "win32":
         # Backslashes count double before a quote, and %NAME% is expanded even between quotes.

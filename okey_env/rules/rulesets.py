@@ -32,7 +32,7 @@ class Ruleset:
     state_slices: dict[str, slice]
     reward: str  # The default.
     points_a_reward: int  # The game's own points in one unit of the "points" reward.
-    payoff_range: tuple[float, float]  # Bounds on that reward, without partners.
+    payoff_range: tuple[float, float]  # Bounds on that reward under any options but partners.
 
     @cached_property
     def name(self) -> str:
@@ -110,7 +110,8 @@ OKEY_101 = Ruleset(
     state_slices=state101.STATE_SLICES,
     reward="points",
     points_a_reward=POINTS_A_REWARD,
-    payoff_range=(-80, 80),  # Wider than any rack and factor can make it.
+    # 999 at a factor of 8, a penalty for every discard, and the winner's 808 stay within this.
+    payoff_range=(-140, 140),
 )
 RULESETS = {each.name: each for each in (CLASSIC, OKEY_101)}
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import signal
 import time
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from okey_env.deal import SEED_RANGES
 from okey_env.observation import WIDTHS
 
 ROOT = Path(__file__).parents[2]
-DOOMED_DEAL = SEED_RANGES["test"].start + 253  # In the second chunk of seed 0.
+DOOMED_DEAL = SEED_RANGES["test"].start + 13  # Some chunks into a run of seed 0.
 _DOOMED_HAND = Game(seed=DOOMED_DEAL).view(0).hand
 
 
@@ -96,4 +97,19 @@ class Gated(Agent):
         if Path("hold").exists():
             Path("held").touch()
             time.sleep(600)
+        return make_agent("easy").act(views, rng)
+
+
+class Stopping(Agent):
+    """Plays as `easy`, and in one batch sends a signal, or fails, once few hands are in play."""
+
+    def __init__(self, signal_number, batch, hands_in_play):
+        self.signal_number, self.batches_left, self.few = signal_number, batch, hands_in_play
+
+    def act(self, views, rng):
+        self.batches_left -= not views[0].history
+        if not self.batches_left and len(views) <= self.few and views[0].offered:
+            if self.signal_number is None:
+                raise ZeroDivisionError
+            signal.raise_signal(self.signal_number)
         return make_agent("easy").act(views, rng)

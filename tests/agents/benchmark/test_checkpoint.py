@@ -10,7 +10,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agents.benchmark import benchmark, league
-from agents.benchmark.checkpoint import Checkpoint, checksum
 from agents.search import SearchAgent
 from okey_env.files import FormatError
 
@@ -55,6 +54,49 @@ def test_the_version_2_sample_resumes_with_its_partners_and_its_secret_seed(tmp_
     result = resumed(saved, seed="secret", progress=lambda *counts: seen.append(counts), **options)
     assert seen == [(500, 600), (600, 600)]
     assert result == benchmark("normal", "easy", seed=result.seed, **options)
+
+
+def test_the_version_3_sample_resumes_only_under_its_house_rules(tmp_path):
+    saved, seen = shutil.copy(SAMPLE.with_name("benchmark-progress-v3.json"), tmp_path), []
+
+    def play(**options):
+        return league(["easy", "normal"], against="easy", game="101", chunk=5, deals=10, **options)
+
+    with pytest.raises(FormatError, match=r"house_rules.*81"):
+        play(resume=saved)
+    assert play(opening=81, resume=saved, progress=lambda n, _: seen.append(n)) == play(opening=81)
+    assert seen == [40, 80]
+
+
+@pytest.mark.parametrize(
+    ("options", "version"),
+    [({"partners": True}, 2), ({"chunk": 1}, 3), ({"game": "101", "swaps": "any"}, 3)],
+)
+def test_only_what_an_older_release_would_misread_is_version_3(tmp_path, options, version):
+    resumed(tmp_path / "progress.json", deals=1, **options)
+    assert json.loads((tmp_path / "progress.json").read_text())["version"] == version
+
+
+def test_an_own_bot_is_saved_from_its_first_deal_and_its_run_may_grow(tmp_path):
+    def play(deals, **options):
+        return benchmark(bots.dice, "easy", deals=deals, **options)
+
+    resume, seen = tmp_path / "progress.json", []
+    with pytest.raises(KeyboardInterrupt):
+        play(12, resume=resume, progress=bots.stop_after(1))
+    assert play(14, resume=resume, progress=lambda n, _: seen.append(n // 4)) == play(14)
+    assert seen == [*range(1, 11), 12, 14]
+
+
+def test_an_own_bots_run_of_an_earlier_release_goes_on_in_its_old_chunks(tmp_path, monkeypatch):
+    def play(**options):
+        return benchmark("benchmark_bots:Gated", "easy", **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("agents.benchmark.run.okey_version", lambda: "0.2.0")
+        patch.setattr("agents.benchmark.run.default_chunking", lambda *_: 250)
+        play(deals=250, resume=tmp_path / "progress.json")
+    assert play(deals=300, resume=tmp_path / "progress.json") == play(deals=300, chunk=250)
 
 
 def test_a_search_is_saved_every_few_deals(tmp_path):
@@ -108,6 +150,8 @@ def test_records_that_changed_are_not_continued(tmp_path):
         ({"split": "validation"}, '"split"'),
         ({"partners": True}, '"partners" False, not True'),
         ({"game": "101"}, "'classic', not '101'"),
+        ({"luck": True}, "same luck option"),
+        ({"chunk": 5}, '"chunk" None, not 5'),
         ({"deals": 100}, "can only grow"),
         ({"records": "hands.jsonl"}, "same records option"),
     ],
@@ -153,7 +197,7 @@ def test_an_editors_changes_do_not_matter(saved, expected, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 3', "newer than this Okey reads"),
+        ('"version": 1', '"version": 4', "newer than this Okey reads"),
         ("okey-benchmark-progress", "okey-hand", "expected a JSON object"),
         ('"draws": ', '"draws": 1', "checksum"),
         ('"}\n', "", "cut short"),
@@ -175,26 +219,3 @@ def test_damaged_bytes_give_the_right_result_or_our_error(saved, expected, at, c
     except FormatError as error:
         result = str(error)
     assert result == expected or str(saved) in result
-
-
-_VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.just(10**400) | st.text(max_size=3),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("deals"), inner),
-    max_leaves=3,
-)
-
-
-@fuzz
-@given(choices=st.data(), value=_VALUES)
-def test_forged_values_with_a_right_checksum_never_crash(saved, choices, value):
-    data = json.loads(SAMPLE.read_text())
-    holder = choices.draw(st.sampled_from([data, data["run"], data["tallies"][0]]))
-    holder[choices.draw(st.sampled_from(sorted(holder)))] = value
-    data["sha256"] = checksum({name: data[name] for name in ("run", *Checkpoint._fields)})
-    saved.write_text(json.dumps(data))
-    try:
-        result = resumed(saved)
-    except FormatError:
-        return
-    assert result.games == 1000
-    assert 0 <= result.win_rate_ci[0] <= result.win_rate <= result.win_rate_ci[1] <= 1

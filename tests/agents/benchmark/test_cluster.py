@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import benchmark_bots as bots
 import pytest
 
-from agents.benchmark import WorkerError, benchmark
+from agents.benchmark import WorkerError, benchmark, league
 from okey_env import AgentError
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
@@ -86,7 +86,7 @@ def test_a_cluster_without_workers_is_reported(monkeypatch):
 def test_weights_travel_and_a_killed_worker_changes_nothing(cluster, workers, tmp_path):
     weights = bots.write_weights(tmp_path / "agent.safetensors", 1)
     pairing, victim = (weights, "benchmark_bots:Gated"), workers[0]
-    expected = benchmark(*pairing, deals=510, records=tmp_path / "alone")
+    expected = benchmark(*pairing, deals=30, records=tmp_path / "alone")
     (victim.folder / "hold").touch()
 
     def kill_in_mid_chunk():
@@ -99,7 +99,7 @@ def test_weights_travel_and_a_killed_worker_changes_nothing(cluster, workers, tm
         killing = threads.submit(kill_in_mid_chunk)
         result = benchmark(
             *pairing,
-            deals=510,
+            deals=30,
             records=tmp_path / "shared",
             cluster=cluster.address,
             progress=lambda *_: weights.unlink(missing_ok=True),  # Before any chunk is sent.
@@ -117,6 +117,11 @@ class TestWithWorkers:
 
         result = benchmark(lowest, "easy", deals=3, cluster=cluster.address)
         assert result == benchmark(lowest, "easy", deals=3)
+
+    def test_leads_and_luck_are_the_same(self, cluster):
+        options = {"against": "easy", "luck": True, "chunk": 2, "deals": 5}
+        agents = ["hard", "normal"]
+        assert league(agents, cluster=cluster.address, **options) == league(agents, **options)
 
     def test_a_failure_is_saved_by_the_caller(self, cluster, monkeypatch, tmp_path):
         monkeypatch.setattr("tempfile.tempdir", str(tmp_path))

@@ -13,6 +13,7 @@ import pytest
 from agents.benchmark import benchmark
 from agents.benchmark.command import command
 
+MISSING = Path("missing/out.png")
 posix = pytest.mark.skipif(os.name != "posix", reason="sends signals to a process group")
 
 
@@ -78,6 +79,36 @@ def test_every_output_is_written_and_nothing_else(run):
     assert len(Path("a.jsonl").read_text().splitlines()) == 240
     assert Path("a.PNG").read_bytes().startswith(b"\x89PNG")
     assert len(list(Path().iterdir())) == 4
+    again = "hard easy --deals 1 --json a.json --csv a.csv --chart a.PNG --records a.jsonl"
+    assert run(again)[0] == 0
+    assert "a.jsonl is not a benchmark's JSON" in run("hard easy --json a.jsonl")[2]
+
+
+def test_house_rules_reach_every_output(run):
+    rules = "--game 101 --rising --rule opening=81 --rule feeding_fine=true"
+    _, out, _ = run(f"hard easy --deals 1 {rules} --json a.json --csv a.csv --records a.jsonl")
+    assert "deals of rising 101 with opening=81, feeding_fine=true from" in out
+    data, hand = json.loads(Path("a.json").read_text()), Path("a.jsonl").read_text().split("\n")[0]
+    for holder in (data["results"][0], json.loads(hand)):
+        assert holder["house_rules"] == {"opening": 81, "feeding_fine": True}
+    assert data["version"] == 2
+    assert '"house_rules_opening"' in Path("a.csv").read_text()
+
+
+def test_agents_are_ranked_against_one_field(run):
+    status, out, _ = run("easy hard random --against easy --deals 30 --json a.json")
+    rows = [
+        [cell.strip() for cell in line.split("|")[1:-1]] for line in out.strip().splitlines()[-3:]
+    ]
+    assert (status, "verdicts are over easy" in out) == (0, True)
+    assert [(row[0], row[-1]) for row in rows] == [
+        ("hard", "stronger"),
+        ("easy", ""),
+        ("random", "weaker"),
+    ]
+    best = json.loads(Path("a.json").read_text())["results"][0]
+    assert rows[0][2].startswith(f"{100 * best['lead']:+.2f} ")
+    assert run("hard --against easy --deals 1")[0] == 0
 
 
 @pytest.mark.parametrize(
@@ -104,6 +135,12 @@ def test_an_agents_prints_stay_out_of_the_results(run):
         ("hard easy --deals many", "--deals"),
         ("hard easy --deals 0", "number of deals"),
         ("hard easy --seed lucky", "a whole number, or secret"),
+        ("hard easy --chunk 0", "deals in a chunk"),
+        ("hard easy --against normal --league", "not both"),
+        ("hard easy --against genius", "unknown agent 'genius'"),
+        ("hard easy --rule opening=81", "classic Okey has no option 'opening'"),
+        ("hard easy --game 101 --rule openning=81", "'openning'"),
+        ("hard easy --game 101 --rule opening=5", "opening"),
         ("hard easy --workers -1", "number of workers"),
         ("hard easy --chart league.txt", ".png"),
         ("hard easy --json - --csv -", "only one"),
@@ -111,7 +148,7 @@ def test_an_agents_prints_stay_out_of_the_results(run):
         ("hard easy --json .", "cannot use .: Is a directory"),
         ("hard easy --csv=", "cannot use"),
         *(
-            (f"hard easy --{option} missing/out.png", "cannot use missing/out.png: No such file")
+            (f"hard easy --{option} missing/out.png", f"cannot use {MISSING}: No such file")
             for option in ("json", "csv", "chart", "records", "resume")
         ),
     ],
@@ -134,7 +171,7 @@ def test_a_bots_source_is_never_written_over(run):
     Path("precious.py").write_text(source := "bot = lambda view: view.legal_actions[0]\n")
     for option in ("json", "csv", "records", "resume"):
         status, _, err = run(f"precious:bot easy --deals 1 --{option} precious.py")
-        assert (status, "is an input" in err) == (2, True)
+        assert (status, "precious.py" in err) == (2, True)
     assert Path("precious.py").read_text() == source
 
 
@@ -180,7 +217,7 @@ def test_own_bot_and_expert_run_in_the_c_locale_without_torch(start):
     process = start(line, python=["-P"], LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
     out, err = process.communicate(timeout=300)
     assert (process.returncode, err) == (0, "")
-    assert re.search(r"\| mine:bot +\| expert +\| +0\.0 \+- ", out)
+    assert re.search(r"\| mine:bot +\| expert +\| +0\.0 (\+-|±) ", out)
     assert "Weights of expert: SHA-256" in out
 
 

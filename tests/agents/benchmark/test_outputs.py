@@ -137,6 +137,29 @@ def test_101s_table_and_chart_show_points():
     assert entry["points_a_hand_ci"][0] < entry["points_a_hand"] == results[0].points_a_hand
 
 
+def test_what_no_option_asked_for_is_left_out(results):
+    entry = json.loads(as_json(results))["results"][0]
+    assert list(entry)[-1] == "points_a_hand_ci"
+    assert "luck" not in shown(results) + shown(results[:1])
+
+
+def test_luck_stands_beside_the_plain_result():
+    results = league(["hard", "easy"], deals=3, luck=True)
+    adjusted = results[0].luck_adjusted
+    assert re.search(rf"Edge over it.*\n  without luck +\{adjusted:+.2%}", shown(results[:1]))
+    assert f" {100 * adjusted:+.2f} " in shown(results)
+    assert json.loads(as_json(results))["results"][0]["luck_adjusted"] == adjusted
+    row = next(csv.DictReader(io.StringIO(as_csv(results))))
+    assert float(row["luck_adjusted_ci_low"]) == results[0].luck_adjusted_ci[0]
+
+
+def test_the_chart_of_a_ranking_has_one_column():
+    results = league(["hard", "easy"], against="easy", deals=2, game="101", opening=81)
+    [axes] = figure(results).axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["easy"]
+    assert "opening=81" in axes.get_legend().get_title().get_text()
+
+
 def test_control_codes_in_a_name_are_spelled_out(results):
     both = renamed(results, "a\x1b[2J\r\n\udcff")
     for text in (shown(both), shown(both[:1]), as_csv(both)):

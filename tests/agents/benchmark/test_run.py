@@ -17,10 +17,11 @@ from agents.benchmark.chunks import MOST_DEALS, deal_seeds
 from agents.benchmark.entrants import Entrant
 from agents.benchmark.result import summarise
 from agents.benchmark.tally import Hands, tally_hands
-from agents.benchmark.variant import Variant
-from okey_env import Agent, AgentError, Game, make_agent
+from agents.luck import luck
+from okey_env import Agent, AgentError, Game, Games, make_agent
 from okey_env.deal import HIGHEST_SEED, SEED_RANGES
 from okey_env.records import read_record, read_records
+from okey_env.rules.variant import Variant
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*For distinct hands")
 
@@ -28,9 +29,19 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*For distinct hands")
 def test_the_public_names_and_signatures():
     assert agents.benchmark.__all__ == ["Result", "WorkerError", "benchmark", "league"]
     options = ["deals", "seed", "split", "workers", "cluster", "resume", "records", "progress"]
-    options += ["game", "partners", "rising"]
-    assert list(inspect.signature(benchmark).parameters) == ["challenger", "field", *options]
-    assert list(inspect.signature(league).parameters) == ["agents", *options]
+    options += ["game", "partners", "rising", "luck", "chunk"]
+    assert list(inspect.signature(benchmark).parameters) == [
+        "challenger",
+        "field",
+        *options,
+        "house_rules",
+    ]
+    assert list(inspect.signature(league).parameters) == [
+        "agents",
+        *options,
+        "against",
+        "house_rules",
+    ]
 
 
 def test_every_figure_agrees_with_a_recount_of_the_recorded_hands(tmp_path):
@@ -185,7 +196,7 @@ def test_no_batch_holds_two_seatings_of_one_deal():
             batches.append([owners[key] for key in keys if key in owners])
             return make_agent("normal").act(views, rng)
 
-    benchmark(Spy(), Spy(), deals=20)
+    benchmark(Spy(), Spy(), deals=20, chunk=20)
     assert sum(map(len, batches)) >= 20 * 4 * 4
     assert all(len(batch) == len(set(batch)) for batch in batches)
 
@@ -213,13 +224,64 @@ def test_a_seed_decides_everything_even_for_a_bot_that_uses_random(tmp_path):
 def test_a_league_plays_both_ways_and_workers_change_nothing(tmp_path):
     weights = bots.write_weights(tmp_path / "ağ 1.safetensors", 1)
     specs = [make_agent("normal"), weights]
-    alone = league(specs, deals=260, records=tmp_path / "alone")
-    assert league(specs, deals=260, records=tmp_path / "shared", workers=2) == alone
+    options = {"deals": 26, "chunk": 5}
+    alone = league(specs, records=tmp_path / "alone", **options)
+    assert league(specs, records=tmp_path / "shared", workers=2, **options) == alone
     assert (tmp_path / "alone").read_bytes() == (tmp_path / "shared").read_bytes()
     assert [(r.challenger, r.field) for r in alone] == list(permutations(["normal", str(weights)]))
-    assert alone[1] == benchmark(weights, "normal", deals=260)
+    assert alone[1] == benchmark(weights, "normal", **options)
     assert alone[0].field_weights_sha256 == hashlib.sha256(weights.read_bytes()).hexdigest()
     assert alone[0].challenger_weights_sha256 is None
+
+
+@pytest.mark.parametrize(
+    ("options", "measure", "scale"),
+    [
+        ({}, "edge", 3 / 4),
+        ({"partners": True}, "edge", 1 / 2),
+        ({"game": "101", "unopened": 999}, "points_a_hand", 101),
+    ],
+)
+def test_leads_and_luck_agree_with_a_recount(tmp_path, options, measure, scale):
+    names, options = ["normal", "hard"], options | {"deals": 12, "chunk": 12}
+    results = league(names, against="easy", luck=True, records=tmp_path / "hands", **options)
+    games, players = zip(*read_records(tmp_path / "hands"), strict=True)
+    own = np.array(players) != "easy"
+    plain, adjusted = (
+        scale * paid[own].reshape(2, 12, -1).mean(2)
+        for paid in (Games.of(games).payoffs(), Games.of(games).payoffs() - luck(games))
+    )
+    first, second = results
+    assert (first.lead, first.lead_ci, second.lead_over) == (0, (0, 0), "normal")
+    assert second.lead == pytest.approx(getattr(second, measure) - getattr(first, measure))
+    one_win = 202 / 3 if measure == "points_a_hand" else 1 / (own.shape[0] // 24)
+    for name, by_deal in {
+        "lead": plain[1] - plain[0],
+        "luck_adjusted": adjusted[1],
+        "luck_adjusted_lead": adjusted[1] - adjusted[0],
+    }.items():
+        margin = 2.201 * ((by_deal.var(ddof=1) + 2 * one_win**2 / 11) / 12) ** 0.5
+        expected = by_deal.mean() - margin, by_deal.mean() + margin
+        assert getattr(second, f"{name}_ci") == pytest.approx(expected, abs=0.002 * margin)
+    alone = benchmark("hard", "easy", **options)
+    assert (alone.points_ci, alone.edge_ci) == (second.points_ci, second.edge_ci)
+
+
+def test_an_interval_holds_the_largest_scores():
+    hands = Hands(*np.array([1, (999 * 8 + 808) / 101, 1, 0]).reshape(4, 1, 1).repeat(4, 1))
+    agent, variant = Entrant("made up", "easy"), Variant("101", unopened=999)
+    result = summarise(agent, agent, variant, tally_hands(hands, variant), "test", 0, 0)
+    assert result.points_a_hand == pytest.approx(8800)
+    assert result.points_a_hand < result.points_a_hand_ci[1]
+
+
+@pytest.mark.parametrize(
+    ("agent", "steps"), [(bots.dice, 3), (bots.Gated, 3), ("hard", 1), (make_agent("hard"), 1)]
+)
+def test_a_bot_that_may_be_slow_is_played_in_small_chunks(agent, steps):
+    seen = []
+    benchmark("easy", agent, deals=3, progress=lambda done, _: seen.append(done))
+    assert len(seen) == 1 + steps
 
 
 def test_agents_of_one_name_are_told_apart():
@@ -253,10 +315,10 @@ def test_a_failure_names_the_agent_the_deal_and_a_record(
 
 def test_an_agent_that_fails_at_once_leaves_older_records_alone(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    (tmp_path / "hands").write_text("older")
+    (tmp_path / "hands").write_text(older := '{"format": "okey-hand"}')
     with pytest.raises(AgentError):
         benchmark(lambda view: None, "easy", deals=1, records=tmp_path / "hands")
-    assert (tmp_path / "hands").read_text() == "older"
+    assert (tmp_path / "hands").read_text() == older
 
 
 def test_a_worker_that_dies_is_reported():
@@ -280,6 +342,9 @@ def test_an_agent_that_cannot_travel_is_explained():
         ({"rising": True}, "classic Okey has no option 'rising'"),
         ({"partners": "yes"}, "partners"),
         ({"split": "dev"}, "training, validation, test"),
+        ({"chunk": 0}, "deals in a chunk"),
+        ({"luck": "no"}, "luck must be True or False"),
+        ({"game": "101", "unopened": 1000}, "unopened"),
         ({"workers": 0}, "number of workers"),
         ({"workers": 2, "cluster": "127.0.0.1:1"}, "not both"),
         ({"cluster": ""}, "looks like tcp://"),

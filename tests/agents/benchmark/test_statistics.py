@@ -7,9 +7,9 @@ from agents.benchmark import benchmark
 from agents.benchmark.entrants import Entrant
 from agents.benchmark.result import summarise
 from agents.benchmark.statistics import Sample, student_quantile
-from agents.benchmark.tally import Hands, tally_hands
-from agents.benchmark.variant import Variant
+from agents.benchmark.tally import Hands, deal_totals, tally_hands, tally_lead
 from okey_env.core.classic.table import NOBODY
+from okey_env.rules.variant import Variant
 
 SEATS = np.arange(4)[:, None]
 DRAWS = 0.05
@@ -51,6 +51,31 @@ def test_intervals_cover_a_known_truth_about_95_times_in_100(deals, skill, luck)
         covered["seat"] += low <= truth["win_rate"] <= high
     assert len(covered) == 4
     assert all(0.93 <= hits / RUNS <= 0.975 for hits in covered.values()), covered
+
+
+@pytest.mark.parametrize(
+    ("variant", "scale"), [(Variant(), 3 / 4), (Variant("101"), 101 * 4)], ids=["classic", "101"]
+)
+def test_leads_and_results_without_luck_cover_a_known_truth(variant, scale):
+    """Each made-up hand has a chance of its own, and two challengers share most of their luck."""
+    rng, covered, agent = np.random.default_rng(3), Counter(), Entrant("made up", "easy")
+    gain = scale * 4 / 3 * 0.05
+    truth = {"lead": gain, "luck_adjusted": gain, "luck_adjusted_lead": gain}
+    for _ in range(RUNS):
+        chance, both = rng.uniform(0, 0.5, (4, 200)), []
+        dice = rng.random((4, 200))
+        for skill in (0, 0.05):
+            dice = np.where(rng.random(dice.shape) < 0.3, rng.random(dice.shape), dice)
+            win = np.where(dice < chance + skill, 1, -1 / 3)
+            luck = (chance - 0.25) * 4 / 3 * (4 if variant.game == "101" else 1)
+            both.append(Hands(win, 4 * win, np.ones_like(win), np.zeros_like(win), luck))
+        tally = tally_hands(both[1], variant)
+        tally.update(tally_lead(*(deal_totals(hands, variant) for hands in both[::-1]), variant))
+        result = summarise(agent, agent, variant, tally, "test", 0, 0, "the first")
+        for name, value in truth.items():
+            low, high = getattr(result, f"{name}_ci")
+            covered[name] += low <= value <= high
+    assert all(0.93 <= covered[name] / RUNS <= 0.975 for name in truth), covered
 
 
 def test_an_agent_is_called_stronger_than_itself_no_more_than_chance_allows():

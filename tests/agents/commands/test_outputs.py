@@ -9,7 +9,8 @@ import filelock
 import pytest
 
 from agents.commands import claim, explained
-from agents.trained import EXPERT_WEIGHTS
+from agents.commands.kinds import PICTURE, RECORDS, RESULTS_CSV, RESULTS_JSON
+from okey_env.files import replacing, write_atomically
 
 ROOT = Path(__file__).parents[3]
 needs_links = pytest.mark.skipif(os.name != "posix", reason="Windows lets few users make links")
@@ -18,13 +19,9 @@ needs_links = pytest.mark.skipif(os.name != "posix", reason="Windows lets few us
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path.copy())
     Path("run/checkpoints").mkdir(parents=True)
     Path("run/checkpoints/best").write_text("weights")
     Path("kept").write_text("weights")
-    yield
-    for name in ("own_bot", "own_helper"):
-        sys.modules.pop(name, None)
 
 
 def enter(*arguments, **options):
@@ -65,24 +62,25 @@ def test_nor_a_folder_that_holds_a_link_on_the_way_to_one():
         enter(["run/checkpoints"], ["alias"], folder="run")
 
 
-@pytest.mark.parametrize("output", ["own_bot.py", "own_helper.py", "kept"])
-def test_a_bots_code_and_what_it_loads_are_inputs(output):
-    Path("own_helper.py").write_text("from pathlib import Path\nload = Path('kept').read_text\n")
-    Path("own_bot.py").write_text("import own_helper\nown_helper.load()\nbot = lambda view: 53\n")
-    with pytest.raises(ValueError, match="an input"):
-        enter([output], ["own_bot:bot"])
+OWN_KINDS = {
+    RECORDS: '[\n {\n  "deal": {},\n  "format" : "okey-hand"',
+    RESULTS_JSON: '{\n  "format": "okey-benchmark",',
+    RESULTS_CSV: '"challenger","field","deals"',
+    PICTURE: '<?xml version="1.0"?>\n<!DOCTYPE svg>\n<svg>',
+}
 
 
-def test_so_is_a_file_that_a_bot_opens_only_when_it_moves():
-    Path("own_bot.py").write_text("bot = lambda view: len(open('run/checkpoints/best').read())\n")
-    with pytest.raises(ValueError, match="an input"):
-        enter(["run/checkpoints"], ["own_bot:bot"], folder="run")
-    enter(["kept"], ["own_bot:bot"])
-
-
-def test_the_experts_weights_are_an_input():
-    with pytest.raises(ValueError, match="an input"):
-        enter([EXPERT_WEIGHTS], ["expert"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("kind", OWN_KINDS)
+def test_an_output_replaces_only_an_empty_file_or_one_of_its_kind(kind, encoding):
+    others = ['HAND = {"format": "okey-hand"}', '{"format": "okey-benchmark-progress"}', "\0\1"]
+    for text in ["", "\r\n", *OWN_KINDS.values(), *others]:
+        Path("old").write_text(text, encoding)
+        if text in ("", "\r\n", OWN_KINDS[kind]):
+            enter(["old", "new"], kind=kind)
+        else:
+            with pytest.raises(ValueError, match=f"old is not {kind.name}, and would be lost"):
+                enter(["old"], kind=kind)
 
 
 def test_an_output_is_named_once():
@@ -111,17 +109,34 @@ def test_a_second_writer_is_refused_and_nothing_is_left_behind(first, second):
     assert everything() == before
 
 
-def test_a_killed_writer_stops_nobody():
-    script = "from agents.commands import claim\nwith claim(['new']): print(flush=True); input()"
+def test_a_killed_writer_stops_nobody_and_the_next_one_removes_its_drafts():
+    script = (
+        "from agents.commands import claim\nfrom okey_env.files import replacing\n"
+        "with claim(['new']), replacing('new'), replacing('other'): print(flush=True); input()"
+    )
     before, pipes = everything(), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     env = os.environ | {"PYTHONPATH": str(ROOT)}
     with subprocess.Popen([sys.executable, "-c", script], env=env, **pipes) as writer:
         writer.stdout.readline()
         with pytest.raises(BlockingIOError):
             enter(["new"])
+        write_atomically("kept", "a live writer's drafts stay")
+        assert len(list(Path().glob(".*.tmp"))) == 2
         writer.kill()
     enter(["new"])
     assert everything() == before
+
+
+def test_another_machines_draft_goes_only_with_its_own_file(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("platform.node", lambda: "another machine")
+        with replacing("theirs"):
+            [draft] = Path().glob(".*.tmp")
+    draft.touch()
+    write_atomically("ours", "")
+    assert draft.exists()
+    write_atomically("theirs", "")
+    assert not draft.exists()
 
 
 def test_a_folder_is_made_and_stays_only_if_it_is_used():
@@ -140,14 +155,17 @@ def test_an_unwritable_output_is_refused_by_its_own_name(output):
     assert (refusal.value.filename, everything()) == (str(Path(output)), before)
 
 
-def test_a_drive_without_locks_is_still_written_to(monkeypatch):
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.EINVAL, errno.EIO, errno.EPERM])
+def test_a_drive_without_locks_is_still_written_to(monkeypatch, number):
     def refuse(*_, **__):
-        raise OSError(errno.ENOLCK, "No locks available")
+        raise OSError(number, "No locks available")
 
     before = everything()
     monkeypatch.setattr(filelock.FileLock, "acquire", refuse)
-    enter(["new"])
-    assert everything() == before
+    with claim(["kept"]), replacing("kept") as file:
+        write_atomically("kept", "with no lock to tell, the other draft is taken to be live")
+        file.write(b"new")
+    assert (everything(), Path("kept").read_text()) == (before, "new")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs /dev/null")

@@ -22,6 +22,7 @@ def test_this_systems_shell_reads_a_printed_command_back():
         (".[train]", '".[train]"'),
         ("C:\\Users\\Ali Veli\\p.json", '"C:\\Users\\Ali Veli\\p.json"'),
         ("C:\\my runs\\", '"C:\\my runs\\\\"'),
+        ("C:\\Temp\\p.json", "C:\\Temp\\p.json"),
         ("$1", '"$1"'),
         ("%PATH%", '""^%"PATH"^%""'),
     ],
@@ -29,6 +30,18 @@ def test_this_systems_shell_reads_a_printed_command_back():
 def test_cmd_exe_gets_double_quotes(monkeypatch, word, printed):
     monkeypatch.setattr(sys, "platform", "win32")
     assert pasteable(word) == printed
+
+
+@pytest.mark.parametrize(
+    ("program", "printed"),
+    [
+        ("C:\\Çağrı\\python.exe", "C:\\Çağrı\\python.exe -m pip"),
+        ("C:\\Çağrı Işık\\python.exe", 'cmd /c call "C:\\Çağrı Işık\\python.exe" -m pip'),
+    ],
+)
+def test_a_command_for_powershell_never_starts_with_a_quote(monkeypatch, program, printed):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert pasteable(program, "-m", "pip") == printed
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp857", "cp1254"])

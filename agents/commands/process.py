@@ -10,6 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from agents.commands.terminal import prepare_streams
+from okey_env.errors import AgentError
+
+_STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
 def find_own_bots(specs: Iterable[str]) -> None:
@@ -42,7 +45,7 @@ def interruptible() -> Iterator[None]:
         else:
             outer_hook(lost)
 
-    outer = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    outer = {number: signal.signal(number, interrupt) for number in _STOPS}
     sys.unraisablehook = repeat_lost_interrupt
     try:
         yield
@@ -56,13 +59,28 @@ def interruptible() -> Iterator[None]:
             signal.signal(number, handler)
 
 
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """A request to stop waits until the block has ended."""
+    if threading.current_thread() is not threading.main_thread():  # Only that one hears signals.
+        yield
+        return
+    heard: list[int] = []
+    outer = {each: signal.signal(each, lambda number, _: heard.append(number)) for each in _STOPS}
+    try:
+        yield
+    finally:
+        for number, handler in outer.items():
+            signal.signal(number, handler)
+    if heard:
+        signal.raise_signal(heard[0])
+
+
 def exit_status(work: Callable[[], object]) -> int:
     """Run a command's work. A failure that its user can mend is one line, and no traceback."""
     prepare_streams()
     try:
         with interruptible():
-            from okey_env import AgentError
-
             try:
                 work()
             except (ValueError, OSError, MemoryError, AgentError) as error:

@@ -10,6 +10,7 @@ from unittest.mock import Mock
 import pytest
 
 from agents.commands import exit_status, interruptible
+from agents.commands.process import uninterrupted
 from okey_env import make_agent
 
 ROOT = Path(__file__).parents[3]
@@ -28,6 +29,18 @@ def test_an_interrupt_that_lands_in_a_c_callback_is_not_lost(capfd):
     with pytest.raises(KeyboardInterrupt):
         compile_for_long()
     assert capfd.readouterr().err == ""
+
+
+def test_a_stop_waits_for_the_end_of_an_uninterrupted_block():
+    done = []
+
+    def work():
+        with uninterrupted():
+            signal.raise_signal(signal.SIGTERM)
+            done.append("inside")
+        done.append("after")
+
+    assert (exit_status(work), done) == (130, ["inside"])
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,14 @@
 
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import IO, Any
 
 from agents.benchmark.checkpoint import Checkpoint, load, save
-from agents.benchmark.chunks import Played
+from agents.benchmark.chunks import Chunking, ChunkResult
 from agents.benchmark.tally import Tally
 from okey_env.files import FormatError, PathLike, naming
 
@@ -17,13 +17,13 @@ SAVE_SECONDS = 1.0
 _BLOCK = 1 << 20
 
 
-class Ledger:
+class Progress:
     """`run` describes the run, so that no other run's progress is taken for its own."""
 
     def __init__(
         self,
         run: dict[str, Any],
-        chunk_sizes: Sequence[int],  # One a pairing.
+        chunkings: Sequence[Chunking],  # One a pairing.
         deals: int,
         resume: PathLike | None,
         records: PathLike | None,
@@ -31,9 +31,9 @@ class Ledger:
         self._run, self._resume, self._records = run, resume, records
         self._stream: IO[bytes] | None = None
         self.repeats = 0  # Of the hands recorded since this start.
-        self.reached = Checkpoint(tuple(Tally() for _ in chunk_sizes))
+        self.reached = Checkpoint(tuple(Tally() for _ in chunkings))
         if resume is not None and Path(resume).exists() and Path(resume).stat().st_size:
-            self.reached = load(resume, run, chunk_sizes, deals)
+            self.reached = load(resume, run, chunkings, deals)
             if records is not None and not self._records_are_intact(Path(records)):
                 raise FormatError(
                     f"cannot resume from {resume}: {records} no longer holds the hands so far"
@@ -44,15 +44,16 @@ class Ledger:
     def deals_done(self) -> int:
         return sum(tally["deals"] for tally in self.reached.tallies)
 
-    def add(self, pairing: int, played: Played) -> None:
+    def add(self, results: Mapping[int, ChunkResult]) -> None:
+        """Count a chunk of each of some pairings."""
         if self._records is not None:
             with naming(self._records):
                 self._stream = self._stream or self._open_records(Path(self._records))
-                self._stream.write(played.records)
+                self._stream.writelines(result.records for result in results.values())
                 self._stream.flush()
-            self.repeats += played.repeats
+            self.repeats += sum(result.repeats for result in results.values())
         # One assignment, so that an interrupt finds a chunk either counted in full or not at all.
-        self.reached = self.reached.after(pairing, played)
+        self.reached = self.reached.after(results)
         if monotonic() - self._saved_at >= SAVE_SECONDS:
             self._save()
 
