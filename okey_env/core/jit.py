@@ -5,38 +5,40 @@ them run without reference counting, which would otherwise cost more than the ru
 """
 
 from collections.abc import Callable
-from functools import cache, partial, wraps
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import lower_builtin, overload, type_callable
 from numpy.typing import NDArray
 
 from okey_env.core.fingerprint import fingerprint
 from okey_env.core.kernel_cache import keep_on_disk
-from okey_env.core.linking import helper_options
+from okey_env.core.linking import compiler_options
 
 Array = NDArray[Any]
-_intrinsic: Callable[[Callable[..., Any]], Callable[[Any], Any]] = cast(Any, intrinsic)
-_njit: Any = numba.njit
 Function = TypeVar("Function", bound=Callable[..., Any])
-
+_njit: Any = numba.njit
+_typed: Any = type_callable
+_emitted: Callable[..., Callable[[Function], Function]] = lower_builtin
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
-_HELPER_OPTIONS = _OPTIONS | helper_options()
+_KERNEL_OPTIONS, _HELPER_OPTIONS = (_OPTIONS | options for options in compiler_options())
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
-    compiled = _njit(nogil=True, **_OPTIONS)(function)
+    compiled = _njit(nogil=True, **_KERNEL_OPTIONS)(function)
     keep_on_disk(compiled, _toolchain)
     return cast(Function, compiled)
 
 
-def helper(function: Function, **options: bool) -> Function:
+def helper(function: Function, forceinline: bool = False) -> Function:
     """Compile a function that kernels call. It is cached as a part of them."""
+    # Left unset, it would pass from a caller to all below it, and each would be compiled many times.
+    options = {"forceinline": forceinline}
     standalone = _njit(**_OPTIONS, **options)(function)
 
     @wraps(function)
@@ -76,39 +78,32 @@ def scratch(dtype: np.dtype[Any]) -> Any:
     return np.zeros(1, dtype)[0]
 
 
-@_intrinsic
-def _popcount(_typing: Any, bits: Any) -> Any:
-    return numba.int64(numba.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+# These three are emitted in place, so scratch memory belongs to the caller's frame.
+_typed(popcount)(lambda _: lambda bits: numba.int64(numba.int64))
+_typed(lowest)(lambda _: lambda bits: numba.int64(numba.int64))
+_typed(scratch)(lambda _: lambda dtype: dtype.dtype)
 
 
-@_intrinsic
-def _lowest(_typing: Any, bits: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], cgutils.false_bit)
-
-    return numba.int64(numba.int64), emit
+@_emitted(popcount, numba.int64)
+def _popcount(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return builder.ctpop(args[0])
 
 
-@_intrinsic
-def _scratch(_typing: Any, dtype: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, _args: Any) -> Any:
-        with builder.goto_entry_block():  # Numba's alloca_once would zero-fill, at great cost.
-            memory = builder.alloca(context.get_data_type(signature.return_type))
-        memory.align = 16
-        return memory
+@_emitted(lowest, numba.int64)
+def _lowest(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return builder.cttz(args[0], cgutils.false_bit)
 
-    return dtype.dtype(dtype), emit
+
+@_emitted(scratch, numba.types.DType)
+def _scratch(context: Any, builder: Any, signature: Any, _args: Any) -> Any:
+    with builder.goto_entry_block():  # Numba's alloca_once would zero-fill, at great cost.
+        memory = builder.alloca(context.get_data_type(signature.return_type))
+    memory.align = 16
+    return memory
 
 
 @cache
 def _toolchain() -> bytes:
     """What shapes every kernel's machine code without being named in it."""
-    emitters = [vars(each)["__wrapped__"] for each in (_popcount, _lowest, _scratch)]
-    return fingerprint(_OPTIONS, emitters, helper_options.__code__, sorted(_HELPER_OPTIONS))
-
-
-# Inlined before compiling, so that scratch memory belongs to the caller's frame.
-_inlined: Any = partial(overload, inline="always")
-_inlined(popcount)(lambda bits: lambda bits: _popcount(bits))
-_inlined(lowest)(lambda bits: lambda bits: _lowest(bits))
-_inlined(scratch)(lambda dtype: lambda dtype: _scratch(dtype))
+    emitters = _popcount, _lowest, _scratch
+    return fingerprint(_OPTIONS, emitters, compiler_options.__code__, sorted(_HELPER_OPTIONS))

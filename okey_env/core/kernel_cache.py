@@ -62,7 +62,9 @@ class _KernelCache:
             _say_uncached()
 
     def _key(self, signature: Any, codegen: Any) -> bytes:
-        return fingerprint(self._code, signature, codegen.magic_tuple())
+        system, *processor = codegen.magic_tuple()
+        # A Mac's name ends in its system's version, and the app's code must serve them all.
+        return fingerprint(self._code, signature, system.rstrip("0123456789."), processor)
 
     @cached_property
     def _code(self) -> bytes:

@@ -1,8 +1,8 @@
-"""Spares Numba the machine code of helpers, which takes a third or more off a first start.
+"""Numba's compiler without the work that our kernels do not need.
 
 Numba optimises and emits every function together with all that it calls, so a deep helper is
-compiled again at each layer above it. Yet only kernels are ever run, and they link in their
-helpers' intermediate code.
+compiled again at each layer above it, and once more for each kind of caller. Yet only kernels are
+ever run, and they link in their helpers' intermediate code.
 """
 
 from typing import Any
@@ -11,16 +11,37 @@ import numba
 
 # This reaches into Numba, where a wrong guess is a crash. Other releases compile in the usual way.
 TESTED_RELEASES = ((0, 62), (0, 68))
+# For `with`, closures, `literally`, array expressions and the like, which no kernel has.
+_IDLE_PASSES = (
+    "WithLifting",
+    "InlineClosureLikes",
+    "RewriteSemanticConstants",
+    "MakeFunctionToJitFunction",
+    "InlineInlinables",
+    "FindLiterallyCalls",
+    "LiteralUnroll",
+    "LiteralPropagationSubPipelinePass",
+    "NopythonRewrites",
+    "DumpParforDiagnostics",
+)
 
 
-def helper_options() -> Any:
-    """The options of `numba.jit` for a function that only compiled code calls."""
+def compiler_options() -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options of `numba.jit` for a kernel, and for a function that only compiled code calls."""
     if numba.version_info.short not in TESTED_RELEASES:
-        return {}
+        return {}, {}
     from llvmlite.binding import parse_assembly
     from numba.core import codegen, compiler
 
-    class LinkedOnly(codegen.JITCodeLibrary):
+    class Optimised(codegen.JITCodeLibrary):
+        def _optimize_functions(self: Any, module: Any) -> None:
+            module.data_layout = self._codegen._data_layout
+            for function in module.functions:
+                if not function.is_declaration:  # Numba builds a pipeline even for those.
+                    passes, builder = self._codegen._function_pass_manager()
+                    passes.run(function, builder)
+
+    class LinkedOnly(Optimised):
         def _optimize_final_module(self: Any) -> None:
             self._finalized = True
             self._get_module_for_linking()  # Kept for the callers.
@@ -32,10 +53,28 @@ def helper_options() -> Any:
             self._final_module.triple = whole.triple
             self._final_module.data_layout = whole.data_layout
 
-    class HelperCompiler(compiler.Compiler):
+    class KernelCompiler(compiler.Compiler):
+        library: Any = Optimised
+
+        def define_pipelines(self) -> Any:
+            [passes] = compiler.Compiler.define_pipelines(self)
+            passes.passes = [each for each in passes.passes if each[0].__name__ not in _IDLE_PASSES]
+            return [passes]
+
         def compile_extra(self, func: Any) -> Any:
-            library: Any = LinkedOnly
-            self.state.library = library(self.state.targetctx.codegen(), func.__qualname__)
+            self.state.library = self.library(self.state.targetctx.codegen(), func.__qualname__)
+            self.state.library.enable_object_caching()
             return compiler.Compiler.compile_extra(self, func)
 
-    return {"pipeline_class": HelperCompiler, "no_cpython_wrapper": True}
+    compiled: dict[object, Any] = {}
+
+    class HelperCompiler(KernelCompiler):
+        library = LinkedOnly
+
+        def compile_extra(self, func: Any) -> Any:
+            if (key := (func, self.state.args)) not in compiled:
+                compiled[key] = KernelCompiler.compile_extra(self, func)
+            return compiled[key]._replace(metadata={})  # Each dispatcher notes its timings there.
+
+    for_helpers = {"pipeline_class": HelperCompiler, "no_cpython_wrapper": True}
+    return {"pipeline_class": KernelCompiler}, for_helpers

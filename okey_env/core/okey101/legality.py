@@ -82,7 +82,7 @@ def _allow_table_moves(lookup: Lookup, board: Board, rack: Bag, owed: int) -> bo
     return found
 
 
-@helper
+@inline
 def layable(lookup: Lookup, rack: Bag, row: int, owed: int, needed: int) -> int:
     """The melds of a row that hold the owed tile, and from which `needed` can still be reached."""
     candidates = makeable(rack, row) if size_of(rack) > tiles_in(row) else 0

@@ -173,7 +173,7 @@ def _most_grouped(colours: int, tiles: int) -> int:
     return tiles if tiles >= 2 * SHORTEST else min(colours, COLOURS) * (colours >= SHORTEST)
 
 
-@helper
+@inline
 def _walk_groups(lookup: Lookup, rack: Bag, best: int, enough: int, walk: _Walk) -> int:
     """Raise `best` as far as the rack allows, or until it is enough. Highest numbers go first."""
     path, bounds = walk.path, walk.bounds

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from unittest.mock import Mock
 import numba
 import numpy as np
 import pytest
+from numba.core import event
 from numba.core.compiler import CompileResult
 
 from okey_env.core import cache, jit, kernel_cache, linking
@@ -67,20 +69,19 @@ def test_kernels_are_cached_and_bounds_checks_get_code_of_their_own(run_kernel, 
     assert run_kernel(tmp_path / "cache", boundscheck="1") == "checked"
 
 
-def test_damaged_compiled_code_is_compiled_again(run_kernel, tmp_path):
-    run_kernel(tmp_path / "cache")
-    stored = list((tmp_path / "cache").rglob("*.okey-cache"))
+def test_damaged_compiled_code_is_compiled_again(run_outside_kernel, folder):
+    run_outside_kernel()
+    stored = list(folder.glob("*.okey-cache"))
     assert stored
     for path in stored:
         path.write_bytes(b"")  # What a power cut leaves of a file that was just written.
-    assert run_kernel(tmp_path / "cache") == "unchecked 7 compiled"
+    assert [run_outside_kernel(), run_outside_kernel()] == [(2001, 0), (2001, 1)]
 
 
-def test_kernels_compile_where_nothing_is_writable(run_kernel, tmp_path):
-    blocked = tmp_path / "a file"  # Permissions would not stop root.
-    blocked.touch()
-    assert run_kernel(blocked / "cache") == "unchecked 7 compiled"
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a file", "script.py"]
+def test_kernels_compile_where_nothing_is_writable(run_outside_kernel, folder, tmp_path, capfd):
+    folder.touch()  # Permissions would not stop root.
+    assert [run_outside_kernel(), run_outside_kernel()] == [(2001, 0), (2001, 0)]
+    assert (list(tmp_path.iterdir()), capfd.readouterr().err) == ([folder], "")
 
 
 @pytest.fixture
@@ -114,11 +115,32 @@ def test_a_full_disk_leaves_no_file(folder, monkeypatch):
 
 
 def test_the_shorter_compile_is_on_with_the_pinned_numba():
-    pins = (Path(__file__).parents[3] / "constraints.txt").read_text().split()
-    [pin] = [line.removeprefix("numba==") for line in pins if line.startswith("numba==")]
-    assert tuple(map(int, pin.split(".")[:2])) in linking.TESTED_RELEASES
-    if os.environ.get("CI") or numba.__version__ == pin:
+    constraints = (Path(__file__).parents[3] / "constraints.txt").read_text()
+    pins = re.findall(r"^numba==([\d.]+)", constraints, re.M)
+    assert {tuple(map(int, pin.split(".")[:2])) for pin in pins} == set(linking.TESTED_RELEASES)
+    if os.environ.get("CI") or numba.__version__ in pins:
         assert jit._HELPER_OPTIONS["pipeline_class"].__name__ == "HelperCompiler"
+
+
+@pytest.mark.skipif(not linking.compiler_options()[0], reason="this Numba compiles as usual")
+def test_a_helper_is_lowered_once_whoever_calls_it(folder):
+    deep = jit.helper(lambda number: number + 1)
+    small = jit.inline(lambda number: deep(number) + 1)
+    both = jit.kernel(lambda number: small(number) + deep(number))
+    with event.install_recorder("numba:run_pass") as recorder:
+        assert both(0) == 3
+    started = [each.data["name"] for _, each in recorder.buffer if each.is_start]
+    assert sum(name.startswith("native_lowering") for name in started) == 3
+
+
+def test_code_for_a_mac_serves_every_version_of_its_system():
+    def key(triple, processor="generic"):
+        codegen = Mock(magic_tuple=lambda: (triple, processor, ""))
+        return kernel_cache._KernelCache(key, lambda: b"", None)._key((), codegen)
+
+    assert key("arm64-apple-darwin23.6.0") == key("arm64-apple-darwin25.0.0")
+    assert key("x86_64-apple-darwin23.6.0") != key("arm64-apple-darwin23.6.0")
+    assert key("arm64-apple-darwin23.6.0", "apple-m1") != key("arm64-apple-darwin23.6.0")
 
 
 OTHER_FILE = """
