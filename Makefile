@@ -2,7 +2,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip
+# uv installs in a fraction of pip's time, but knows nothing of pip's settings, such as a mirror.
+INSTALL = $(BIN)/uv pip install --quiet --python $(BIN)/python $(PINS) $(1) || $(PIP) install --no-compile $(PINS) $(1)
+PINS := --constraint .venv/pins.txt
+TEST_EXTRAS := pettingzoo,cluster,test
 WARM_UP := $(BIN)/python tests/support/warm_up.py
+
+# Soaks and real training runs are marked slow. TIER=slow runs those, and TIER= runs all.
+TIER ?= not slow
 
 # On Linux the ordinary torch brings gigabytes of CUDA. To have that one, pass TORCH=cuda.
 TORCH ?= cpu
@@ -29,9 +36,9 @@ test: export OPENBLAS_NUM_THREADS := 1
 test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/train-installed
 	@$(WARM_UP) classic & $(WARM_UP) 101; wait
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile -m "$(TIER)" $(ARGS)
 
-lint: .venv/train-installed
+lint: .venv/train-installed .venv/lint-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
@@ -48,21 +55,33 @@ venv:
 	  echo "  sudo apt install python3-venv" >&2; \
 	  echo "and then this command again." >&2; exit 1; }
 
-.venv/base-installed: pyproject.toml $(REMAKE)
-	$(PIP) install -e .
+# All but torch's, since a torch that is already there is left alone.
+.venv/pins.txt: constraints.txt $(REMAKE)
+	@grep -v ^torch constraints.txt > $@
+
+.venv/base-installed: pyproject.toml .venv/pins.txt
+	$(PIP) install $(PINS) -e .
 	@touch $@
 
-.venv/tools-installed: pyproject.toml $(REMAKE)
-	$(PIP) install -e ".[pettingzoo,cluster,dev]"
+.venv/uv-installed: $(REMAKE)
+	$(PIP) install --quiet uv
+	@touch $@
+
+.venv/tools-installed: pyproject.toml .venv/pins.txt .venv/uv-installed
+	$(call INSTALL,-e ".[$(TEST_EXTRAS)]")
+	@touch $@ .venv/base-installed
+
+.venv/lint-installed: .venv/%-installed: pyproject.toml .venv/pins.txt .venv/uv-installed
+	$(call INSTALL,-e ".[$*]")
 	@touch $@ .venv/base-installed
 
 HAS_TORCH = $(PIP) show --quiet torch 2>/dev/null
 ifeq ($(shell uname -s) $(TORCH),Linux cpu)
 # First from where pip is set up to look, for the sake of mirrors and folders of wheels.
-GET_TORCH = $(PIP) install --no-deps "$(TORCH_PIN)+cpu" 2>/dev/null || \
-  $(PIP) install --no-deps --retries 1 --timeout 15 --index-url $(TORCH_INDEX) "$(TORCH_PIN)+cpu"
+GET_TORCH = $(PIP) install --no-compile --no-deps "$(TORCH_PIN)+cpu" 2>/dev/null || \
+  $(PIP) install --no-compile --no-deps --retries 1 --timeout 15 --index-url $(TORCH_INDEX) "$(TORCH_PIN)+cpu"
 else
-GET_TORCH = $(PIP) install --only-binary torch "$(TORCH_PIN)"
+GET_TORCH = $(PIP) install --no-compile --only-binary torch "$(TORCH_PIN)"
 endif
 
 torch: .venv/base-installed
@@ -71,8 +90,8 @@ torch: .venv/base-installed
 # With no torch to be had, the other tests still run, and the next make tries again.
 .venv/train-installed: .venv/tools-installed constraints.txt
 	@if $(HAS_TORCH) || $(GET_TORCH); then \
-	  $(PIP) install -e ".[train]" && touch $@; \
+	  { $(call INSTALL,-e ".[train]"); } && touch $@; \
 	else \
-	  $(PIP) install --only-binary onnxruntime -e ".[onnx]"; \
+	  $(call INSTALL,--only-binary onnxruntime -e ".[onnx]"); \
 	  echo "Found no $(TORCH) build of torch, so the tests of training are skipped: see docs/install.md" >&2; \
 	fi

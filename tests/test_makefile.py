@@ -15,6 +15,8 @@ case "$*" in
   "-m venv .venv") mkdir -p .venv/bin && ln -s "$PWD/python" .venv/bin/python &&
     ! lacks venv && touch .venv/pip ;;
   "-m pip --version") test -e .venv/pip ;;
+  "-m pip install --quiet uv") ln -sf "$PWD/python" .venv/bin/uv ;;
+  "pip install"*) ! lacks uv && for last; do :; done && echo "$last" >> log ;;
   "-m pip show"*) test -e .venv/torch ;;
   "-m pip install"*--index-url*) ! lacks index && echo "torch from its index" >> log ;;
   "-m pip install"*+cpu*) ! lacks mirror && echo "torch from a mirror" >> log ;;
@@ -23,7 +25,7 @@ case "$*" in
   "-m "*) echo "$2" >> log ;;
 esac
 """
-TOOLS = ".[pettingzoo,cluster,dev]"
+TOOLS = ".[pettingzoo,cluster,test]"
 
 pytestmark = pytest.mark.skipif(os.name != "posix" or not shutil.which("make"), reason="needs make")
 
@@ -76,6 +78,16 @@ def test_the_tests_run_with_a_cpu_torch_or_with_none(make, words, machine, steps
     taken, said = make("test", *words, **machine)
     assert taken == [TOOLS, *steps, "pytest"]
     assert ("tests of training are skipped" in said) == (".[train]" not in steps)
+
+
+def test_pip_installs_what_uv_cannot_reach(make):
+    assert make("test", lacks="uv")[0] == [TOOLS, "torch from a mirror", ".[train]", "pytest"]
+
+
+def test_numba_is_pinned_and_torch_is_not(make, tmp_path):
+    make("play")
+    pins = (tmp_path / ".venv/pins.txt").read_text()
+    assert ("\nnumba==" in pins, "\ntorch" in pins) == (True, False)
 
 
 def test_a_missing_torch_is_sought_again_and_ones_own_is_left_alone(make, tmp_path):
