@@ -37,8 +37,8 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function, forceinline: bool = False) -> Function:
     """Compile a function that kernels call. It is cached as a part of them."""
-    # Left unset, it would pass from a caller to all below it, and each would be compiled many times.
-    options = {"forceinline": forceinline}
+    # Left unset, it would pass from a caller to all below it, and blow up the kernels.
+    options: Any = {"forceinline": forceinline}
     standalone = _njit(**_OPTIONS, **options)(function)
 
     @wraps(function)
