@@ -17,7 +17,9 @@ from collections.abc import Callable, Iterator
 import pygame
 
 from okey_env.rules.rulesets import get_ruleset
+from okey_env.rules.variant import Variant
 from play.app import App
+from play.games import GAMES, begin, table_of
 from play.host import Host
 from play.jobs import running_jobs
 from play.screens.replay import WatchScreen
@@ -26,26 +28,24 @@ from play.screens.review import ReviewPage
 from play.screens.settings import SettingsPage
 from play.screens.table import TableScreen
 from play.session.bots import STAND_IN, Bots
-from play.session.sitting import Sitting
 from play.storage.folder import Folder
-from play.table.layout import LAYOUTS
 
 BUDGET_MS = 8.0
 Step = Callable[[int], object]
 
 
-def scenes(app: App, rules: str) -> Iterator[tuple[str, Step]]:
+def scenes(app: App, game_name: str) -> Iterator[tuple[str, Step]]:
     """Puts each scene on the screen, and yields what changes in it before each frame."""
-    bots, layout = Bots(), LAYOUTS[rules]
-    host = Host(app.folder, lambda: app.settings, bots, get_ruleset(rules).game_class(0))
+    bots, layout = Bots(), table_of(game_name).layout
+    host = Host(app.folder, lambda: app.settings, bots, get_ruleset(game_name).game_class(0))
     app.show(TableScreen(app, host))
 
     def seat_after(moves: int) -> None:
-        match = get_ruleset(rules).match_class(1, game=None)
+        match = get_ruleset(game_name).match_class(1, game=None)
         game = match.game
         while not game.outcome and (len(game.transcript) < moves or game.seat):
             game.play(bots.move(STAND_IN, game))
-        app.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
+        app.start(lambda: host.seat(begin(match, host.session.opponents)))
 
     def pixel(slot: float) -> tuple[int, int]:
         pose = layout.slot_pose(0)
@@ -63,7 +63,7 @@ def scenes(app: App, rules: str) -> Iterator[tuple[str, Step]]:
         yield name, lambda _: None
     app.open(SettingsPage(app))
     yield "settings", lambda _: None
-    app.show(WatchScreen(app, bots, [STAND_IN] * 4, 1, rules))
+    app.show(WatchScreen(app, bots, [STAND_IN] * 4, 1, Variant(game_name)))
     yield "watching", lambda _: None
 
 
@@ -82,7 +82,7 @@ def main() -> int:
     surface = pygame.Surface(options.size, depth=32)
     print(f"{'ms at {} x {}'.format(*options.size):20}  median  95th percentile")
     slowest = 0.0
-    for name, step in ((f"{g}, {n}", s) for g in LAYOUTS for n, s in scenes(app, g)):
+    for name, step in ((f"{g}, {n}", s) for g in GAMES for n, s in scenes(app, g)):
         times = []
         for frame in range(options.frames):
             now += 1 / 60

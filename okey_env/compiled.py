@@ -1,28 +1,28 @@
-"""Notes in the compile cache that say what a program has had compiled already."""
+"""Finding out whether some work would have to compile, without compiling it."""
 
-import hashlib
-import sys
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable
 
-import numba
-
-from okey_env.core.cache import cache_folder
+from okey_env.core.cache import load, store
+from okey_env.core.kernel_cache import on_miss
 
 
-def note(name: str, *packages: Path) -> Path | None:
-    """The file that stands for some compiled work, or None where nothing can be cached.
-
-    It goes when the cache is deleted, and its name changes with the packages' code.
-    """
-    folder, config = cache_folder(), vars(numba.config)
-    if config["DISABLE_JIT"]:
-        return None
-    return Path(folder, f"{name}-{_edition(Path(__file__).parent, *packages)}")
+class _Miss(BaseException):
+    """No handler of errors, such as an agent's, may take it for one."""
 
 
-@cache
-def _edition(*packages: Path) -> str:
-    sources = sorted(source for package in packages for source in package.rglob("*.py"))
-    stamps = [(source, source.stat().st_mtime_ns) for source in sources]
-    return hashlib.sha256(repr((sys.version, numba.__version__, stamps)).encode()).hexdigest()[:12]
+def _stop() -> None:
+    store("probe", b"", b"kept")
+    if load("probe", b""):  # Where nothing can be kept, nobody else can compile for this process.
+        raise _Miss
+
+
+def run_if_cached(work: Callable[[], object]) -> bool:
+    """Do the work on this thread, or return False at its first kernel that the cache lacks."""
+    token = on_miss.set(_stop)
+    try:
+        work()
+    except _Miss:
+        return False
+    finally:
+        on_miss.reset(token)
+    return True

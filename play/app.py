@@ -14,7 +14,7 @@ from play.paint.canvas import Canvas
 from play.paint.widgets import paint_button, paint_panel
 from play.sound import Sounds
 from play.storage.folder import Folder
-from play.storage.settings import SETTINGS_FILE, Settings
+from play.storage.settings import SETTINGS_FILE, Settings, changed_options
 from play.table.gestures import Drop, Pointer, Tap
 from play.wording import Message, Words, system_language
 
@@ -61,6 +61,10 @@ class Screen:
         """What can be tapped or dragged here, other than a button."""
         return None
 
+    def secondary_target_at(self, point: Point) -> Hashable:
+        """The same for the right button."""
+        return None
+
     def tap(self, target: Any, clicks: int) -> None:
         """A click on something that `target_at` returned."""
 
@@ -93,6 +97,7 @@ class App:
         self.focus: str | None = None
         self.notice: Message | None = None
         self.running = True
+        self._secondary = False  # The right button is down.
         self._sounds = Sounds()
 
     @property
@@ -131,6 +136,10 @@ class App:
             self.words = self._words_in(self.settings.language)
         self.folder.write(SETTINGS_FILE, self.settings.to_data())
 
+    def choose(self, **options: Any) -> None:
+        """Set some of the options that new games are dealt with."""
+        self.change(options=changed_options({**self.settings.options, **options}))
+
     def switch_language(self) -> None:
         self.change(language="tr" if self.words.language == "en" else "en")
 
@@ -147,8 +156,11 @@ class App:
         if self.settings.sound:
             self._sounds.play(name)
 
-    def press(self, pixel: Point) -> None:
+    def press(self, pixel: Point, secondary: bool = False) -> None:
+        if secondary and self.pointer.target is not None and not self._secondary:
+            return  # The left button's gesture goes on.
         self.let_go()
+        self._secondary = secondary
         self.focus = None
         self.screen.typing = False
         self.pointer_at = self.canvas.viewport.to_stage(pixel)
@@ -163,7 +175,9 @@ class App:
             self.screen.lift(lift.target)
         return self.pointer.dragging or before != self._target()
 
-    def release(self, pixel: Point) -> None:
+    def release(self, pixel: Point, secondary: bool = False) -> None:
+        if secondary != self._secondary:
+            return
         self.move(pixel)
         match self.pointer.release(self._target(), pixel, self.clock()):
             case Drop():
@@ -175,11 +189,13 @@ class App:
                 self._activate(lambda button: button.name == name, repeated=clicks > 1)
             case Tap(target, clicks):
                 self.screen.tap(target, clicks)
+        self._secondary = False
 
     def let_go(self) -> None:
         """Call off a drag: its release may never come."""
         dragging = self.pointer.dragging
         self.pointer.cancel()
+        self._secondary = False
         if dragging:
             self.screen.drop(None)
 
@@ -228,6 +244,8 @@ class App:
 
     def _target(self) -> Hashable:
         """Buttons go by name, since they are made anew for every frame."""
+        if self._secondary:
+            return self.screen.secondary_target_at(self.pointer_at)
         if self.notice and NOTICE.holds(self.pointer_at):
             return "notice"
         for button in self.screen.buttons():

@@ -1,16 +1,17 @@
 """Which hand is on the table: resuming, dealing, the next hand of a match, practice."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any
 
-from okey_env import Match, okey101
 from okey_env.rules.game import AnyGame
 from okey_env.rules.match import AnyMatch
 from okey_env.rules.rulesets import get_ruleset
+from okey_env.rules.variant import Variant
 from okey_env.runtime.agent import BUILT_IN
+from play.games import GAMES, begin
 from play.session.bots import STAND_IN, Bots
-from play.session.sitting import Sitting
+from play.session.hand_session import AnySession
 from play.storage.folder import Folder
 from play.storage.save_format import Save
 from play.storage.saves import Saves
@@ -24,36 +25,37 @@ class Host:
         folder: Folder,
         settings: Callable[[], Settings],
         bots: Bots,
-        game: AnyGame | None = None,
+        game: AnyGame | Variant,
         opponents: tuple[str, ...] | None = None,
-        rules: str = "classic",
-        options: Collection[str] = (),
+        accepts: Callable[[Variant], bool] = bool,
     ) -> None:
-        """Continue a save with these rules and options, unless a game or opponents are given."""
+        """Given a variant and no opponents, continue a save of its game if it `accepts` one."""
         self.bots = bots
         self.saves = Saves(folder)
-        self.parked: Sitting | None = None  # The match that waits while a hand is practised.
+        self.parked: AnySession | None = None  # The match that waits while a hand is practised.
         self._settings = settings
-        self._unasked: Sitting | None = None  # What was dealt only so that the table is not bare.
+        self._unasked: AnySession | None = (
+            None  # What was dealt only so that the table is not bare.
+        )
         saved = None
-        if game is None and opponents is None:
-            saved = self.saves.resume(rules, lambda save: {*options} <= {*save.main.game.options})
+        if isinstance(game, Variant) and opponents is None:
+            saved = self.saves.resume(game.game, lambda save: accepts(save.main.game.variant))
         self.resumed = saved is not None
         if saved:
             self._resume(saved)
         else:
-            dealt = game or self._dealt(rules, options, match=rules != "classic")
-            self.sitting = self._unasked = Sitting.begin(dealt, opponents or settings().opponents)
-            self.saves.claim(self.sitting.rules)
+            dealt = self._dealt(game) if isinstance(game, Variant) else game
+            self.session = self._unasked = begin(dealt, opponents or settings().opponents)
+            self.saves.claim(self.session.game_name)
             # An extra game that was only glanced at is not worth a save of its own.
             if self.saves.holds_the_first:
                 self.keep()
-        self.warm = {self.sitting.rules}  # The games whose code is compiled and loaded.
+        self.warm = {self.session.game_name}  # The games whose code is compiled and loaded.
 
     @property
-    def main(self) -> Sitting:
+    def main(self) -> AnySession:
         """The game that the save is about."""
-        return self.parked or self.sitting
+        return self.parked or self.session
 
     @property
     def worth_keeping(self) -> bool:
@@ -61,41 +63,39 @@ class Host:
         return main.under_way or (main.resumable and bool(main.match) and main is not self._unasked)
 
     def keep(self) -> None:
-        self.saves.keep(Save(self.sitting, self.parked))
+        self.saves.keep(Save(self.session, self.parked))
 
-    def seat(self, sitting: Sitting, parked: Sitting | None = None) -> None:
-        self.sitting, self.parked = sitting, parked
+    def seat(self, session: AnySession, parked: AnySession | None = None) -> None:
+        self.session, self.parked = session, parked
         self.keep()
 
-    def new_game(
-        self, rules: str, options: Collection[str], opponents: tuple[str, ...], *, match: bool
-    ) -> None:
+    def new_game(self, variant: Variant, opponents: tuple[str, ...], *, match: bool) -> None:
         """It replaces the save of its own game. The other game's stays."""
-        if rules != self.sitting.rules:
+        if variant.game != self.session.game_name:
             self._leave()
-            self.saves.claim(rules, *self.saves.others(rules)[:1])
-        self.seat(Sitting.begin(self._dealt(rules, options, match=match), opponents))
+            self.saves.claim(variant.game, *self.saves.others(variant.game)[:1])
+        self.seat(begin(self._dealt(variant, match), opponents))
 
     def go_on(self) -> None:
         """What naturally follows a finished hand."""
-        ended, match = self.sitting, self.sitting.match
+        ended, match = self.session, self.session.match
         if self.parked:
             self.seat(self.parked)
         elif match is None or match.over:
-            self.new_game(ended.rules, ended.game.options, ended.opponents, match=bool(match))
+            self.new_game(ended.game.variant, ended.opponents, match=bool(match))
         else:
             match.next_hand()
-            self.seat(Sitting.begin(match, ended.opponents))
+            self.seat(begin(match, ended.opponents))
 
     def practise(self, position: AnyGame) -> None:
         """Play on from a position of the hand that has just ended."""
-        ended = self.sitting
+        ended = self.session
         self.seat(ended.again_from(position), self.parked or (ended if ended.resumable else None))
 
-    def switch_save(self, rules: str) -> None:
-        if rules != self.sitting.rules:
+    def switch_save(self, game_name: str) -> None:
+        if game_name != self.session.game_name:
             self._leave()
-        if saved := self.saves.switch(rules):
+        if saved := self.saves.switch(game_name):
             self._resume(saved)
         else:
             self.keep()
@@ -104,27 +104,21 @@ class Host:
         if not (self.worth_keeping or self.parked):
             self.saves.forget()
 
-    def _dealt(self, rules: str, options: Collection[str], *, match: bool) -> AnyGame | AnyMatch:
-        chosen: dict[str, Any] = dict.fromkeys(options, True)
+    def _dealt(self, variant: Variant, match: bool | None = None) -> AnyGame | AnyMatch:
+        ruleset, pages = get_ruleset(variant.game), GAMES[variant.game].pages
+        if not (pages.starts_with_a_match if match is None else match):
+            return ruleset.game_class(**variant.options)
         settings = self._settings()
-        if not match:
-            return get_ruleset(rules).game_class(**chosen)
-        if rules == "101":
-            return okey101.Match(hands=settings.hands, **chosen)
-        return Match(
-            start=settings.starting_score,
-            show_indicator=settings.show_indicator,
-            coloured_okey=settings.coloured_okey,
-            **chosen,
-        )
+        chosen: dict[str, Any] = {k: getattr(settings, v) for k, v in pages.match_settings.items()}
+        return ruleset.match_class(None, game=None, **chosen, **variant.options)
 
     def _resume(self, saved: Save) -> None:
-        self.sitting, self.parked = saved
-        sittings = list(filter(None, saved))
-        specs = {spec for sitting in sittings for spec in sitting.opponents}
+        self.session, self.parked = saved
+        sessions = list(filter(None, saved))
+        specs = {spec for session in sessions for spec in session.opponents}
         seated = {spec: self._trusted(spec) for spec in sorted(specs)}
-        for sitting in sittings:
-            sitting.opponents = tuple(seated[spec] for spec in sitting.opponents)
+        for session in sessions:
+            session.opponents = tuple(seated[spec] for spec in session.opponents)
 
     def _trusted(self, spec: str) -> str:
         """A save may have come from anyone. Weights are data, but no code that it names is run."""
@@ -136,7 +130,7 @@ class Host:
             notice = Message("agent_replaced" if is_code else "agent_missing", name=spec)
         else:
             try:
-                self.bots.prepare(path := lasting(spec), self.sitting.rules)
+                self.bots.prepare(path := absolute_spec(spec), self.session.game_name)
                 return path
             except (ValueError, OSError) as error:
                 notice = Message("agent_unreadable", reason=error)
@@ -144,7 +138,7 @@ class Host:
         return STAND_IN
 
 
-def lasting(spec: str) -> str:
+def absolute_spec(spec: str) -> str:
     """A spec that will mean the same from another folder."""
     is_file = spec not in BUILT_IN and os.path.isfile(spec)  # noqa: PTH113
     return os.path.abspath(spec) if is_file else spec  # noqa: PTH100 (a link keeps its name)

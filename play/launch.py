@@ -1,27 +1,30 @@
 """From the command line's choices to the first screen."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pygame
 
 from agents.commands import PICTURE, claim
 from okey_env.files import replacing
 from okey_env.records import read_records
+from okey_env.rules.game import AnyGame
 from okey_env.rules.rulesets import get_ruleset
+from okey_env.rules.variant import Variant
 from play.app import App, Screen
-from play.host import Host, lasting
+from play.host import Host, absolute_spec
 from play.loop import Loop
 from play.screens.loading import LoadingScreen
 from play.screens.replay import ReplayScreen, WatchScreen
 from play.screens.table import TableScreen
 from play.session.bots import Bots
 from play.session.compiling import Compiler
-from play.session.warming import warm_up
 from play.storage.folder import Folder, default_folder
+from play.warmup import warm_up
 
 
 @dataclass(frozen=True)
@@ -31,37 +34,45 @@ class Request:
     language: str | None = None
     watch: bool = False
     replay: Path | None = None
-    rules: str | None = None
-    options: tuple[str, ...] = ()  # Such as "partners".
+    flags: Mapping[str, Any] = field(default_factory=dict)  # Those of `Variant.add_flags` given.
 
 
 def load(app: App, request: Request, compiler: Compiler | None = None) -> Callable[[], Screen]:
     """The slow part of starting, fit for a thread. Raises ValueError or OSError for bad input."""
+    compiler, flags = compiler or Compiler(), request.flags
     if request.replay is not None:
         records = read_records(request.replay)
         first = next(records)
-        warm_up(first.game.rules, Bots(compiler=compiler))
+        compiler.wait_for(first.game.rules, "table")
         return partial(ReplayScreen, app, chain([first], records))
     plain = request == Request(language=request.language)
-    rules = request.rules or (app.settings.game if plain else "classic")
-    options = dict.fromkeys(request.options, True)
-    opponents = request.opponents and tuple(map(lasting, request.opponents))
-    bots = Bots(opponents or (), rules, compiler)
-    warm_up(rules, bots)
+    variant = Variant.of(app.settings.game) if plain else Variant().with_flags(flags)
+    opponents = request.opponents and tuple(map(absolute_spec, request.opponents))
+    bots = Bots(opponents or (), variant.game, compiler)
+    compiler.wait_for(variant.game, "table")
     if request.watch:
         specs = opponents or (app.settings.opponents[0], *app.settings.opponents)
-        return partial(WatchScreen, app, bots, specs, request.seed, rules, **options)
-    game = None if request.seed is None else get_ruleset(rules).game_class(request.seed, **options)
-    host = Host(app.folder, lambda: app.settings, bots, game, opponents, rules, options)
-    playing = {"game": rules, **host.main.game.options}  # What New Game should offer first.
-    if any(getattr(app.settings, name) != value for name, value in playing.items()):
-        app.change(**playing)
+        return partial(WatchScreen, app, bots, specs, request.seed, variant)
+    game: AnyGame | Variant = variant
+    if request.seed is not None:
+        game = get_ruleset(variant.game).game_class(request.seed, **variant.options)
+    elif "rule" not in flags:
+        remembered = app.settings.variant(variant.game).house_rules
+        game = Variant.of(variant.game, **variant.options, **remembered)
+    host = Host(
+        app.folder, lambda: app.settings, bots, game, opponents, lambda v: v.with_flags(flags) == v
+    )
+    # New Game offers first what was asked for.
+    if app.settings.game != variant.game:
+        app.change(game=variant.game)
+    if not variant.options.items() <= app.settings.options.items():
+        app.choose(**variant.options)
     return partial(TableScreen, app, host)
 
 
 def play(request: Request, window: pygame.Window) -> None:
     app = App(Folder(default_folder()), request.language)
-    loading = partial(load, app, request, Compiler(active=True))
+    loading = partial(load, app, request, Compiler(warm_up))
     app.show(LoadingScreen(app, loading, lambda make: app.show(make())))
     Loop(app, window).run()
 

@@ -14,6 +14,7 @@ _LOST_POINTER = (
     pygame.WINDOWMINIMIZED,
     pygame.WINDOWHIDDEN,
 )
+_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 _ARROWS = ("left", "right", "up", "down")
 _OTHER_ALPHABETS = range(0x370, 0x110000)  # Unicode, from Greek on.
 _SAME_KEYS = {"enter": "return", "ı": "i"}
@@ -39,7 +40,8 @@ class Loop:
             self.step()
             time.sleep(max(0.001, FRAME_SECONDS - (time.monotonic() - began)))
 
-    def step(self) -> None:
+    def update(self) -> bool:
+        """Take in the events, and let time pass. True if something is moving."""
         for event in pygame.event.get():
             self._stale |= self._handle(event)
         changing = self.app.update()
@@ -48,7 +50,10 @@ class Loop:
         if self._typing != self.app.screen.typing:
             self._typing = self.app.screen.typing
             (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
-        surface = self.window.get_surface()
+        return changing
+
+    def step(self) -> None:
+        changing, surface = self.update(), self.window.get_surface()
         if self._stale or changing or surface.size != self.app.canvas.viewport.size:
             self.app.paint(surface)
             self.window.flip()
@@ -64,10 +69,10 @@ class Loop:
             return app.move(self._pixel(event))
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             app.running = False
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            app.press(self._pixel(event))
-        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
-            app.release(self._pixel(event))
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in _BUTTONS:
+            app.press(self._pixel(event), event.button == pygame.BUTTON_RIGHT)
+        elif event.type == pygame.MOUSEBUTTONUP and event.button in _BUTTONS:
+            app.release(self._pixel(event), event.button == pygame.BUTTON_RIGHT)
         elif event.type in _LOST_POINTER:
             app.let_go()
         elif event.type == pygame.KEYUP:
@@ -87,6 +92,8 @@ class Loop:
         repeated, self._held_key = name == self._held_key, name
         if repeated and name not in (*_ARROWS, "tab", "backspace"):
             return
+        if name == "z" and modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+            self.app.key("undo")
         if modifiers & (pygame.KMOD_CTRL | pygame.KMOD_LALT | pygame.KMOD_GUI) or "shift" in name:
             return
         shifted = modifiers & pygame.KMOD_SHIFT and name in (*_ARROWS, "tab")

@@ -9,10 +9,11 @@ import pygame
 from numpy.typing import NDArray
 
 from play.display import NoDisplayError, open_guest_window
+from play.games import table_of
 from play.geometry import STAGE
 from play.paint.canvas import Canvas
 from play.paint.table import paint_table
-from play.table.onlooker import still_scene
+from play.table.spectator import still_scene
 from play.table.views import SeatView
 from play.wording import Words
 
@@ -93,7 +94,7 @@ class Renderer:
             time.sleep(min(left, _POLL_SECONDS))
 
     def _paint(self, canvas: Canvas, view: SeatView) -> None:
-        paint_table(canvas, self._words, still_scene(view, self._words))
+        paint_table(canvas, self._words, still_scene(table_of(view.rules), view, self._words))
 
 
 def _close_with_pygame(renderer: Renderer) -> None:

@@ -11,7 +11,7 @@ pointer's arrow is drawn on afterwards. It needs no display, and leaves your sav
 import argparse
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -23,15 +23,17 @@ from okey_env import DECLARE, DRAW, TAKE, Game, Match, View, analyse, okey101
 from okey_env.rules.match import AnyMatch
 from play import launch
 from play.app import App
+from play.games import begin
+from play.games.classic.layout import LAYOUT as CLASSIC
 from play.geometry import SMALLEST_WINDOW, Point
 from play.jobs import running_jobs
 from play.loop import Loop
 from play.screens.table import TableScreen
 from play.session.bots import Bots
-from play.session.sitting import Sitting
+from play.session.hand_session import AnySession
 from play.storage.folder import Folder
 from play.storage.settings import MIXED
-from play.table.layout import CLASSIC, OWN_PILE, SOURCE_PILE
+from play.table.layout import OWN_PILE, SOURCE_PILE
 
 FRAME_SECONDS = 0.05
 ARROW = ((0, 0), (0, 21), (5, 16), (9, 25), (13, 23), (9, 15), (16, 15))
@@ -52,11 +54,12 @@ class Actor:
         self.table = table
         self.app.show(table)
         self._loop = Loop(self.app, pygame.Window("Okey", size))
+        self.picture()
         self._at: Point = BARE_FELT
         self.wait(1.5)
 
     def picture(self) -> Image.Image:
-        surface = self._loop.window.get_surface()
+        self.app.paint(surface := self._loop.window.get_surface())
         return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
 
     def wait(self, seconds: float = FRAME_SECONDS) -> None:
@@ -65,7 +68,7 @@ class Actor:
             self.now += seconds / frames
             for job in running_jobs():
                 job.join()
-            self._loop.step()
+            self._loop.update()
             if self.film is not None:
                 self.film.append(self.picture())
                 x, y = self.app.canvas.viewport.to_pixels(self._at)
@@ -99,30 +102,30 @@ class Actor:
 
     def sit_at(self, match: AnyMatch) -> None:
         host = self.table.host
-        self.app.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
+        self.app.start(lambda: host.seat(begin(match, host.session.opponents)))
         self.wait(2)
 
     def play(self, action: int) -> None:
-        sitting = self.table.sitting
+        session = self.table.session
         if action == DRAW:
             self.push("draw")
         elif action == DECLARE:
-            spare = sitting.rack.piece(analyse(sitting.hand, sitting.view.indicator).loose[0])
-            self.drag(slot(sitting.rack.slot_of(spare)), CLASSIC.indicator.box.centre)
+            spare = session.rack.piece(analyse(session.hand, session.view.indicator).loose[0])
+            self.drag(slot(session.rack.slot_of(spare)), CLASSIC.indicator.box.centre)
         elif action == TAKE:
             self.drag(CLASSIC.piles[SOURCE_PILE].centre, slot(FREE_SLOT))
         else:
-            tile = sitting.rack.tiles.index(sitting.view.tile_of(action))
+            tile = session.rack.tiles.index(session.view.tile_of(action))
             self.drag(slot(tile), CLASSIC.piles[OWN_PILE].centre)
         if action in (DRAW, TAKE):
             self.push("sort_melds")
 
-    def play_until(self, done: Callable[[Sitting], bool], player: Callable[[View], int]) -> None:
-        while not done(sitting := self.table.sitting):
-            if sitting.mover:
+    def play_until(self, done: Callable[[AnySession], bool], player: Callable[[View], int]) -> None:
+        while not done(session := self.table.session):
+            if session.mover:
                 self.wait(0.4)
-            elif isinstance(sitting.view, View):
-                self.play(player(sitting.view))
+            else:
+                self.play(player(session.view))
         self.wait(2)
 
 
@@ -186,38 +189,38 @@ def film_a_win(seed: int, path: Path) -> None:
     actor.app.start(lambda: None)
     actor.wait(1.4)
     actor.push("sort_melds")
-    actor.play_until(lambda sitting: sitting.over, coached)
+    actor.play_until(lambda session: session.over, coached)
     actor.wait(4.5)
     first, *rest = with_palette(actor.film)
     first.save(path, save_all=True, append_images=rest, duration=1000 * FRAME_SECONDS, loop=0)
 
 
-def take_stills(seed: int, folder: Path) -> None:
-    def save(name: str) -> None:
+def stills(seed: int) -> Iterator[tuple[str, Image.Image]]:
+    def still(name: str) -> tuple[str, Image.Image]:
         actor.reach(BARE_FELT)
         actor.wait(3)
-        with_palette([actor.picture()])[0].save(folder / f"{name}.png", optimize=True)
+        return name, actor.picture()
 
     busy = busy_match().to_data()
     for name, language in (("table", "en"), ("table-tr", "tr")):
         actor = Actor(seed, language, (1280, 800))
         actor.push("sort_melds")
-        actor.play_until(lambda sitting: len(sitting.moves) > 8 and sitting.may_draw, coached)
-        save(name)
+        actor.play_until(lambda session: len(session.moves) > 8 and session.may_draw, coached)
+        yield still(name)
         actor.sit_at(okey101.Match.from_data(busy))
         actor.push("draw", "sort_melds")
-        save(name.replace("table", "table-101"))
+        yield still(name.replace("table", "table-101"))
     actor = Actor(seed, "en")
     actor.sit_at(Match(seed=1))
     actor.push("sort_melds", "hint")
-    save("hint")
-    actor.play_until(lambda sitting: sitting.over, careless)
+    yield still("hint")
+    actor.play_until(lambda session: session.over, careless)
     for page in ("review", "all_tiles"):
         actor.push(page)
-        save(page.replace("_", "-"))
+        yield still(page.replace("_", "-"))
         actor.push("back")
     actor.push("replay", *["next"] * 20)
-    save("replay")
+    yield still("replay")
     match = okey101.Match(seed=3, hands=5)
     while len(match.hands) < 5:
         while match.game.outcome is None:
@@ -225,7 +228,7 @@ def take_stills(seed: int, folder: Path) -> None:
         match.next_hand()
     actor.sit_at(match)
     actor.push("score_sheet")
-    save("scoreboard")
+    yield still("scoreboard")
 
 
 def main() -> None:
@@ -239,7 +242,8 @@ def main() -> None:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     pygame.display.init()
     seed = short_win()
-    take_stills(seed, folder)
+    for name, picture in stills(seed):
+        with_palette([picture])[0].save(folder / f"{name}.png", optimize=True)
     film_a_win(seed, folder / "play.gif")
     print(f"Played deal no. {seed}. The pictures are in {folder}")
 

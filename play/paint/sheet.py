@@ -8,7 +8,8 @@ from play.geometry import Box
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.portraits import paint_portrait
-from play.scoring import Line
+from play.session.scores import Line
+from play.wording import signed
 
 PAPER = Box(80, 120, 720, 636)
 ROWS = 11
@@ -27,10 +28,6 @@ class Player(NamedTuple):
 
 def row_box(row: int) -> Box:
     return Box(PAPER.x, PAPER.y + _HEAD + _ROW * row, PAPER.w, _ROW)
-
-
-def signed(number: int) -> str:
-    return str(number).replace("-", "−")
 
 
 def paint_paper(canvas: Canvas, players: Sequence[Player], heading: str, total: str) -> None:

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from functools import partial
 
-from okey_env import View
 from play.geometry import Box
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.furniture import paint_furniture
 from play.paint.portraits import paint_portrait
 from play.paint.widgets import paint_mark, paint_pill
-from play.table.layout import LAYOUTS, OWN_PILE, SOURCE_PILE, Layout
+from play.table.layout import OWN_PILE, SOURCE_PILE, Layout
 from play.table.motion import Sprite
 from play.table.scene import Plate, Scene, chair_of, labelled_pile
-from play.wording import Words
+from play.wording import Words, signed
 
 _WIDE_PLATE = 220  # From here on, a plate has room for a large score.
 
 
 def paint_table(canvas: Canvas, words: Words, scene: Scene) -> None:
     """All but the tile in the player's hand, which goes on top of the buttons."""
-    view, layout = scene.view, LAYOUTS[scene.view.rules]
+    view, layout = scene.view, scene.layout
     canvas.layer("table", view.rules, partial(paint_furniture, canvas, layout))
     canvas.text(words(f"logo_{view.rules}"), Box(20, 8, 96, 40), 28, theme.GOLD, "left")
     room = Box(124, 10, 262 if scene.playing else 860, 40)
@@ -34,12 +33,13 @@ def paint_table(canvas: Canvas, words: Words, scene: Scene) -> None:
         tag = Box(layout.plates[2].x - 96, layout.plates[2].y + 10, 84, 26)
         canvas.slab(tag, 13, theme.CHAIR_COLOURS[2])
         canvas.text(words("partner"), tag.inset(4, 0), 15, theme.DARK)
-    for slots in scene.marks:
+    for slots, _ in scene.marks:
         paint_mark(canvas, layout.slot_pose(slots[0]), layout.slot_pose(slots[-1]))
     if scene.status:
         colour = theme.GOLD if scene.urgent else theme.CREAM
         paint_pill(canvas, scene.status, layout.status, 18, colour)
     _tiles(canvas, scene)
+    _figures(canvas, scene, layout)
     _stock_count(canvas, view.stock_size, layout)
     if scene.shout:
         chair, text = scene.shout
@@ -56,32 +56,33 @@ def paint_held(canvas: Canvas, sprites: Sequence[Sprite]) -> None:
             canvas.tile(sprite.face, sprite.pose)
 
 
-def paint_count(canvas: Canvas, button: Box, have: int, need: int, lit: bool) -> None:
-    """What the arranged melds or pairs come to, on the button that lays them."""
-    box = Box(button.x + 4, button.y + 8, button.w - 8, 38)
-    canvas.slab(box, 8, (6, 14, 18, 225))
-    colour = theme.GREEN if lit or 0 < need <= have else theme.CREAM
-    canvas.text(f"{have} / {need}" if need else str(have), box._replace(h=32), 20, colour)
-    if need and have:
-        bar = Box(box.x + 6, box.bottom - 7, (box.w - 12) * min(1, have / need), 3)
-        canvas.slab(bar, 1.5, theme.GREEN if have >= need else theme.GOLD)
-
-
 def _centre(canvas: Canvas, words: Words, scene: Scene, layout: Layout) -> None:
-    view, roomy = scene.view, not layout.meld_areas
     for key in ("stock", "indicator", "okey"):
         pose = getattr(layout, key)
-        label = Box.around((pose.x, layout.tray.y + (18 if roomy else 12)), pose.width * 1.7, 22)
-        canvas.text(words(key), label, 16 if roomy else 14, theme.MUTED)
-    canvas.tile(view.indicator, layout.indicator)
-    canvas.tile(view.okey, layout.okey)
-    if isinstance(view, View):
-        return
-    for chair, area in enumerate(layout.meld_areas):
-        if not view.opened[(view.seat + chair) % 4]:
-            mine = scene.playing and chair == 0
-            line = words("not_open_you" if mine else "not_open", name=scene.plates[chair].name)
-            canvas.text(line, area.inset(12), 16, theme.FAINT)
+        middle = (pose.x, layout.tray.y + 3 * layout.label_size - 30)
+        label = Box.around(middle, pose.width * 1.7, 22)
+        canvas.text(words(key), label, layout.label_size, theme.MUTED)
+    canvas.tile(scene.view.indicator, layout.indicator)
+    canvas.tile(scene.view.okey, layout.okey)
+    for area, note in zip(layout.meld_areas, scene.area_notes, strict=False):
+        if note:
+            canvas.text(note, area.inset(12), 16, theme.FAINT)
+
+
+def _figures(canvas: Canvas, scene: Scene, layout: Layout) -> None:
+    """What each marked meld is worth, and how many tiles each of the others holds."""
+    for slots, value in scene.marks:
+        if value is not None:
+            first, last = layout.slot_pose(slots[0]), layout.slot_pose(slots[-1])
+            pill = Box.around(((first.x + last.x) / 2, first.box.bottom + 5), 36, 19)
+            canvas.slab(pill, 9, theme.GREEN)
+            canvas.text(str(value), pill, 15, theme.DARK)
+    for rack, plate in list(zip(layout.racks, scene.plates, strict=True))[1:]:
+        if plate.tiles is not None:
+            badge = Box(rack.right - 30, rack.bottom - 28, 34, 26)
+            canvas.slab(badge, 13, canvas.look.shade(0.18))
+            canvas.ring(badge, 13, theme.PANEL_EDGE)
+            canvas.text(str(plate.tiles), badge, 16)
 
 
 def _tiles(canvas: Canvas, scene: Scene) -> None:
@@ -136,7 +137,7 @@ def _plate(canvas: Canvas, plate: Plate, box: Box, chair: int, to_move: bool) ->
             Box(box.right - 50, box.y, 38, box.h) if wide else Box(detail.right, detail.y, 42, 19)
         )
         gold = ink if to_move else theme.GOLD
-        canvas.text(str(plate.score).replace("-", "−"), score, 24 if wide else 14, gold, "right")
+        canvas.text(signed(plate.score or 0), score, 24 if wide else 14, gold, "right")
     if plate.penalty:
         badge = Box.around((face.centre[0], face.bottom - 7), 50, 19)
         canvas.slab(badge, 9, (190, 36, 30))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from play.buttons import Button
+from play.buttons import Button, Count
 from play.geometry import Box
 from play.paint import theme
 from play.paint.canvas import Canvas
@@ -32,17 +32,27 @@ def paint_button(
         canvas.slab(box, 11, (255, 255, 255, 34))
     if focused:
         canvas.ring(box.inset(-4), 14, theme.WHITE, 2.5)
-    label = box.inset(9, 2)
+    label = box.inset(9 if box.w > 60 else 4, 2)
     size = 17 if button.style == "quiet" else 22 if button.style == "primary" else 19
-    if button.tiles or button.sign:
+    if button.tiles or button.sign or button.counter:
         picture = Box.around((box.centre[0], box.y + 31), box.w, 40)
         paint_groups(canvas, [button.tiles], picture, 26, centred=True)
         label, size = Box(label.x, box.bottom - 48, label.w, 44), 17
-    if button.sign.strip():
+    if button.counter:
+        _paint_count(canvas, Box(box.x + 4, box.y + 8, box.w - 8, 38), button.counter)
+    if button.sign:
         disc = Box.around(picture.centre, 40, 40)
         canvas.slab(disc, 20, ink)
         canvas.text(button.sign, disc, 26, bottom)
     canvas.text(button.label, label, size, ink)
+
+
+def _paint_count(canvas: Canvas, box: Box, count: Count) -> None:
+    canvas.slab(box, 8, (6, 14, 18, 225))
+    canvas.text(count.text, box._replace(h=32), 20, theme.GREEN if count.enough else theme.CREAM)
+    if count.share:
+        bar = Box(box.x + 6, box.bottom - 7, (box.w - 12) * count.share, 3)
+        canvas.slab(bar, 1.5, theme.GREEN if count.enough else theme.GOLD)
 
 
 def paint_panel(canvas: Canvas, box: Box) -> None:

@@ -28,7 +28,7 @@ class Page(Screen):
         canvas.text(self.app.words(self.title), Box(80, 42, 320, 50), 32, theme.GOLD, "left")
 
     def buttons(self) -> list[Button]:
-        buttons, width = [], 190 if len(self.tabs) < 4 else 160
+        buttons, width = [], min(190, 640 / max(1, len(self.tabs)))
         for tab, key in enumerate(self.tabs):
             box = Box(1048 - width * (len(self.tabs) - tab), 44, width - 8, 44)
             style = "chosen" if tab == self.tab else "plain"

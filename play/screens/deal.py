@@ -3,17 +3,15 @@
 from itertools import chain
 from typing import NamedTuple
 
-from okey_env import View
-from okey_env.okey101 import best_opening
 from okey_env.rules.game import AnyGame
 from play.app import App
+from play.games import GAMES, table_of
 from play.geometry import Box
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.portraits import paint_portrait
 from play.paint.widgets import paint_groups, paint_mark
 from play.screens.base import Page
-from play.table.arranging import analysed, grouped
 from play.table.layout import CHAIRS, Pose
 from play.table.rack import Groups
 from play.table.scene import rack_face
@@ -26,21 +24,13 @@ _STOCK_COLUMNS = 24
 class _Holding(NamedTuple):
     melds: Groups
     loose: list[str]
-    laid: Groups  # On the table, in 101.
+    laid: Groups  # On the table.
     standing: Message
 
 
 def _holding(view: SeatView) -> _Holding:
-    melds, loose = grouped(view) if view.hand else ((), ())
-    laid: Groups = ()
-    if isinstance(view, View):
-        distance = analysed(view).distance
-        standing = Message("distance" if distance else "complete", distance=distance)
-    elif opened := view.opened[view.seat]:
-        laid = [meld.printed for meld in view.melds if meld.owner == view.seat]
-        standing = Message(f"opened_{opened}", size=view.openings[view.seat])
-    else:
-        standing = Message("melds_worth", value=best_opening(view.hand, view.indicator).value)
+    melds, loose = table_of(view.rules).grouped(view)
+    standing, laid = GAMES[view.rules].scoring.holding(view)
     return _Holding(melds, list(chain(*loose)), laid, standing)
 
 
@@ -62,7 +52,7 @@ class DealPage(Page):
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
         words, game, view = self.app.words, self._positions[self.tab], self._view
-        pitch = 92 if game.rules == "classic" else 110  # The shorter stock of 101 leaves room.
+        pitch = 92 if len(self._positions[1].stock) > _STOCK_COLUMNS else 110
         for chair, holding in enumerate(self._holdings[self.tab]):
             self._paint_holding(
                 canvas, Box(80, 118 + pitch * chair, 1020, pitch - 8), chair, holding
@@ -79,8 +69,7 @@ class DealPage(Page):
         number = words("deal_unnumbered" if game.seed is None else "deal_number", seed=game.seed)
         canvas.text(number, Box(80, 686, 1120, 34), 22, theme.GOLD, "left")
         if game.seed is not None:
-            flags = [f"--game {game.rules}"] * (game.rules != "classic")
-            flags += [f"--seed {game.seed}", *(f"--{option}" for option in game.options)]
+            flags = [*game.variant.flags(), f"--seed {game.seed}"]
             fair = words("deal_fair_opener" if self._seat else "deal_fair", flags=" ".join(flags))
             canvas.text(fair, Box(80, 720, 1120, 46), 17, theme.MUTED, "left")
 

@@ -10,6 +10,7 @@ from play.paint import theme
 from play.paint.canvas import Canvas
 from play.screens.base import Dialog
 from play.table.layout import Pose
+from play.wording import Message
 
 
 class ThrowDialog(Dialog):
@@ -18,10 +19,10 @@ class ThrowDialog(Dialog):
     panel = Box(290, 200, 700, 290)
 
     def __init__(
-        self, app: App, doubt: str, face: str, answers: Mapping[str, Callable[[], None]]
+        self, app: App, why: Message, face: str, answers: Mapping[str, Callable[[], None]]
     ) -> None:
         super().__init__(app)
-        self._doubt, self._face, self._answers = doubt, face, answers
+        self._why, self._face, self._answers = why, face, answers
         self.first_focus = self._chosen = next(iter(answers))
 
     def buttons(self) -> list[Button]:
@@ -55,6 +56,7 @@ class ThrowDialog(Dialog):
         super().paint(canvas)
         words = self.app.words
         canvas.tile(self._face, Pose(382, 300, 86))
-        canvas.text(words(self._doubt), Box(456, 226, 506, 46), 30, theme.GOLD, "left")
-        canvas.text(words(f"{self._doubt}_why"), Box(456, 276, 506, 78), 20, theme.CREAM, "left")
+        canvas.text(words.say(self._why), Box(456, 226, 506, 46), 30, theme.GOLD, "left")
+        why = words(f"{self._why.key}_why", **self._why.values)
+        canvas.text(why, Box(456, 276, 506, 78), 20, theme.CREAM, "left")
         canvas.text(words("question_note"), Box(456, 358, 506, 26), 15, theme.MUTED, "left")

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 from okey_env.records import Record
+from okey_env.rules.variant import Variant
 from play.app import App, Screen
 from play.buttons import Button
 from play.geometry import Box
 from play.paint.canvas import Canvas
 from play.paint.table import paint_table
+from play.playback import Playback, Watching
 from play.screens.settings import SettingsPage
 from play.session.bots import Bots
-from play.session.playback import Playback, Watching
 from play.storage.settings import SECONDS_PER_MOVE
-from play.table.arranging import finished_groups
 from play.table.motion import Motion
-from play.table.narration import ending_lines, last_move_line, sound_of
-from play.table.onlooker import in_play
+from play.table.narration import last_move_line, sound_of
 from play.table.scene import Plate, Scene, by_chair, chair_names
 
 
@@ -37,10 +35,10 @@ class ReplayScreen(Screen):
         if self._shown == (number, move):
             return False
         if playback.number != number:
-            self.motion = Motion(playback.spread.layout.stock)
+            self.motion = Motion(playback.tableau.layout.stock)
         elif playback.playing:
-            self.app.sound("finish" if playback.outcome else sound_of(playback.spread.view))
-        self.motion.follow(playback.spread.sprites(), self.app.clock())
+            self.app.sound("finish" if playback.outcome else sound_of(playback.tableau.view))
+        self.motion.follow(playback.tableau.sprites(), self.app.clock())
         return True
 
     def _step_to(self, move: int) -> None:
@@ -51,10 +49,9 @@ class ReplayScreen(Screen):
         self.playback.playing = not self.playback.playing
 
     def buttons(self) -> list[Button]:
-        app, playback, layout = self.app, self.playback, self.playback.spread.layout
+        app, playback, layout = self.app, self.playback, self.playback.tableau.layout
         move, last = playback.move, playback.last_move
-        main = Box.around(layout.main_button.centre, 184, layout.main_button.h)
-        main = main._replace(x=780) if layout.meld_areas else main
+        main = layout.play_button
         label = app.words("pause" if playback.playing else "play")
         buttons = [Button("play", main, label, self._toggle, "primary", ("space",))]
         for name, x, sign, goal, key in (
@@ -99,22 +96,28 @@ class ReplayScreen(Screen):
 
     def paint(self, canvas: Canvas) -> None:
         app, words, playback = self.app, self.app.words, self.playback
-        view, outcome, own = playback.spread.view, playback.outcome, playback.own
+        view, outcome, own = playback.tableau.view, playback.outcome, playback.own
         names = app.names() if own else chair_names(words, playing=False)
         portraits = app.settings.portraits if own else ("robot",) * 4
         levels = map(words.agent, by_chair(playback.players, playback.seat))
         status = last_move_line(view, names, words, own)
         if outcome:
-            status = " · ".join(ending_lines(outcome, view, names, words, own))
+            status = " · ".join(playback.table.ending(outcome, view, names, words, own))
         seed = [] if playback.seed is None else [words("deal_number", seed=playback.seed)]
         scene = Scene(
             view,
-            in_play(list(map(Plate, names, levels, portraits)), view, words),
+            playback.table.layout,
+            playback.table.plates(list(map(Plate, names, levels, portraits)), view, words),
             self.motion.sprites(app.clock()),
+            area_notes=playback.table.area_notes(view, names, words, own),
             status=status,
             urgent=outcome is not None,
-            caption="  ·  ".join(self.caption() + seed),
-            marks=finished_groups(playback.spread.rack, view) if app.settings.meld_marks else (),
+            caption="  ·  ".join(
+                self.caption() + seed + words.options(playback.variant, "caption_")
+            ),
+            marks=playback.table.marks(playback.tableau.rack, view)
+            if app.settings.meld_marks
+            else (),
             playing=False,
             may_take=view.offered is not None,
         )
@@ -123,15 +126,9 @@ class ReplayScreen(Screen):
 
 class WatchScreen(ReplayScreen):
     def __init__(
-        self,
-        app: App,
-        bots: Bots,
-        specs: Sequence[str],
-        seed: int | None,
-        rules: str = "classic",
-        **options: Any,
+        self, app: App, bots: Bots, specs: Sequence[str], seed: int | None, variant: Variant
     ) -> None:
-        super().__init__(app, Watching(bots, specs, seed, rules, **options))
+        super().__init__(app, Watching(bots, specs, seed, variant))
 
     def caption(self) -> list[str]:
         words = self.app.words

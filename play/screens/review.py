@@ -18,7 +18,6 @@ from play.paint.graph import paint_race
 from play.paint.portraits import paint_portrait
 from play.paint.widgets import paint_groups
 from play.screens.base import Page
-from play.table.arranging import grouped
 from play.table.scene import by_chair, rack_face
 from play.wording import Message
 
@@ -41,7 +40,7 @@ class ReviewPage(Page):
         self._latest: Review | None = None
         self._working = self._wanted = True
         self._slow, self._judged_at = False, app.clock()
-        self._job = Job(partial(self._work, host.sitting.game.clone(), host.sitting.seat))
+        self._job = Job(partial(self._work, host.session.game.clone(), host.session.seat))
 
     def _work(self, game: AnyGame, seat: int) -> None:
         self._host.bots.compiler.wait_for(game.rules, "review")
@@ -138,7 +137,7 @@ class ReviewPage(Page):
         canvas.text(title, Box(left, card.y + 12, 86, 34), 20, theme.GOLD, "left")
         cost = say_cost(mistake, words.language)
         canvas.text(cost, Box(left + 92, card.y + 8, 354, 42), 17, theme.CORAL, "left")
-        melds, loose = grouped(view)
+        melds, loose = self._host.session.table.grouped(view)
         groups = [*melds, list(chain(*loose)), [view.offered] if view.offered else []]
         faces = [[rack_face(tile, view) for tile in group] for group in groups]
         poses = paint_groups(canvas, faces, Box(left, card.y + 56, card.w - 32, 60), 38)

@@ -3,19 +3,20 @@
 from collections.abc import Hashable
 from functools import partial
 
-from okey_env import Match, okey101
 from play.app import App
 from play.buttons import Button
+from play.games import GAMES
 from play.geometry import Box, Point
 from play.host import Host
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.confetti import CONFETTI_SECONDS, paint_confetti
 from play.paint.portraits import Mood, paint_portrait
-from play.paint.sheet import ROWS, Player, paint_line, paint_paper, paint_podium, row_box, signed
-from play.scoring import Line, score_lines
+from play.paint.sheet import ROWS, Player, paint_line, paint_paper, paint_podium, row_box
 from play.screens.base import Page
 from play.screens.new_game import NewGameDialog
+from play.session.scores import Line
+from play.wording import signed
 
 _CARD = Box(816, 120, 384, 636)
 _PODIUM_ORDER = (2, 0, 1, 3)  # The winner in the middle, between the second and the third.
@@ -26,8 +27,9 @@ class ScoreSheet(Page):
 
     def __init__(self, app: App, host: Host) -> None:
         super().__init__(app)
-        self._host, self._sitting = host, host.main
-        self._winners = self._sitting.match.winners if self._sitting.match else ()
+        self._host, self._session = host, host.main
+        self._winners = self._session.match.winners if self._session.match else ()
+        self._game = GAMES[self._session.game_name]
         self._since = app.clock()
         self._worded: tuple[str, list[Line]] = ("", [])
         settled = [i for i, line in enumerate(self.lines) if None not in line.changes]
@@ -42,7 +44,8 @@ class ScoreSheet(Page):
     def lines(self) -> list[Line]:
         words = self.app.words
         if self._worded[0] != words.language:
-            self._worded = words.language, score_lines(self._sitting, self.app.names(), words)
+            lines = self._game.scoring.lines(self._session, self.app.names(), words)
+            self._worded = words.language, lines
         return self._worded[1]
 
     @property
@@ -55,11 +58,11 @@ class ScoreSheet(Page):
     def buttons(self) -> list[Button]:
         app, buttons = self.app, []
         if self._on_podium:
-            again, other = Box(330, 696, 620, 56).columns(2, 16)
+            again, other = Box(250, 696, 780, 56).columns(2, 16)
             rematch = partial(app.start, self._host.go_on)
             buttons = [
                 self.button("new_match", again, rematch, style="primary", keys=("return",)),
-                self.button("new_game", other, self._new_game, keys=("n",)),
+                self.button("other_game", other, self._new_game, keys=("n",)),
             ]
         elif len(self.lines) > 1:
             for name, sign, step, x in (("up", "▲", -1, 1096), ("down", "▼", 1, 1144)):
@@ -88,7 +91,7 @@ class ScoreSheet(Page):
             self._chosen, self._top = hand, min(hand, max(self._top, hand - ROWS + 1))
 
     def _players(self) -> list[Player]:
-        match, portraits = self._sitting.match, self.app.settings.portraits
+        match, portraits = self._session.match, self.app.settings.portraits
         totals = match.scores if match else [change or 0 for change in self.lines[0].changes]
         best = (match.best if match else min)(totals)
         apart = len(set(totals)) > 1
@@ -99,13 +102,13 @@ class ScoreSheet(Page):
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
-        words, sitting = self.app.words, self._sitting
+        words, session = self.app.words, self._session
         if not self.lines:
             canvas.text(words("no_sheet"), self.PANEL.inset(240, 200), 24, theme.MUTED)
         elif self._on_podium:
             self._paint_ending(canvas)
         else:
-            total = "side_total" if sitting.game.partners and sitting.match else "total"
+            total = "side_total" if session.game.partners and session.match else "total"
             paint_paper(canvas, self._players(), self._heading(), words(total))
             for row, line in enumerate(self.lines[self._top : self._top + ROWS]):
                 hand = self._top + row
@@ -113,13 +116,9 @@ class ScoreSheet(Page):
             self._paint_reasons(canvas, self.lines[self._chosen])
 
     def _heading(self) -> str:
-        words, match = self.app.words, self._sitting.match
-        parts = [words("single_hand")]
-        if isinstance(match, okey101.Match):
-            parts = [words("sheet_hands", count=match.length)]
-        elif isinstance(match, Match):
-            parts = [words("sheet_start", start=match.start)]
-        return " · ".join([*parts, *map(words, self._sitting.game.options)])
+        words, match = self.app.words, self._session.match
+        length = words.say(self._game.scoring.heading(match)) if match else words("single_hand")
+        return " · ".join([length, *words.options(self._session.game.variant)])
 
     def _paint_reasons(self, canvas: Canvas, line: Line) -> None:
         words, left, width = self.app.words, _CARD.x + 18, _CARD.w - 36
@@ -140,15 +139,18 @@ class ScoreSheet(Page):
             canvas.text(name, head._replace(w=190), 18, theme.CHAIR_COLOURS[chair], "left")
             if (change := line.changes[chair]) is not None:
                 canvas.text(signed(change), head, 22, align="right")
+            pitch, size = (23, 16) if len(line.reasons[chair]) < 3 else (16.5, 13)
             for i, reason in enumerate(line.reasons[chair]):
-                box = head._replace(y=head.bottom + 23 * i, h=23)
-                canvas.text(reason, box, 16, theme.CREAM, "left")
-        rule = words(f"sheet_rule_{self._sitting.rules}")
-        canvas.text(rule, Box(left, 674, width, 76), 15, theme.MUTED, "left")
+                box = head._replace(y=head.bottom + pitch * i, h=pitch)
+                canvas.text(reason, box, size, theme.CREAM, "left")
+        variant = self._session.game.variant
+        rule = words(f"sheet_rule_{variant.game}", **self._game.pages.help(variant).facts)
+        told = " · ".join(words.house_rule(*each) for each in variant.house_rules.items())
+        canvas.text(told or rule, Box(left, 674, width, 76), 15, theme.MUTED, "left")
 
     def _paint_ending(self, canvas: Canvas) -> None:
         words, names, players = self.app.words, self.app.names(), self._players()
-        if self._winners == (0,) or (self._winners == (0, 2) and self._sitting.game.partners):
+        if self._winners == (0,) or (self._winners == (0, 2) and self._session.game.partners):
             title = words("match_yours" if len(self._winners) == 1 else "match_ours")
         else:
             winners = words.listed([names[chair] for chair in self._winners])
@@ -158,7 +160,7 @@ class ScoreSheet(Page):
         canvas.text(title, Box(80, 112, 1120, 64), 44, theme.GOLD)
         facts = [
             words.counted("hands_long", len(self.lines)),
-            *map(words, self._sitting.game.options),
+            *words.options(self._session.game.variant),
         ]
         canvas.text(" · ".join(facts), Box(80, 176, 1120, 30), 18, theme.MUTED)
         best = players[self._winners[0]].total

@@ -11,7 +11,7 @@ from play.paint.canvas import Canvas
 from play.paint.furniture import paint_swatch
 from play.paint.portraits import paint_portrait
 from play.screens.base import Page
-from play.screens.options import SWITCH, choice
+from play.screens.chips import SWITCH, choice
 from play.storage.settings import LONGEST_NAME, PORTRAITS, SECONDS_PER_MOVE
 from play.wording import LANGUAGES
 
@@ -24,10 +24,10 @@ _LANGUAGES: Mapping[object, str] = {
     code: f"language_{code or 'system'}" for code in (None, *LANGUAGES)
 }
 _LEFT = {"speed": _SPEEDS, "language": _LANGUAGES, "sound": SWITCH, "full_screen": SWITCH}
-_RIGHT = ("confirm", "meld_marks", "browse_piles", "shapes")
+_RIGHT = ("assisted", "confirm", "meld_marks", "browse_piles", "shapes")
 _ROWS = {
-    **{name: (Box(230, 522 + 60 * i, 402, 46), _LEFT[name]) for i, name in enumerate(_LEFT)},
-    **{name: (Box(1000, 522 + 60 * i, 200, 46), SWITCH) for i, name in enumerate(_RIGHT)},
+    **{name: (Box(230, 510 + 51 * i, 402, 43), _LEFT[name]) for i, name in enumerate(_LEFT)},
+    **{name: (Box(1000, 510 + 51 * i, 200, 43), SWITCH) for i, name in enumerate(_RIGHT)},
 }
 
 

@@ -1,36 +1,35 @@
 """The statistics page."""
 
+from dataclasses import replace
 from functools import partial
 
-from okey_env.rules.game import AnyGame
+from okey_env.rules.variant import GAME_NAMES, Variant
 from play.app import App
 from play.buttons import Button
+from play.games import GAMES
 from play.geometry import Box
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.screens.base import Page
-from play.screens.options import chips
+from play.screens.chips import chips
 from play.storage.results import OTHER
-from play.storage.settings import GAMES, LEVELS
-from play.storage.statistics import Statistics, Tally, counting
-from play.wording import Message
-
-_KINDS = {
-    "classic": ("melds", "pairs", "okey", "pairs_okey", "drawn"),
-    "101": ("melds", "pairs", "okey", "pairs_okey", "elden", "drawn"),
-}
+from play.storage.settings import LEVELS
+from play.storage.statistics import Statistics, Tally, start_count
+from play.wording import Message, signed
 
 
 class StatisticsPage(Page):
     title = "statistics"
-    tabs = tuple(f"game_{rules}" for rules in GAMES)
+    tabs = tuple(f"game_{name}" for name in GAME_NAMES)
 
-    def __init__(self, app: App, game: AnyGame) -> None:
+    def __init__(self, app: App, variant: Variant) -> None:
         """It opens on the way in which this game is played."""
         super().__init__(app)
-        self.tab = GAMES.index(game.rules)
-        self._partners = game.partners
-        self._job = counting(app.folder.path)
+        self.tab = GAME_NAMES.index(variant.game)
+        self._partners = variant.partners
+        self._only: dict[tuple[str, bool], Variant | None] = {}  # The rules that are picked out.
+        self._tallies: dict[object, tuple[Tally, list[Variant]]] = {}
+        self._job = start_count(app.folder.path)
         self.statistics: Statistics | None = None
 
     def update(self) -> bool:
@@ -42,34 +41,59 @@ class StatisticsPage(Page):
     def buttons(self) -> list[Button]:
         words, choose = self.app.words, partial(setattr, self, "_partners")
         labels = {False: words("alone"), True: words("partners")}
-        return (
-            chips("partners", Box(360, 44, 270, 44), labels, self._partners, choose)
-            + super().buttons()
-        )
+        buttons = chips("partners", Box(360, 44, 270, 44), labels, self._partners, choose)
+        if self.statistics and len(variants := self._counted(self.statistics)[1]) > 1:
+            cycle, only = [None, *variants], self._only.get(self._way)
+            following = {self._way: cycle[(cycle.index(only) + 1) % len(cycle)]}
+            label, step = f"{self._rules_line(only)} ›", partial(self._only.update, following)
+            buttons.append(
+                Button("rules", Box(864, 694, 336, 66), label, step, "quiet", repeats=True)
+            )
+        return buttons + super().buttons()
+
+    @property
+    def _way(self) -> tuple[str, bool]:
+        return GAME_NAMES[self.tab], self._partners
+
+    def _counted(self, statistics: Statistics) -> tuple[Tally, list[Variant]]:
+        key = *self._way, self._only.get(self._way)
+        if key not in self._tallies:
+            self._tallies[key] = statistics.tally(*key), statistics.variants(*self._way)
+        return self._tallies[key]
+
+    def _rules_line(self, variant: Variant | None) -> str:
+        words = self.app.words
+        if variant is None:
+            return words("all_rules")
+        switches = words.options(replace(variant, partners=False))[
+            : -bool(variant.house_rules) or None
+        ]
+        told = [*switches, *(words.house_rule(*rule) for rule in variant.house_rules.items())]
+        return " · ".join(told) or words("usual_rules")
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
-        words, rules = self.app.words, GAMES[self.tab]
+        words = self.app.words
         if self.statistics is None:
             canvas.text(words("thinking"), self.PANEL, 22, theme.MUTED)
             return
-        tally = self.statistics.tallies[rules, self._partners]
-        self._paint_figures(canvas, tally, rules)
+        tally = self._counted(self.statistics)[0]
+        self._paint_figures(canvas, tally)
         self._paint_levels(canvas, tally)
         canvas.text(words("by_finish"), Box(864, 294, 336, 36), 22, theme.GOLD, "left")
-        for i, kind in enumerate(_KINDS[rules]):
+        for i, kind in enumerate(GAMES[self._way[0]].pages.finishes):
             row = Box(864, 344 + 58 * i, 336, 48)
             canvas.slab(row, 10, theme.GLINT)
             canvas.text(words(f"kind_{kind}"), row._replace(x=880, w=220), 19, theme.CREAM, "left")
             canvas.text(str(tally.finishes[kind]), row._replace(x=1100, w=84), 22, align="right")
         note = words("statistics_note_partners" if self._partners else "statistics_note")
-        canvas.text(note, Box(80, 694, 1120, 28), 17, theme.MUTED, "left")
+        canvas.text(note, Box(80, 694, 770, 28), 16, theme.MUTED, "left")
         if causes := self.statistics.unreadable:
             name, why = causes[0]
             note = words.say(Message("unreadable_records", count=len(causes), name=name, why=why))
-            canvas.text(note, Box(80, 722, 1120, 46), 16, theme.CORAL, "left")
+            canvas.text(note, Box(80, 722, 770, 46), 15, theme.CORAL, "left")
 
-    def _paint_figures(self, canvas: Canvas, tally: Tally, rules: str) -> None:
+    def _paint_figures(self, canvas: Canvas, tally: Tally) -> None:
         hands = tally.hands.total()
         figures: dict[str, object] = {
             "hands_played": hands,
@@ -78,8 +102,8 @@ class StatisticsPage(Page):
             "streak": tally.streak,
             "best_streak": tally.best_streak,
         }
-        if rules == "101":
-            figures["mean_score"] = round(tally.score / hands) if hands else "–"
+        if tally.scores:
+            figures["mean_score"] = signed(round(sum(tally.scores) / hands))
         cards = Box(80, 126, 1120, 146).columns(len(figures), 14)
         for card, (key, figure) in zip(cards, figures.items(), strict=True):
             canvas.slab(card, 14, theme.GLINT)

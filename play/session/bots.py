@@ -29,22 +29,25 @@ class Bots:
     """Agents by spec and game, each made once. `specs` are made now, so that a bad one raises."""
 
     def __init__(
-        self, specs: Iterable[str] = (), rules: str = "classic", compiler: Compiler | None = None
+        self,
+        specs: Iterable[str] = (),
+        game_name: str = "classic",
+        compiler: Compiler | None = None,
     ) -> None:
         self.compiler = compiler or Compiler()
         self._agents: dict[tuple[str, str], Agent] = {}
         for spec in specs:
-            self.prepare(spec, rules)
+            self.prepare(spec, game_name)
 
-    def prepare(self, spec: str, rules: str) -> Agent:
-        if (spec, rules) not in self._agents:
-            self._agents[spec, rules] = make_agent(spec, game=rules)
-        return self._agents[spec, rules]
+    def prepare(self, spec: str, game_name: str) -> Agent:
+        if (spec, game_name) not in self._agents:
+            self._agents[spec, game_name] = make_agent(spec, game=game_name)
+        return self._agents[spec, game_name]
 
-    def rehearse(self, rules: str) -> None:
+    def precompile(self, game_name: str) -> None:
         """Have the opponents and the review compiled, while the player sorts their rack."""
-        if self.compiler.active:
-            Job(partial(self.compiler.wait_for, rules, "review"))
+        if self.compiler.warm_up:
+            Job(partial(self.compiler.wait_for, game_name, "review"))
 
     def choose(self, spec: str, view: SeatView) -> int:
         if spec in BUILT_IN and spec != STAND_IN:

@@ -7,48 +7,51 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import agents
-from okey_env.compiled import note
+from okey_env.compiled import run_if_cached
 
 Part = Literal["table", "opponents", "review"]
 PARTS: tuple[Part, ...] = ("table", "opponents", "review")  # Each builds on those before it.
-_AGENTS = Path(agents.__file__).parent
 
 
 class Compiler:
-    """Unless it is `active`, or if a child fails, code is compiled where it is first called."""
+    """`warm_up` calls all the kernels of one part of a game.
 
-    def __init__(self, *, active: bool = False) -> None:
-        self.active = active
+    Without it, or if a child fails, code is compiled where it is first called.
+    """
+
+    def __init__(self, warm_up: Callable[[str, Part], None] | None = None) -> None:
+        self.warm_up = warm_up
         self._locks: dict[tuple[str, Part], threading.Lock] = {}
         self._tried: set[tuple[str, Part]] = set()
 
-    def wait_for(self, rules: str, last: Part) -> None:
+    def wait_for(self, game_name: str, last: Part) -> None:
         """It may take a minute, so it is no call for the event loop."""
-        for part in PARTS[: PARTS.index(last) + 1] if self.active else ():
-            with self._locks.setdefault((rules, part), threading.Lock()):
-                if (rules, part) not in self._tried:
+        if self.warm_up is None:
+            return
+        for part in PARTS[: PARTS.index(last) + 1]:
+            with self._locks.setdefault((game_name, part), threading.Lock()):
+                work = partial(self.warm_up, game_name, part)
+                if (game_name, part) not in self._tried and not run_if_cached(work):
                     with suppress(OSError):
-                        _compile(rules, part)
-                    self._tried.add((rules, part))
+                        _run_child(game_name, part)
+                    work()
+                self._tried.add((game_name, part))
 
 
-def _compile(rules: str, part: Part) -> None:
-    done = note(f"window-{rules}-{part}", _AGENTS)
-    if done is None or done.exists():
-        return
-    paths = filter(None, (str(_AGENTS.parent), os.environ.get("PYTHONPATH")))
+def _run_child(game_name: str, part: Part) -> None:
+    paths = filter(None, (str(Path(agents.__file__).parents[1]), os.environ.get("PYTHONPATH")))
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", "play.session.warming", rules, part],
+        [sys.executable, "-P", "-m", "play.warmup", game_name, part],
         stdin=subprocess.PIPE,  # It closes when the window does, and the child then stops.
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
     ) as child:
-        if child.wait() == 0:
-            done.parent.mkdir(parents=True, exist_ok=True)
-            done.touch()
+        child.wait()

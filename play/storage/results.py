@@ -17,38 +17,42 @@ from okey_env import records
 from okey_env.errors import Refusal
 from okey_env.files import FormatError, field, read_json, versioned, write_atomically
 from okey_env.rules.record_format import FORMAT, LONGEST_HAND, VERSION
-from play.session.sitting import HUMAN, Sitting
+from okey_env.rules.variant import Variant
+from play.games import GAMES
+from play.session.hand_session import HUMAN, AnySession
 from play.storage.folder import cause
-from play.storage.settings import GAMES, LEVELS
+from play.storage.settings import LEVELS
+from play.table.scene import are_allies
 
 RECORDS, MATCHES = "records", "matches"
 MATCH, OTHER = "match", "other"
-INDEX = "statistics-1.gz"  # The number goes up whenever `Result` changes.
+INDEX = "statistics-2.gz"  # The number goes up whenever `Result` changes.
 _MATCH_FORMAT = "okey-match-result"
 
 
 class Result(NamedTuple):
     """A hand or a match, from the player's side."""
 
-    rules: str
-    partners: bool
+    variant: Variant
     level: str  # The opponents' common level, or OTHER.
     won: bool
     kind: str  # How the hand ended, or MATCH.
-    score: int = 0  # In a hand of 101.
+    score: int | None = None  # In a game whose hands score for every seat.
 
 
-def match_result(sitting: Sitting) -> dict[str, Any]:
+def match_result(session: AnySession) -> dict[str, Any]:
     """The stored form of a finished match. Its hands have records of their own."""
-    assert sitting.match is not None
+    assert session.match is not None
+    variant = session.match.variant
     return {
         "format": _MATCH_FORMAT,
-        "version": 1,
-        "rules": sitting.rules,
-        "partners": sitting.game.partners,
-        "players": [HUMAN, *sitting.opponents],
-        "scores": list(sitting.match.scores),
-        "winners": list(sitting.match.winners),
+        "version": 2 if variant.house_rules else 1,
+        "rules": session.game_name,
+        "partners": variant.partners,
+        **variant.to_data(),
+        "players": [HUMAN, *session.opponents],
+        "scores": list(session.match.scores),
+        "winners": list(session.match.winners),
     }
 
 
@@ -65,7 +69,7 @@ def read_results(home: Path) -> tuple[list[Result], list[tuple[str, Refusal]]]:
                 unreadable.append((f"{folder}/{entry.name}", cause(error, entry.path)))
     if rows.keys() != known.keys():
         with suppress(OSError):
-            write_atomically(home / INDEX, gzip.compress(json.dumps(rows).encode(), 1))
+            _write_index(home, rows)
     return list(filter(None, rows.values())), unreadable
 
 
@@ -75,19 +79,30 @@ def _files_in(folder: Path) -> Iterator[os.DirEntry[str]]:
         yield from sorted(found, key=lambda entry: entry.name)  # Names begin with the time.
 
 
+def _write_index(home: Path, rows: dict[str, Result | None]) -> None:
+    numbers: dict[Variant, int] = {}
+    stored = {
+        key: row and (numbers.setdefault(row.variant, len(numbers)), *row[1:])
+        for key, row in rows.items()
+    }
+    index = [[variant.keywords for variant in numbers], stored]
+    write_atomically(home / INDEX, gzip.compress(json.dumps(index).encode(), 1))
+
+
 def _read_index(home: Path) -> dict[str, Result | None]:
     """Damage shows in gzip's checksum, and means only that everything is read again."""
     try:
-        rows = json.loads(gzip.decompress((home / INDEX).read_bytes()))
-        return {key: row and Result(*row) for key, row in rows.items()}
-    except (OSError, EOFError, zlib.error, ValueError, TypeError, AttributeError):
+        keywords, rows = json.loads(gzip.decompress((home / INDEX).read_bytes()))
+        variants = [Variant.of(**each) for each in keywords]
+        return {key: row and Result(variants[row[0]], *row[1:]) for key, row in rows.items()}
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, AttributeError):
         return {}
 
 
 def _read(folder: str, path: str) -> Result | None:
     """None for what does not count: practice, other people's hands, unfinished ones."""
     if folder == MATCHES:
-        return _of_match(versioned(read_json(path), _MATCH_FORMAT))
+        return _of_match(versioned(read_json(path), _MATCH_FORMAT, 2))
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs as much as the read)
         content = file.read(LONGEST_HAND)
     try:
@@ -102,24 +117,24 @@ def _of_hand(data: dict[str, Any]) -> Result | None:
     if outcome is None or HUMAN not in players:
         return None
     seat, winner = players.index(HUMAN), outcome["winner"]
-    rules, partners, level = _company(data, seat)
-    won = winner is not None and (winner - seat) % (2 if partners else 4) == 0
-    score = int(outcome["scores"][seat]) if rules == "101" else 0
-    return Result(rules, partners, level, won, _kind(outcome), score)
+    variant, level = _company(data, seat)
+    score = GAMES[variant.game].scoring.recorded_score(outcome, seat)
+    return Result(variant, level, are_allies(seat, winner, variant.partners), _kind(outcome), score)
 
 
 def _of_match(data: dict[str, Any]) -> Result:
     return Result(*_company(data, 0), won=0 in field(data, "winners", list), kind=MATCH)
 
 
-def _company(data: dict[str, Any], seat: int) -> tuple[str, bool, str]:
-    rules, players = data.get("rules"), field(data, "players", list)
-    if rules not in GAMES or len(players) != 4:
+def _company(data: dict[str, Any], seat: int) -> tuple[Variant, str]:
+    game_name, players = data.get("rules"), field(data, "players", list)
+    if game_name not in tuple(GAMES) or len(players) != 4:
         raise FormatError(f'expected four "players", and "rules" from {", ".join(GAMES)}')
-    partners = data.get("partners") is True
-    level, *others = (players[(seat + place) % 4] for place in ((1, 3) if partners else (1, 2, 3)))
+    variant = Variant.from_data(str(game_name), data)
+    places = (1, 3) if variant.partners else (1, 2, 3)
+    level, *others = (players[(seat + place) % 4] for place in places)
     alike = level in LEVELS and all(other == level for other in others)
-    return rules, partners, level if alike else OTHER
+    return variant, level if alike else OTHER
 
 
 def _kind(outcome: dict[str, Any]) -> str:

@@ -5,14 +5,12 @@ from contextlib import ExitStack, suppress
 from itertools import chain, count
 
 from okey_env import records
-from play.session.sitting import Sitting
+from play.games import GAMES
+from play.session.hand_session import AnySession
 from play.storage.folder import Folder
 from play.storage.results import MATCHES, RECORDS, match_result
 from play.storage.save_format import Save
 from play.wording import Message
-
-# Each game has saves of its own: save.json, save-2.json, … and save101.json, save101-2.json, …
-_STEMS = {"classic": "save", "101": "save101"}
 
 
 class Saves:
@@ -20,14 +18,15 @@ class Saves:
         self.folder = folder
         self.name: str | None = None
         self._lock = ExitStack()
+        self._unwritten: dict[str, object] = {}  # Results that wait for room on the disk.
 
     @property
     def holds_the_first(self) -> bool:
-        return self.name in [_name(rules, 1) for rules in _STEMS]
+        return self.name in [_name(game_name, 1) for game_name in GAMES]
 
-    def resume(self, rules: str, wanted: Callable[[Save], bool] = bool) -> Save | None:
+    def resume(self, game_name: str, wanted: Callable[[Save], bool] = bool) -> Save | None:
         """The first wanted save of this game, unless another window has an earlier one open."""
-        for name in self._stored(rules):
+        for name in self._stored(game_name):
             if self._taken(name):
                 self.folder.notices.append(Message("second_window"))
                 break
@@ -35,20 +34,22 @@ class Saves:
                 return save
         return None
 
-    def others(self, rules: str) -> list[str]:
-        return [name for name in self._stored(rules) if name != self.name and not self._taken(name)]
+    def others(self, game_name: str) -> list[str]:
+        return [
+            name for name in self._stored(game_name) if name != self.name and not self._taken(name)
+        ]
 
-    def switch(self, rules: str) -> Save | None:
+    def switch(self, game_name: str) -> Save | None:
         """This game's next save, going round."""
-        others, stored = self.others(rules), self._stored(rules)
+        others, stored = self.others(game_name), self._stored(game_name)
         later = stored[stored.index(self.name) :] if self.name in stored else ()
         others.sort(key=lambda name: name not in later)
         return next(filter(None, map(self._open, others)), None)
 
-    def claim(self, rules: str, replaced: str | None = None) -> None:
+    def claim(self, game_name: str, replaced: str | None = None) -> None:
         """Take the save that is to be replaced, if it is free, or else a name that is unused."""
-        unused = (_name(rules, number) for number in count(1))
-        unused = (name for name in unused if name not in self._stored(rules))
+        unused = (_name(game_name, number) for number in count(1))
+        unused = (name for name in unused if name not in self._stored(game_name))
         for name in chain([replaced] if replaced else [], unused):
             with suppress(BlockingIOError):
                 self._hold(name, self.folder.lock(name))
@@ -56,7 +57,7 @@ class Saves:
 
     def keep(self, save: Save) -> None:
         """Store the game. Its save goes only after its results are safely written."""
-        recorded = self._record(save.sitting)
+        recorded = self._record(save.session)
         if recorded and not save.main.resumable:
             self.forget()
         elif self.name is not None:
@@ -69,19 +70,22 @@ class Saves:
     def close(self) -> None:
         self._hold(None, ExitStack())
 
-    def _record(self, sitting: Sitting) -> bool:
+    def _record(self, session: AnySession) -> bool:
         """False if a finished hand or match could not be written."""
         finished = {}
-        if sitting.game.outcome is not None:
-            finished[RECORDS] = records.to_data(sitting.game, sitting.players())
-        if sitting.match is not None and sitting.match.over:
-            finished[MATCHES] = match_result(sitting)
-        name = f"{sitting.name}.json"
-        return all(self.folder.write(f"{kind}/{name}", data) for kind, data in finished.items())
+        if session.game.outcome is not None:
+            finished[RECORDS] = records.to_data(session.game, session.players())
+        if session.match is not None and session.match.over:
+            finished[MATCHES] = match_result(session)
+        self._unwritten |= {f"{kind}/{session.name}.json": data for kind, data in finished.items()}
+        for name, data in list(self._unwritten.items()):
+            if self.folder.write(name, data):
+                del self._unwritten[name]
+        return not self._unwritten
 
-    def _stored(self, rules: str) -> list[str]:
-        extra = self.folder.names(f"{_STEMS[rules]}-*.json")
-        return [*self.folder.names(_name(rules, 1)), *sorted(extra, key=len)]
+    def _stored(self, game_name: str) -> list[str]:
+        extra = self.folder.names(f"{GAMES[game_name].save_stem}-*.json")
+        return [*self.folder.names(_name(game_name, 1)), *sorted(extra, key=len)]
 
     def _open(self, name: str, wanted: Callable[[Save], bool] = bool) -> Save | None:
         with suppress(BlockingIOError), self.folder.lock(name) as lock:
@@ -100,5 +104,7 @@ class Saves:
         self.name, self._lock = name, lock
 
 
-def _name(rules: str, number: int) -> str:
-    return f"{_STEMS[rules]}.json" if number == 1 else f"{_STEMS[rules]}-{number}.json"
+def _name(game_name: str, number: int) -> str:
+    """Each game has saves of its own, such as save.json, save-2.json and so on."""
+    stem = GAMES[game_name].save_stem
+    return f"{stem}.json" if number == 1 else f"{stem}-{number}.json"

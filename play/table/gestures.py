@@ -27,7 +27,7 @@ class Drop(NamedTuple):
 
 
 class Pointer:
-    """The left button or a finger. Points are in pixels, since jitter is."""
+    """One button of the mouse, or a finger. Points are in pixels, since jitter is."""
 
     def __init__(self) -> None:
         self.target: Hashable = None  # What is held down.

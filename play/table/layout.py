@@ -1,10 +1,10 @@
-"""Where things lie on the table of each game.
+"""Where things lie on a table. Each game has a `Layout` of its own.
 
 A chair is a place on the screen: 0 at the bottom, then counter-clockwise. It is not the engine's
 seat, which counts from whoever opened the hand. Each player throws to their right.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -13,7 +13,8 @@ from play.geometry import Box, Point
 TILE_ASPECT = 1.39
 CHAIRS = range(4)
 OWN_PILE, SOURCE_PILE = 0, 3
-_GAP = 0.36  # Between two groups, in tile widths.
+GAP = 0.36  # Between two groups, in tile widths.
+_ROWS_APART = 2  # Missing a meld's row counts this much more than missing its end.
 
 
 class Pose(NamedTuple):
@@ -35,11 +36,24 @@ class Place(NamedTuple):
     number: int = 0
 
 
+class LaidMeld(NamedTuple):
+    """A meld on the table: its tiles as a move writes them, and where each lies."""
+
+    tiles: Sequence[str]
+    poses: Sequence[Pose]
+
+    @property
+    def box(self) -> Box:
+        first, last = min(self.poses).box, max(self.poses).box
+        return first._replace(w=last.right - first.x).inset(-4, -2)
+
+
 @dataclass(frozen=True)
 class Layout:
     """Whatever comes in fours is by chair."""
 
     columns: int
+    most_held: int
     tile_width: float
     small_tile_width: float  # On the others' racks.
     racks: tuple[Box, ...]
@@ -53,6 +67,8 @@ class Layout:
     main_button: Box
     status: Box
     side_buttons: tuple[Box, ...]
+    play_button: Box  # A replay's.
+    label_size: float  # In the tray.
     meld_areas: tuple[Box, ...] = ()
 
     @property
@@ -88,64 +104,19 @@ class Layout:
         return None
 
 
-def _side_buttons(top: float, height: float) -> tuple[Box, ...]:
+def side_buttons(top: float, height: float) -> tuple[Box, ...]:
     return tuple(Box(x, y, 104, height) for x in (12, 1164) for y in (top, top + height + 10))
 
 
-CLASSIC = Layout(
-    columns=14,
-    tile_width=66,
-    small_tile_width=31,
-    racks=(
-        Box(126, 556, 1028, 234),
-        Box(954, 274, 314, 106),
-        Box(483, 114, 314, 106),
-        Box(12, 274, 314, 106),
-    ),
-    tiers=(2, 2, 2, 2),
-    plates=tuple(Box(x, y, 250, 46) for x, y in ((515, 500), (986, 220), (515, 60), (44, 220))),
-    piles=tuple(Box(x, y, 96, 120) for x, y in ((1020, 424), (1020, 84), (164, 84), (164, 424))),
-    tray=Box(466, 228, 348, 148),
-    stock=Pose(534, 317, 66),
-    indicator=Pose(644, 314, 66),
-    okey=Pose(760, 314, 48),
-    main_button=Box(540, 385, 200, 46),
-    status=Box(290, 438, 700, 54),
-    side_buttons=_side_buttons(560, 108),
-)
-OKEY101 = Layout(
-    columns=16,
-    tile_width=58,
-    small_tile_width=25,
-    racks=(
-        Box(126, 586, 1028, 206),
-        Box(1102, 262, 170, 164),
-        Box(490, 56, 600, 43),
-        Box(8, 262, 170, 164),
-    ),
-    tiers=(2, 4, 1, 4),
-    plates=(
-        Box(428, 534, 186, 44),
-        Box(1102, 208, 174, 44),
-        Box(286, 55, 196, 44),
-        Box(8, 208, 174, 44),
-    ),
-    piles=tuple(Box(x, y, 84, 104) for x, y in ((1145, 470), (1145, 86), (51, 86), (51, 470))),
-    tray=Box(184, 482, 234, 98),
-    stock=Pose(226, 543, 48),
-    indicator=Pose(308, 541, 48),
-    okey=Pose(383, 541, 36),
-    main_button=Box(622, 534, 126, 43),
-    status=Box(422, 480, 690, 52),
-    side_buttons=_side_buttons(588, 96),
-    meld_areas=(
-        Box(186, 372, 910, 106),
-        Box(643, 214, 453, 155),
-        Box(186, 105, 910, 106),
-        Box(186, 214, 453, 155),
-    ),
-)
-LAYOUTS = {"classic": CLASSIC, "101": OKEY101}
+def meld_near(melds: Mapping[int, Box], point: Point, reach: float) -> Place | None:
+    """The nearest within reach: a tile is often dropped just past the end that it extends."""
+    x, y = point
+    gaps = {
+        number: max(box.x - x, x - box.right, 0) + _ROWS_APART * max(box.y - y, y - box.bottom, 0)
+        for number, box in melds.items()
+    }
+    nearest = min(gaps, key=gaps.__getitem__, default=None)
+    return None if nearest is None or gaps[nearest] > reach else Place("meld", nearest)
 
 
 def flow(sizes: Sequence[int], loose: int, box: Box, rows: int, width: float) -> list[list[Pose]]:
@@ -165,7 +136,7 @@ def flow(sizes: Sequence[int], loose: int, box: Box, rows: int, width: float) ->
                     break
                 left, y = box.x + ends[row], box.y + box.h * (row + 0.5) / len(ends)
                 groups.append([Pose(left + (i + 0.5) * pitch, y, width) for i in range(size)])
-                ends[row] += (size + _GAP * (number < len(sizes))) * pitch
+                ends[row] += (size + GAP * (number < len(sizes))) * pitch
                 first_row = row
             else:
                 return groups

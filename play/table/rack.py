@@ -15,6 +15,13 @@ class Piece(NamedTuple):
     copy: int
 
 
+class Mark(NamedTuple):
+    """The green bar under touching tiles that count, and their worth where that matters."""
+
+    slots: list[int]
+    value: int | None = None
+
+
 @dataclass(frozen=True)
 class Rack:
     slots: tuple[Piece | None, ...]
@@ -31,7 +38,7 @@ class Rack:
     def laid_out(cls, groups: Groups, loose: Groups, columns: int) -> "Rack":
         """Groups with a gap after each and none split across rows, then the loose tiles.
 
-        Where there is no room for it all, the loose tiles close up first, and then the rest.
+        Where there is no room for it all, the loose tiles close up first, from the last on.
         """
         packed = list(chain(*loose))
         # Loose tiles that the lower row cannot hold follow the groups in the upper one.
@@ -39,8 +46,11 @@ class Rack:
             _in_rows([*groups, packed[:above]] if above else groups, [packed[above:]], columns)
             for above in range(len(packed) + 1)
         )
-        roomy = _in_rows(groups, loose, columns)
-        slots = roomy or next(filter(None, closed_up), [*chain(*groups), *packed])
+        spaced = (
+            _in_rows(groups, [*loose[:apart], list(chain(*loose[apart:]))], columns)
+            for apart in range(len(loose), -1, -1)
+        )
+        slots = next(filter(None, chain(spaced, closed_up)), [*chain(*groups), *packed])
         return cls.of([*slots, *[None] * (2 * columns - len(slots))])
 
     def copying(self, layout: "Rack") -> "Rack":
@@ -64,6 +74,9 @@ class Rack:
 
     def slot_of(self, piece: Piece) -> int:
         return self.slots.index(piece)
+
+    def at(self, slots: Iterable[int]) -> tuple[Piece, ...]:
+        return tuple(filter(None, (self.slots[slot] for slot in slots)))
 
     def groups(self) -> Iterator[list[int]]:
         """The slots of each stretch of touching tiles."""
@@ -122,7 +135,7 @@ def _in_rows(groups: Groups, loose: Groups, columns: int) -> list[str | None] | 
     # Loose tiles get the lower row to themselves, unless it is too short for them.
     needed = sum(len(group) + 1 for group in loose if group) - 1
     for group in filter(None, loose):
-        spills = not bottom and needed > columns and len(top) + len(group) <= columns
+        spills = len(bottom) + needed > columns and len(top) + len(group) <= columns
         (top if spills else bottom).extend([*group, None])
         needed -= len(group) + 1
     if len(bottom) > columns + 1:

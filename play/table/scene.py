@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from play.geometry import Box
-from play.table.layout import CHAIRS, SOURCE_PILE
+from play.table.layout import CHAIRS, SOURCE_PILE, Layout
 from play.table.motion import BLANK, Sprite
+from play.table.rack import Mark
 from play.table.views import SeatView, history_of
 from play.wording import Words
 
@@ -21,18 +22,21 @@ class Plate(NamedTuple):
     mood: Mood = "calm"
     score: int | None = None
     penalty: int = 0
+    tiles: int | None = None  # How many its rack holds, where that varies.
 
 
 @dataclass(frozen=True)
 class Scene:
     view: SeatView
+    layout: Layout
     plates: Sequence[Plate]  # By chair.
     sprites: Sequence[Sprite]
+    area_notes: Sequence[str] = ()  # By chair.
     status: str = ""
     urgent: bool = False
-    playing: bool = True  # False for an onlooker, who is not invited to move.
+    playing: bool = True  # False for a spectator, who is not invited to move.
     caption: str = ""
-    marks: Sequence[Sequence[int]] = ()  # Slots to underline.
+    marks: Sequence[Mark] = ()
     halted: bool = False  # A match can end in mid-hand, and then it is nobody's turn.
     may_take: bool = False
     may_throw: bool = False
@@ -66,6 +70,11 @@ def finish_kind(outcome: Any) -> str:
     if outcome.pairs:
         return "pairs_okey" if outcome.okey_finish else "pairs"
     return "okey" if outcome.okey_finish else "melds"
+
+
+def are_allies(one: int, other: int | None, partners: bool) -> bool:
+    """Whether two seats, or two chairs, are on one side."""
+    return other is not None and (one - other) % (2 if partners else 4) == 0
 
 
 def chair_names(words: Words, playing: bool = True) -> list[str]:

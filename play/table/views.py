@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from okey_env import View, okey101
-from okey_env.rules.classic.view import Event
-from okey_env.rules.okey101.view import Event as Event101
 
 SeatView = View | okey101.View
 
 
 @lru_cache(maxsize=8)
-def history_of(view: SeatView) -> Sequence[Event | Event101]:
+def history_of(view: SeatView) -> Sequence[Any]:
     return view.history
 
 

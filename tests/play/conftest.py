@@ -1,8 +1,11 @@
+from itertools import islice
 from random import Random
 
 import pygame
 import pytest
 from window_driver import Driver
+
+from agents.review import reviewing
 
 
 @pytest.fixture
@@ -22,3 +25,9 @@ def sit(monkeypatch):
     for driver in drivers:
         driver.close()
     pygame.display.quit()
+
+
+@pytest.fixture
+def short_reviews(monkeypatch):
+    """Reviews stop after their first verdict: these tests open many, and read none."""
+    monkeypatch.setattr("play.screens.review.reviewing", lambda *hand: islice(reviewing(*hand), 2))

@@ -23,10 +23,11 @@ def loser(sit, tmp_path):
 
 def tiles_painted(player, monkeypatch):
     faces = []
+    player.picture()  # A dialog paints the table beneath it only once.
     with monkeypatch.context() as patch:
         patch.setattr(Canvas, "tile", lambda _, face, pose: faces.append(face))
         player.labels()
-    return [player.sitting.view.okey if face == BLANK else face for face in faces]
+    return [player.session.view.okey if face == BLANK else face for face in faces]
 
 
 def test_all_tiles_shows_every_rack_the_stock_and_the_number(loser, monkeypatch):
@@ -65,7 +66,7 @@ def throw_what_is_needed_most(view):
 def test_the_review_lists_the_coachs_findings_and_plays_on_from_one(sit):
     loser = sit(seed=5)
     loser.play_out(throw_what_is_needed_most)
-    moves, racks = loser.game.moves, loser.sitting.racks
+    moves, racks = loser.game.moves, loser.session.racks
     loser.push("review")
     mistakes = loser.app.screen.review.mistakes
     assert len(mistakes) > 1
@@ -78,7 +79,7 @@ def test_the_review_lists_the_coachs_findings_and_plays_on_from_one(sit):
         loser.keys("l")
     loser.push("from_here:2")
     assert loser.game.moves == moves[: mistakes[1].move]
-    assert loser.sitting.rack == racks[mistakes[1].move]
+    assert loser.session.rack == racks[mistakes[1].move]
     assert "Practice hand" in loser.text()
     loser.check_table()
     loser.play(mistakes[1].better.action)
@@ -139,7 +140,7 @@ def test_all_tiles_of_101_are_on_a_rack_on_the_table_or_in_the_stock(sit, monkey
 def test_the_piles_page_shows_what_each_player_threw_and_took(sit, monkeypatch):
     player = sit(game=coached(3))
     player.keys("escape", "v")
-    view = player.sitting.view
+    view = player.session.view
     assert any(view.taken)
     rows = zip(view.piles, view.taken, strict=True)
     assert tiles_painted(player, monkeypatch) == [t for pile, took in rows for t in pile + took]

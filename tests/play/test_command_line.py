@@ -9,8 +9,9 @@ import pytest
 
 from okey_env import Game
 from okey_env.records import record_line
+from okey_env.rules.variant import Variant
 from play.__main__ import main
-from play.table.spread import Spread
+from play.table.tableau import Tableau
 
 ROOT = Path(__file__).parents[2]
 
@@ -65,11 +66,21 @@ def test_a_screenshot_never_overwrites_an_input(tmp_path, capsys, flag):
 
 @pytest.mark.parametrize("mode", [[], ["--seed", "7"], ["--watch"]])
 def test_the_rules_reach_the_table(tmp_path, monkeypatch, mode):
-    views, sprites = [], Spread.sprites
-    monkeypatch.setattr(Spread, "sprites", lambda it: views.append(it.view) or sprites(it))
-    flags = ["--game", "101", "--partners", "--rising", "--opponents", "easy", *mode]
+    views, sprites = [], Tableau.sprites
+    monkeypatch.setattr(Tableau, "sprites", lambda it: views.append(it.view) or sprites(it))
+    flags = [
+        "--game",
+        "101",
+        "--partners",
+        "--rising",
+        "--rule",
+        "opening=81",
+        "--opponents",
+        "easy",
+        *mode,
+    ]
     assert main([*flags, "--screenshot", str(tmp_path / "table.png")]) == 0
-    assert (views[-1].rules, views[-1].partners, views[-1].rising) == ("101", True, True)
+    assert views[-1].variant == Variant("101", partners=True, rising=True, opening=81)
 
 
 def test_a_mistyped_tile_in_a_record_is_refused_in_the_users_language(sit, tmp_path, capsys):
@@ -93,6 +104,10 @@ def test_a_mistyped_tile_in_a_record_is_refused_in_the_users_language(sit, tmp_p
         ("--game 102", "invalid choice"),
         ("--rising", "add --game 101"),
         ("--replay junk.txt --partners", "drop --partners"),
+        ("--rule opening=81", "no option 'opening': add --game 101"),
+        ("--game 101 --rule opening=50", "from 51 to 201"),
+        ("--game 101 --rule baraj=81", "unknown house rule 'baraj'"),
+        ("--replay junk.txt --rule swaps=any", "drop --rule"),
         ("--lang de", "invalid choice"),
         ("--opponents easy hard", "one spec or 3"),
         ("--opponents grandmaster", "unknown agent 'grandmaster'"),

@@ -14,8 +14,8 @@ from window_driver import (
 )
 
 from okey_env import DRAW, TAKE, Game
+from play.games.classic.layout import LAYOUT as CLASSIC
 from play.geometry import SMALLEST_WINDOW
-from play.table.layout import CLASSIC
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def assert_tile_returned(player, before):
     assert state(player) == before
     resting = {sprite.key: sprite for sprite in player.table.motion.sprites(player.now)}
     assert not any(sprite.held for sprite in resting.values())
-    for number, piece in player.sitting.rack.placed():
+    for number, piece in player.session.rack.placed():
         assert resting[0, piece].pose == CLASSIC.slot_pose(number)
 
 
@@ -156,9 +156,9 @@ def test_bots_move_during_a_drag(player):
 def test_the_hand_ends_during_a_drag(sit):
     position = Game(deal=dealt(SCATTERED).deal)
     player = sit(game=position, opponents=("hard",) * 3)
-    while not player.sitting.over:
+    while not player.session.over:
         player.keys("escape", "d", "right", "return")
-        player.lift(slot(next(player.sitting.rack.placed())[0]), OWN_PILE)
+        player.lift(slot(next(player.session.rack.placed())[0]), OWN_PILE)
         player.let_bots_play()
     before = state(player)
     player.release(OWN_PILE)
@@ -200,7 +200,7 @@ def test_a_drop_lands_on_each_slot(sit, size):
 
 @pytest.mark.parametrize(("source", "action"), [(STOCK, DRAW), (SOURCE, TAKE)])
 def test_a_dragged_tile_lands_where_it_is_dropped(drawer, source, action):
-    tile = drawer.game.stock[0] if action == DRAW else drawer.sitting.view.offered
+    tile = drawer.game.stock[0] if action == DRAW else drawer.session.view.offered
     drawer.drag(source, slot(3))
     assert drawer.game.moves[-1] == action
     assert drawer.rack[3] == tile

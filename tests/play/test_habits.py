@@ -17,8 +17,8 @@ from window_driver import (
 
 from okey_env import DRAW, TAKE, Deal, Game, Match, is_meld
 from okey_env.records import positions
-from play.table.arranging import finished_groups
-from play.table.layout import CLASSIC
+from play.games import begin, table_of
+from play.games.classic.layout import LAYOUT as CLASSIC
 from play.table.motion import BACK, BLANK
 from play.table.rack import Rack
 
@@ -37,7 +37,7 @@ def taker(sit, tmp_path):
     """Has just taken the last discard, into the last slot."""
     player = sit(tmp_path, game=dealt(SCATTERED))
     player.to_second_turn()
-    player.before = player.game.moves, player.rack, player.sitting.view.offered
+    player.before = player.game.moves, player.rack, player.session.view.offered
     player.drag(SOURCE, slot(27))
     return player
 
@@ -95,9 +95,9 @@ def test_the_centre_takes_no_other_tile(sit, tiles, reason):
 def test_throwing_a_win_away_asks_first(sit, keys, moves):
     player = sit(game=dealt(FINISHES["melds"]))
     player.click(player.at("K2"), times=3)
-    assert (player.screen, player.sitting.moves) == ("ThrowDialog", ())
+    assert (player.screen, player.session.moves) == ("ThrowDialog", ())
     player.keys(*keys.split())
-    assert (player.screen, player.sitting.moves) == ("TableScreen", moves)
+    assert (player.screen, player.session.moves) == ("TableScreen", moves)
 
 
 def test_throwing_an_okey_asks_first_unless_that_is_turned_off(sit):
@@ -105,10 +105,10 @@ def test_throwing_an_okey_asks_first_unless_that_is_turned_off(sit):
     player.drag(player.at("R9"), OWN_PILE)
     assert "That is the okey" in player.text()
     player.keys("return")
-    assert player.sitting.moves == ()
+    assert player.session.moves == ()
     player.app.change(confirm=False)
     player.drag(player.at("R9"), OWN_PILE)
-    assert player.sitting.moves == ("R9",)
+    assert player.session.moves == ("R9",)
 
 
 @pytest.mark.parametrize("how", ["drag", "click", "button", "key"])
@@ -121,7 +121,7 @@ def test_a_taken_tile_is_put_back_and_the_player_draws(taker, how):
     else:
         button = taker.button("put_back").box.centre
         taker.click(button, times=2) if how == "button" else taker.keys("backspace")
-    assert (taker.game.moves, taker.rack, taker.sitting.view.offered) == taker.before
+    assert (taker.game.moves, taker.rack, taker.session.view.offered) == taker.before
     taker.check_table()
     taker.push("draw")
     assert taker.game.moves == (*taker.before[0], DRAW)
@@ -131,7 +131,7 @@ def test_a_taken_tile_can_still_be_put_back_after_a_restart(taker, sit, tmp_path
     taker.close()
     player = sit(tmp_path)
     player.drag(slot(27), SOURCE)
-    assert (player.game.moves, player.rack, player.sitting.view.offered) == taker.before
+    assert (player.game.moves, player.rack, player.session.view.offered) == taker.before
 
 
 @pytest.mark.parametrize("how", ["double click", "own pile", "another tile"])
@@ -141,7 +141,7 @@ def test_a_take_is_followed_by_a_discard_as_ever(taker, how):
         taker.click(slot(27), times=2)
     else:
         taker.drag(*((slot(27), OWN_PILE) if how == "own pile" else (taker.at("K7"), SOURCE)))
-    assert taker.sitting.game.transcript[-2:] == ("take", thrown)
+    assert taker.session.game.transcript[-2:] == ("take", thrown)
 
 
 @pytest.mark.parametrize("goal", [OWN_PILE, CLASSIC.pile_label(0).centre])
@@ -150,9 +150,9 @@ def test_a_click_on_a_tile_and_one_on_the_pile_throw_it(sit, goal):
     player.to_second_turn()
     drawn = player.game.stock[0]
     player.push("draw")
-    player.click(slot(player.sitting.rack.slot_of(player.sitting.newest)))
+    player.click(slot(player.session.rack.slot_of(player.session.newest)))
     player.click(goal)
-    assert (player.screen, player.sitting.moves[-1]) == ("TableScreen", drawn)
+    assert (player.screen, player.session.moves[-1]) == ("TableScreen", drawn)
 
 
 def test_a_click_on_a_tile_and_one_on_an_empty_slot_move_it(sit):
@@ -169,7 +169,7 @@ def test_what_the_others_took_stays_face_up_on_their_racks(sit):
         player.to_second_turn()
         for chair in (1, 2, 3):
             faces = [s.face for s in resting(player) if s.key[:2] == ("hidden", chair)]
-            taken = player.sitting.view.taken[chair]
+            taken = player.session.view.taken[chair]
             assert faces == [BACK] * (14 - len(taken)) + list(taken)
             most = max(most, len(taken))
     assert most > 0
@@ -180,7 +180,7 @@ def test_a_winners_rack_shows_whole_melds_with_gaps_and_no_spare_tile(sit, kind)
     game = dealt(FINISHES[kind])
     game.play("declare")
     player = sit(seed=1)
-    player.app.start(lambda: player.table.host.seat(player.sitting.begin(game, ("easy",) * 3, 2)))
+    player.app.start(lambda: player.table.host.seat(begin(game, ("easy",) * 3, 2)))
     tiles = sorted(
         (s.pose.y, s.pose.x, s.pose.width, s.key[1].tile) for s in resting(player) if s.key[0] == 2
     )
@@ -221,7 +221,7 @@ def test_a_shown_indicator_that_ends_the_match_says_so(sit):
 def test_marks_follow_the_order_on_the_rack(rack, marks):
     tiles = [None if tile == "." else tile for tile in rack.split()]
     rack = Rack.of(tiles + [None] * (28 - len(tiles)))
-    assert len(finished_groups(rack, dealt(SCATTERED).view())) == marks
+    assert len(table_of("classic").marks(rack, dealt(SCATTERED).view())) == marks
 
 
 def test_practice_starts_from_the_players_own_arrangement(sit):
@@ -247,9 +247,9 @@ def test_the_players_own_replay_calls_them_by_name(sit):
 
 def test_the_last_throw_is_announced(sit):
     player = sit(game=Game(1), opponents=("window_driver:draw_and_throw",) * 3)
-    while player.sitting.view.stock_size:
+    while player.session.view.stock_size:
         assert "ends the hand" not in player.table.status()
-        player.play(draw_and_throw(player.sitting.view))
+        player.play(draw_and_throw(player.session.view))
         player.let_bots_play()
     assert "this throw ends the hand" in player.text()
 
@@ -262,7 +262,7 @@ def test_a_partners_finish_is_the_players_win(sit, sounds):
     player.to_second_turn()
     assert "Your partner wins!" in player.text()
     assert sounds[-1] == "win"
-    assert player.sitting.match.scores[0] == 20 > player.sitting.match.scores[1]
+    assert player.session.match.scores[0] == 20 > player.session.match.scores[1]
 
 
 def test_the_deal_a_take_and_a_finish_are_heard(sit, sounds):
@@ -277,4 +277,4 @@ def test_the_deal_a_take_and_a_finish_are_heard(sit, sounds):
 
 def test_no_screen_reaches_the_game_before_it_is_over(sit):
     with pytest.raises(RuntimeError, match="still being played"):
-        _ = sit(seed=1).sitting.ended
+        _ = sit(seed=1).session.ended

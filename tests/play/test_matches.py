@@ -4,14 +4,12 @@ import pytest
 from window_driver import FINISHES, MELDS, SCATTERED, dealt
 
 from okey_env import Game, Match
-from play.session.telling import Standing, news
-from play.wording import Words
 
 
 def test_a_match_takes_its_options_from_the_dialog(sit):
     player = sit()
     player.push("new_game", "less", "less", "show_indicator:off", "coloured_okey:on", "start_match")
-    match = player.sitting.match
+    match = player.session.match
     assert (match.scores, match.show_indicator, match.coloured_okey) == ((18,) * 4, False, True)
     assert "Match, hand 1" in player.text()
 
@@ -21,18 +19,18 @@ def test_a_match_is_played_to_its_end_across_restarts(sit, tmp_path):
     player.sit_at(Match(seed=1, start=5))
     hands = 0
     while True:
-        assert player.sitting.seat == -hands % 4
+        assert player.session.seat == -hands % 4
         player.play_out()
         hands += 1
         player.wait(3)  # The scores count down.
-        scores = player.sitting.match.scores
+        scores = player.session.match.scores
         assert set(map(str, scores)) <= set(player.text().splitlines())
         if min(scores) <= 0:
             break
         player.close()
         player = sit(tmp_path)
         assert f"Scores after hand {hands}" in player.text()
-        assert player.sitting.match.scores == scores
+        assert player.session.match.scores == scores
         player.push("next_hand")
     assert hands > 1
     assert "The match is over" in player.text()
@@ -52,7 +50,7 @@ def test_a_shown_indicator_is_announced_and_can_end_the_match(sit):
     player.push("match_result")
     assert "You win the match!" in player.text()
     player.push("new_match")
-    assert not player.sitting.over
+    assert not player.session.over
 
 
 def test_the_scoreboard_says_who_showed_the_indicator(sit):
@@ -92,7 +90,7 @@ def test_a_coloured_okey_doubles_the_finish(sit):
     player.sit_at(Match(show_indicator=False, coloured_okey=True, game=game))
     player.play_out()
     assert "Finished with the okey · 8 points" in player.text()
-    assert player.sitting.match.scores == (20, 12, 12, 12)
+    assert player.session.match.scores == (20, 12, 12, 12)
 
 
 def test_practice_leaves_the_match_as_it_was(sit, tmp_path):
@@ -104,7 +102,7 @@ def test_practice_leaves_the_match_as_it_was(sit, tmp_path):
     player.play_out()
     assert (tmp_path / "save.json").read_bytes() == saved
     player.push("back_to_match")
-    assert player.sitting.match.scores == (20, 18, 18, 18)
+    assert player.session.match.scores == (20, 18, 18, 18)
 
 
 def test_a_practice_hand_can_be_left_at_any_time(sit):
@@ -113,10 +111,15 @@ def test_a_practice_hand_can_be_left_at_any_time(sit):
     player.play_out()
     player.push("same_deal")
     player.push("to_match")
-    assert player.sitting.match.scores == (20, 18, 18, 18)
+    assert player.session.match.scores == (20, 18, 18, 18)
 
 
 @pytest.mark.parametrize(("chair", "losers"), [(1, "Your side"), (2, "The other side")])
-def test_a_shown_indicator_names_the_side_that_loses(chair, losers):
-    said = news(Standing(), Standing(shown_by=chair, partners=True), "ABCD").remark
-    assert f"{losers} loses" in Words("en").say(said)
+def test_a_shown_indicator_names_the_side_that_loses(sit, chair, losers):
+    deal = dealt(SCATTERED.replace("R7 ", "").replace("R4", "R8"), seat=chair).deal
+    player = sit()
+    player.sit_at(Match(partners=True, game=Game(deal=deal, partners=True)))
+    player.throw(player.rack[0])
+    while player.session.mover < chair:
+        player.wait(0.7)
+    assert f"{losers} loses" in player.table.status()

@@ -98,5 +98,5 @@ def test_an_unwritable_folder_is_said_once_and_play_goes_on(sit, tmp_path, monke
     assert "Access is denied" in player.text()
     player.keys("escape", "f3")
     player.wait()
-    assert (player.app.notice, player.sitting.may_draw) == (None, True)
+    assert (player.app.notice, player.session.may_draw) == (None, True)
     assert list(tmp_path.iterdir()) == []

@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from okey_env import Game, analyse
-from play.table.arranging import arranged, by_colour
+from play.games import table_of
 from play.table.rack import Piece, Rack
 
+TABLE = table_of("classic")
 COLUMNS, SLOTS = 14, 28
 
 
@@ -43,7 +44,7 @@ def test_a_hand_of_one_colour_fits():
 @given(st.integers(0, 10**9), st.sampled_from(["melds", "pairs"]), st.integers(0, 3))
 def test_sorting_keeps_every_tile_and_splits_no_meld(seed, way, seat):
     view = Game(seed).view(seat)
-    for rack in (by_colour(view), arranged(view, way)):
+    for rack in (TABLE.by_colour(view), TABLE.arranged(view, way)):
         assert sorted(filter(None, rack.tiles)) == sorted(view.hand)
     assert len(rack.slots) == 2 * COLUMNS
     melds = analyse(view.hand, indicator=view.indicator, by=way).melds

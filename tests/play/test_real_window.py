@@ -16,10 +16,10 @@ from window_driver import OWN_PILE, SOURCE, short_win, slot
 from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE
 from okey_env.records import read_record
+from play.games.classic.layout import LAYOUT as CLASSIC
 from play.geometry import Viewport
 from play.storage.save_format import Save
 from play.storage.settings import Settings
-from play.table.layout import CLASSIC
 
 PATIENCE = 120  # Seconds. A first run compiles.
 
@@ -76,12 +76,12 @@ class Program:
             time.sleep(0.03)
         return found
 
-    def saved(self, wanted=lambda sitting: True):
+    def saved(self, wanted=lambda session: True):
         def read():
             if not (self.home / "save.json").exists():
                 return None
-            sitting = Save.from_data(json.loads((self.home / "save.json").read_text())).sitting
-            return sitting if wanted(sitting) else None
+            session = Save.from_data(json.loads((self.home / "save.json").read_text())).session
+            return session if wanted(session) else None
 
         return self.until(read)
 
@@ -118,17 +118,17 @@ def start(display, tmp_path):
 def test_a_whole_hand_is_won_with_a_real_mouse(start, tmp_path):
     won = short_win()
     program = start("--seed", str(won.seed))
-    sitting = program.ready()
-    while (action := hint(sitting.view).action) != DECLARE:
-        made = len(sitting.moves)
+    session = program.ready()
+    while (action := hint(session.view).action) != DECLARE:
+        made = len(session.moves)
         if action == DRAW:
             program.click(CLASSIC.main_button.centre)
         elif action == TAKE:
             program.drag(SOURCE, slot(13))
         else:
-            tile = slot(sitting.rack.tiles.index(sitting.view.tile_of(action)))
+            tile = slot(session.rack.tiles.index(session.view.tile_of(action)))
             program.drag(tile, OWN_PILE) if made // 8 % 2 else program.click(tile, times=2)
-        sitting = program.saved(lambda s, made=made: len(s.moves) > made and s.mover == 0)
+        session = program.saved(lambda s, made=made: len(s.moves) > made and s.mover == 0)
     program.click(CLASSIC.side_buttons[3].centre)
     [record] = program.until(lambda: list(tmp_path.glob("records/*.json")))
     game = read_record(record).game
@@ -138,11 +138,11 @@ def test_a_whole_hand_is_won_with_a_real_mouse(start, tmp_path):
 def test_a_killed_game_continues_and_ctrl_c_leaves_no_traceback(start, tmp_path):
     program = start("--seed", "7")
     program.click(slot(next(program.ready().rack.placed())[0]), times=2)
-    before = program.saved(lambda sitting: len(sitting.game.moves) >= 3)
+    before = program.saved(lambda session: len(session.game.moves) >= 3)
     program.process.kill()
     program.process.wait()
     program = start()
-    after = program.saved(lambda sitting: sitting.may_draw)
+    after = program.saved(lambda session: session.may_draw)
     assert after.game.moves[: len(before.game.moves)] == before.game.moves
     assert (after.game.seed, after.rack) == (7, before.rack)
     assert program.ready().game.moves == after.game.moves

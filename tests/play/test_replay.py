@@ -12,7 +12,7 @@ def test_a_replay_steps_through_every_hand_of_a_file(sit, tmp_path):
     player.keys("right", "right", "right", "left")
     assert f"Hand 1  ·  Move 2 of {len(games[0].moves)}  ·  Deal no. 0" in player.text()
     player.push("next_hand", "last")
-    assert player.table.playback.spread.view == games[1].view(0)
+    assert player.table.playback.tableau.view == games[1].view(0)
     assert {"{x}", "Hard"} <= set(player.text().splitlines())
     player.push("first", "play")
     for seconds in (1.3, 0.7, 0.7):  # The deal takes longer.

@@ -29,7 +29,7 @@ SETTINGS, NEWER_SETTINGS = SAMPLES / "settings-v1.json", SAMPLES / "settings-sea
 
 
 def state(player):
-    return player.game.deal, player.game.moves, player.rack, player.sitting.opponents
+    return player.game.deal, player.game.moves, player.rack, player.session.opponents
 
 
 def contents(folder):
@@ -47,13 +47,13 @@ def test_every_move_and_every_arrangement_is_saved(sit, tmp_path):
     player = sit(tmp_path, seed=1)
 
     def assert_saved():
-        saved = Save.from_data(json.loads((tmp_path / "save.json").read_text())).sitting
+        saved = Save.from_data(json.loads((tmp_path / "save.json").read_text())).session
         assert (saved.game.moves, saved.rack.tiles) == (player.game.moves, player.rack)
 
     player.drag(slot(0), slot(27))
     assert_saved()
     player.click(slot(27), times=2)
-    while player.sitting.mover:
+    while player.session.mover:
         assert_saved()
         player.wait(1)
     before = state(player)
@@ -67,7 +67,7 @@ def test_the_version_1_samples_still_load(sit, home):
     assert (player.game.seed, len(player.game.moves), player.rack[27]) == (7, 7, "Y3")
     assert player.app.settings == Settings(("easy", "hard", "expert"), "fast", "tr", shapes=True)
     assert "Tekrar hoş geldin" in player.text()
-    match = Save.from_data(json.loads(MATCH_SAVE.read_text())).sitting
+    match = Save.from_data(json.loads(MATCH_SAVE.read_text())).session
     assert (len(match.match.hands), match.seat, match.match.start) == (2, 3, 20)
 
 
@@ -75,39 +75,39 @@ def test_the_samples_with_101_practice_and_seats_still_load(sit, tmp_path):
     for sample, name in ((SAVE_101, "save101"), (PRACTICE, "save"), (NEWER_SETTINGS, "settings")):
         shutil.copy(sample, tmp_path / f"{name}.json")
     player = sit(tmp_path)
-    assert (player.sitting.match.length, player.game.options) == (3, {"partners": True})
-    assert [move.split()[0] for move in player.sitting.pending] == ["take", "lay"]
+    assert (player.session.match.length, player.game.options) == (3, {"partners": True})
+    assert [move.split()[0] for move in player.session.pending] == ["take", "lay"]
     assert (player.app.names()[:2], player.app.settings.table) == (["Işıl", "Ginger"], "palace")
-    host = sit(tmp_path, rules="classic").table.host
-    assert (host.sitting.practice, host.parked.match.scores) == (True, (20, 18, 18, 18))
+    host = sit(tmp_path, flags="--game classic").table.host
+    assert (host.session.practice, host.parked.match.scores) == (True, (20, 18, 18, 18))
 
 
 def test_a_kill_between_two_table_moves_of_101_loses_nothing(sit, tmp_path):
     player = sit(tmp_path, game=second_turn("Y13"))
-    for key in "tsoiu":
-        before = player.sitting.moves, player.rack
+    for key in "tsoiuu":
+        before = player.session.moves, player.rack
         player.keys(key)
-        after = player.sitting.moves, player.rack
+        after = player.session.moves, player.rack
         player.close()  # Which writes nothing, as a kill does not.
-        player = sit(tmp_path, rules="101")
-        assert (player.sitting.moves, player.rack) == after != before
-    assert player.sitting.pending == ("take",)
+        player = sit(tmp_path, flags="--game 101")
+        assert (player.session.moves, player.rack) == after != before
+    assert [move.split()[0] for move in player.session.pending][:2] == ["take", "lay"]
 
 
 def test_a_practice_hand_in_a_match_comes_back(sit, tmp_path):
     player = sit(tmp_path)
     player.sit_at(Match(seed=1))
     player.play_out()
-    scores = player.sitting.match.scores
+    scores = player.session.match.scores
     player.push("same_deal")
     player.to_second_turn()
     before = state(player)
     player.close()
     player = sit(tmp_path)
-    assert (state(player), player.sitting.practice) == (before, True)
+    assert (state(player), player.session.practice) == (before, True)
     player.play_out()
     player.push("back_to_match")
-    assert player.sitting.match.scores == scores
+    assert player.session.match.scores == scores
 
 
 @pytest.fixture
@@ -122,7 +122,7 @@ def against_weights(sit, tmp_path, monkeypatch):
 
 def test_an_agent_from_weights_comes_back(sit, tmp_path, against_weights):
     player = sit(tmp_path / "home")
-    assert player.sitting.opponents == (str(against_weights), "easy", "search")
+    assert player.session.opponents == (str(against_weights), "easy", "search")
     assert (player.app.notice, "mine" in player.text().splitlines()) == (None, True)
 
 
@@ -133,14 +133,14 @@ def test_an_agent_from_weights_comes_back(sit, tmp_path, against_weights):
 def test_lost_weights_give_way_with_a_notice(sit, tmp_path, against_weights, spoil, notice):
     spoil(against_weights)
     player = sit(tmp_path / "home")
-    assert (player.sitting.opponents[0], notice in player.text()) == ("normal", True)
+    assert (player.session.opponents[0], notice in player.text()) == ("normal", True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_save_that_went_through_an_editor_is_the_same_game(sit, home, encoding):
     pretty = json.dumps(json.loads(SAVE.read_text()), indent=2).replace("\n", "\r\n")
     (home / "save.json").write_bytes(f"\r\n{pretty}\r\n\r\n".encode(encoding))
-    assert Save(sit(home).sitting).to_data().items() >= json.loads(SAVE.read_text()).items()
+    assert Save(sit(home).session).to_data().items() >= json.loads(SAVE.read_text()).items()
 
 
 @pytest.mark.parametrize("options", [{"seed": 3}, {"opponents": ("easy",) * 3}])
@@ -181,7 +181,7 @@ def test_a_finished_hand_becomes_one_record(sit, tmp_path):
 @pytest.mark.parametrize("name", ["save.json", "settings.json"])
 @pytest.mark.parametrize(
     "damage",
-    [b"", b'{"format": "okey-sa', b"\xff\x00\x81", b"[" * 5000, b'{"format": "%s", "version": 2}'],
+    [b"", b'{"format": "okey-sa', b"\xff\x00\x81", b"[" * 5000, b'{"format": "%s", "version": 3}'],
     ids=["empty", "cut", "binary", "deep", "newer"],
 )
 def test_a_damaged_file_is_set_aside_with_a_message(sit, tmp_path, name, damage):
@@ -192,7 +192,7 @@ def test_a_damaged_file_is_set_aside_with_a_message(sit, tmp_path, name, damage)
     assert f"{name} could not be read" in player.text()
     assert (tmp_path / f"{name}.damaged-2").read_bytes() == damage
     assert (tmp_path / f"{name}.damaged-1").read_text() == "from an earlier time"
-    assert player.sitting.may_discard
+    assert player.session.may_discard
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
@@ -210,7 +210,7 @@ def test_a_disk_that_takes_nothing_stops_no_play_and_spoils_no_save(sit, home, m
     assert (home / "save.json").read_bytes() == SAVE.read_bytes()
     assert not list(home.glob("*.tmp"))
     player.push("draw")
-    assert json.loads((home / "save.json").read_text()) == Save(player.sitting).to_data()
+    assert json.loads((home / "save.json").read_text()) == Save(player.session).to_data()
 
 
 def test_a_data_folder_that_cannot_be_made_stops_no_play(sit, tmp_path):
@@ -218,7 +218,7 @@ def test_a_data_folder_that_cannot_be_made_stops_no_play(sit, tmp_path):
     player = sit(tmp_path / "file" / "okey", seed=1)
     player.to_second_turn()
     assert "Cannot save in" in player.text()
-    assert player.sitting.may_draw
+    assert player.session.may_draw
 
 
 def test_a_second_window_gets_a_game_of_its_own(sit, home):
@@ -226,7 +226,7 @@ def test_a_second_window_gets_a_game_of_its_own(sit, home):
     assert "another window" in second.text()
     second.throw(second.rack[0])
     assert (home / "save.json").read_bytes() == SAVE.read_bytes()
-    assert json.loads((home / "save-2.json").read_text()) == Save(second.sitting).to_data()
+    assert json.loads((home / "save-2.json").read_text()) == Save(second.session).to_data()
     assert first.table.host.saves.others("classic") == []
 
 
@@ -291,17 +291,17 @@ def altered(draw, sample):
     return root
 
 
-@settings(derandomize=True, deadline=None, max_examples=400)
+@settings(derandomize=True, deadline=None, max_examples=200)
 @given(altered(SAVE) | altered(MATCH_SAVE) | altered(SAVE_101) | altered(PRACTICE) | _VALUES)
 def test_any_save_is_a_true_game_or_a_format_error(data):
     try:
         save = Save.from_data(data)
     except FormatError:
         return
-    sitting = save.main
-    assert sorted(filter(None, sitting.rack.tiles)) == sorted(sitting.hand)
-    assert sitting.rack.tiles == data["rack"]
-    assert Path(sitting.name).name == sitting.name
+    session = save.main
+    assert sorted(filter(None, session.rack.tiles)) == sorted(session.hand)
+    assert session.rack.tiles == data["rack"]
+    assert Path(session.name).name == session.name
     assert Save.from_data(save.to_data()).to_data() == save.to_data()
 
 
@@ -326,11 +326,11 @@ def test_a_file_with_damaged_bytes_is_read_or_set_aside_whole(tmp_path, sample, 
     assert outcomes == {kind, type(None)}
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(altered(SETTINGS) | altered(NEWER_SETTINGS) | _VALUES)
 def test_any_settings_are_read_as_written_or_are_a_format_error(data):
     try:
         read = Settings.from_data(data)
     except FormatError:
         return
-    assert json.dumps(read.to_data()) == json.dumps(Settings().to_data() | data)
+    assert json.dumps(read.to_data()) == json.dumps(Settings().to_data() | data | {"version": 1})

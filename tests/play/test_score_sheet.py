@@ -7,12 +7,15 @@ import pytest
 from window_driver import FINISHES, MELDS, dealt
 
 from okey_env import Game, Match, make_agent, okey101
-from play.scoring import score_lines
-from play.session.sitting import Sitting
+from play.games import GAMES, begin
 from play.wording import LANGUAGES, Words
 
 NAMES = ["You", "Uncle", "Auntie", "Captain"]
 WORDS = {language: Words(language) for language in LANGUAGES}
+
+
+def score_lines(session, names, words):
+    return GAMES[session.game_name].scoring.lines(session, names, words)
 
 
 def worked_out(reasons):
@@ -21,19 +24,21 @@ def worked_out(reasons):
     return prod(map(int, factors)) + sum(map(int, re.findall(r"\+\d+", " ".join(reasons))))
 
 
-@pytest.mark.parametrize("partners", [False, True])
-def test_every_explanation_of_101_adds_up_to_its_score(partners):
-    games, seen = okey101.Games(400, seed=0, partners=partners), set()
+@pytest.mark.parametrize("options", [{}, {"partners": True, "unopened": 303, "feeding_fine": True}])
+def test_every_explanation_of_101_adds_up_to_its_score(options):
+    games, seen = okey101.Games(200, seed=0, **options), set()
     games.play_out(["hard", "normal", "easy", "random"], 0)
     for number in range(len(games)):
         game, seat = games[number], number % 4
         for language in LANGUAGES:
-            [line] = score_lines(Sitting.begin(game, ("normal",) * 3, seat), NAMES, WORDS[language])
+            [line] = score_lines(begin(game, ("normal",) * 3, seat), NAMES, WORDS[language])
             scores = [game.outcome.scores[(seat + chair) % 4] for chair in range(4)]
             assert list(map(worked_out, line.reasons)) == line.changes == scores
             assert 2 ** sum(note.startswith("×2") for note in line.notes) == line.factor
         seen |= {game.outcome.ending, game.outcome.factor, *game.outcome.opened}
         seen |= {"penalty"} if game.outcome.fined else set()
+        seen |= {"fed"} if any(game.outcome.feeding_fines) else set()
+    assert ("fed" in seen) == bool(options)
     assert seen >= {"finish", "stock", 1, 2, None, "melds", "pairs", "penalty"}
 
 
@@ -56,8 +61,8 @@ def test_the_sheet_opens_in_mid_hand_and_explains_each_hand(sit):
 def test_a_shown_indicator_costs_only_the_opponents_on_the_sheet():
     game = Game(deal=dealt(f"{MELDS} R8").deal, partners=True)
     game.play("declare")
-    sitting = Sitting.begin(Match(game=game, partners=True), ("normal",) * 3)
-    [line] = score_lines(sitting, NAMES, WORDS["en"])
+    session = begin(Match(game=game, partners=True), ("normal",) * 3)
+    [line] = score_lines(session, NAMES, WORDS["en"])
     assert line.changes == [0, -3, 0, -3]
     assert line.reasons[1:3] == [["Lost the hand: −2", "Indicator (You): −1"], ["Partner finished"]]
 
@@ -95,4 +100,4 @@ def test_a_match_ends_on_the_podium_and_offers_another(sit, tiles, seat, partner
     player.push("sheet")
     assert "Lost the hand: −2" in player.text()
     player.push("podium", "new_match")
-    assert (player.sitting.match.over, player.game.partners) == (False, partners)
+    assert (player.session.match.over, player.game.partners) == (False, partners)

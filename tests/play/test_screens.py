@@ -2,8 +2,9 @@
 
 import pkgutil
 import threading
+import weakref
 from importlib import import_module
-from itertools import chain, combinations, islice
+from itertools import chain, combinations, product
 from random import Random
 
 import pygame
@@ -14,10 +15,10 @@ from window_driver import FINISHES, OWN_PILE, SOURCE, STOCK, coached, dealt, slo
 
 import play.screens
 from agents.coach import hint
-from agents.review import reviewing
 from agents.wording import say_hint
 from okey_env.records import positions, write_records
-from play.app import Screen
+from play.app import App, Screen
+from play.games.classic.layout import LAYOUT as CLASSIC
 from play.geometry import SMALLEST_WINDOW, STAGE, Box
 from play.paint import theme
 from play.paint.canvas import Canvas
@@ -25,17 +26,13 @@ from play.paint.shapes import load_font
 from play.paint.widgets import paint_pill
 from play.screens.loading import LoadingScreen
 from play.screens.table import TableScreen
-from play.table import layout
-from play.wording import LANGUAGES
+from play.wording import LANGUAGES, Words
 
 KEYS = "left right up down shift+left shift+down tab shift+tab return space escape d t s p b h v n"
-KEYS += " m l c y u backspace 1 2 f1 f2 f3 home end"
+KEYS += " m l c y u f r backspace 1 2 f1 f2 f3 home end"
 
 
-@pytest.fixture(autouse=True)
-def short_reviews(monkeypatch):
-    """Reviews stop after their first verdict: these tests open many, and read none."""
-    monkeypatch.setattr("play.screens.review.reviewing", lambda *hand: islice(reviewing(*hand), 2))
+pytestmark = pytest.mark.usefixtures("short_reviews")
 
 
 def all_screens():
@@ -50,23 +47,26 @@ def all_screens():
     return {thing.__name__ for thing in found if issubclass(thing, Screen)}
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("size", [SMALLEST_WINDOW, (1920, 1080)])
-def test_no_text_is_cut_or_overlaps_on_any_screen(sit, tmp_path, language, size):
+def check_text(canvas, stop, noticed):
+    labels, window = [label for label in canvas.labels if label.text], canvas.surface.get_rect()
+    cut = [label.text for label in labels if label.clipped or not window.contains(label.rect)]
+    assert cut == [], stop
+    for one, other in combinations(labels[-2:] if noticed else labels, 2):
+        # A line's box is taller than its letters.
+        assert not one.rect.inflate(0, -4).colliderect(other.rect), (stop, one, other)
+
+
+def test_no_text_is_cut_or_overlaps_on_any_screen(sit, tmp_path):
     visited = set()
-    tours = (
-        walk.tour(sit, tmp_path / walk.__name__, language=language, size=size)
-        for walk in (window_tour, window_tour_pages)
-    )
+    canvases = [Canvas(pygame.Surface(size, depth=32)) for size in (SMALLEST_WINDOW, (1920, 1080))]
+    tours = (walk.tour(sit, tmp_path / walk.__name__) for walk in (window_tour, window_tour_pages))
     for stop, player in chain.from_iterable(tours):
         visited.add(player.screen)
-        labels = [label for label in player.labels() if label.text]
-        window = player.window.get_surface().get_rect()
-        cut = [label.text for label in labels if label.clipped or not window.contains(label.rect)]
-        assert cut == [], stop
-        for one, other in combinations(labels[-2:] if player.app.notice else labels, 2):
-            # A line's box is taller than its letters.
-            assert not one.rect.inflate(0, -4).colliderect(other.rect), (stop, one, other)
+        app, own = player.app, (player.app.canvas, player.app.words)
+        for app.words, app.canvas in product(map(Words, LANGUAGES), canvases):
+            App.paint(app, app.canvas.surface)
+            check_text(app.canvas, (stop, app.words.language, app.canvas.surface.size), app.notice)
+        app.canvas, app.words = own
         for one, other in combinations(player.app.screen.buttons(), 2):
             assert one.name != other.name
             assert not pygame.FRect(one.box).colliderect(other.box), (stop, one.name, other.name)
@@ -78,7 +78,7 @@ def test_every_hint_fits_the_smallest_window(sit):
     views = [at.view() for seed in range(4) for at in positions(coached(seed)) if not at.outcome]
     for advice in map(hint, views):
         for language in LANGUAGES:
-            paint_pill(canvas, say_hint(advice, language), layout.CLASSIC.status, 18, (0, 0, 0))
+            paint_pill(canvas, say_hint(advice, language), CLASSIC.status, 18, (0, 0, 0))
     assert [label.text for label in canvas.labels if label.clipped] == []
 
 
@@ -113,6 +113,7 @@ def act_at_random(player, chance):
 
 
 def shake(player, chance, rounds):
+    player.paints = lambda: chance.random() < 0.05
     for _ in range(rounds):
         act_at_random(player, chance)
         if isinstance(player.table, TableScreen):
@@ -133,7 +134,8 @@ def test_random_events_break_no_screen(sit, tmp_path):
     ended = coached(0)
     starts = [({"seed": 1}, keys) for keys in ("", "n", "f1", "f2", "f3", "v")]
     starts += [({"game": ended}, "tab " * tabs + "return") for tabs in (2, 3, 4)]
-    starts += [({"rules": "101"}, keys) for keys in ("y", "n return n return")]
+    starts += [({"flags": "--game 101"}, keys) for keys in ("y", "n return n return")]
+    starts += [({"flags": "--game 101"}, "n r")]
     starts += [({"game": dealt(FINISHES["okey"])}, "right return")]
     starts += [({"game": ended}, ""), ({"watch": True}, "")]
     starts += [({"replay": tmp_path / "hands.jsonl"}, "")]
@@ -177,14 +179,22 @@ def test_a_dialog_dims_the_table_once_and_the_table_comes_back_as_it_was(sit):
     assert picture() == dialog != table
 
 
-def test_the_pictures_kept_stay_within_a_few_windows(sit):
+def test_the_pictures_kept_stay_within_a_few_windows(sit, monkeypatch):
     """A first run has little memory to spare after compiling."""
+    made, surface = weakref.WeakSet(), pygame.Surface
+
+    class Counted(surface):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            made.add(self)
+
+    monkeypatch.setattr("play.paint.shapes.Surface", Counted)
     player = sit(seed=1, size=(1920, 1080))
-    for key in ("n", "v", "f1", "f2", "f3") * 3:
-        player.keys(key, "escape")
-    canvas = player.app.canvas
-    kept = [*canvas._kept.values(), *(image for _, image in canvas._layers.values())]
-    assert sum(image.width * image.height for image in kept) <= 3 * 1920 * 1080
+    for key in ("n", "v", "f1", "f2", "f3"):
+        player.keys(key)
+        player.picture()
+        player.keys("escape")
+    assert 0 < sum(image.width * image.height for image in made) <= 2 * 1920 * 1080
 
 
 def test_what_hangs_below_a_line_is_painted_at_every_size():

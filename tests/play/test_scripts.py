@@ -1,23 +1,24 @@
 """The scripts that drive the window keep working as it changes."""
 
+import pygame
 import pytest
-from PIL import Image
 
 from benchmarks import frame
-from scripts.make_pictures import take_stills
+from scripts.make_pictures import stills
+
+pytestmark = pytest.mark.usefixtures("short_reviews")
 
 
-def test_the_guides_pictures_can_be_made(sit, tmp_path):
-    take_stills(7, tmp_path)
-    pictures = {Image.open(path).tobytes() for path in tmp_path.glob("*.png")}
+def test_the_guides_pictures_can_be_made(sit):
+    pictures = {picture.tobytes() for _, picture in stills(7)}
     assert len(pictures) == 9
 
 
-@pytest.mark.parametrize("rules", ["classic", "101"])
-def test_the_frame_benchmark_reaches_every_scene(sit, rules):
-    app, screens = sit().app, []
-    for _, step in frame.scenes(app, rules):
-        step(0)
-        screens.append(type(app.screen).__name__)
-    pages = ["ResultDialog", "ReviewPage", "SettingsPage", "WatchScreen"]
-    assert screens == ["TableScreen"] * 3 + pages
+@pytest.mark.parametrize("game_name", ["classic", "101"])
+def test_the_frame_benchmark_paints_a_different_picture_for_every_scene(sit, game_name):
+    player, pictures = sit(), []
+    for _, step in frame.scenes(player.app, game_name):
+        step(10)
+        player.wait(2)
+        pictures.append(pygame.image.tobytes(player.picture(), "RGB"))
+    assert len(set(pictures)) == len(pictures) == 7

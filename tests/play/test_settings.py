@@ -51,6 +51,7 @@ def test_no_portrait_sits_twice_and_an_empty_name_follows_it(sit):
     player.push("settings", "portrait:1:1", "portrait:0:-1", "name:3", "table:night", "back")
     assert player.app.settings.portraits == ("robot", "singer", "auntie", "captain")
     assert player.app.names() == ["You", "Diva", "Auntie", "Captain"]
+    player.picture()
     assert (player.screen, player.app.canvas.look) == ("TableScreen", TABLES["night"])
 
 

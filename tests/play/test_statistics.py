@@ -40,7 +40,7 @@ def test_statistics_count_levels_finishes_and_streaks(sit, tmp_path):
     player.play_out()  # Practice does not count.
     (tmp_path / "records" / "torn.json").write_text("{")
     player.push("close", "statistics")
-    found = player.app.screen.statistics.tallies["classic", False]
+    found = player.app.screen.statistics.tally("classic", False)
     assert found.hands == {"easy": 2, "hard": 1, "other": 1}
     assert +found.wins == {"easy": 2, "other": 1}
     assert found.finishes == {"melds": 1, "okey": 1, "pairs": 1}
@@ -57,7 +57,7 @@ def test_a_finished_match_counts_once_and_an_abandoned_one_never(sit, tmp_path):
         player.sit_at(Match(start=start, show_indicator=False, game=game))
         player.play_out()
         player.table.host.keep()
-    found = gather(tmp_path).tallies["classic", False]
+    found = gather(tmp_path).tally("classic", False)
     assert (found.matches, found.matches_won, found.hands.total()) == (2, 1, 3)
 
 
@@ -65,12 +65,12 @@ def test_a_partners_finish_is_a_win_at_the_level_of_the_two_opponents(tmp_path):
     store(tmp_path, 1, won(partners=True), ("expert", "hard", "human", "hard"))
     store(tmp_path, 2, won(partners=True), ("hard", "human", "hard", "easy"))
     store(tmp_path, 3, won(), ("hard", "hard", "human", "hard"))
-    tallies = gather(tmp_path).tallies
-    assert (tallies["classic", True].hands, tallies["classic", True].wins) == (
+    tally = gather(tmp_path).tally
+    assert (tally("classic", True).hands, tally("classic", True).wins) == (
         {"hard": 2},
         {"hard": 1},
     )
-    assert (tallies["classic", False].hands, +tallies["classic", False].wins) == ({"hard": 1}, {})
+    assert (tally("classic", False).hands, +tally("classic", False).wins) == ({"hard": 1}, {})
 
 
 def test_hands_of_101_have_a_tally_and_a_mean_score_of_their_own(sit, tmp_path):
@@ -81,10 +81,10 @@ def test_hands_of_101_have_a_tally_and_a_mean_score_of_their_own(sit, tmp_path):
         store(tmp_path, i, games[i], ("easy", "human", "easy", "easy"))
     player = sit(tmp_path)
     player.push("statistics", "game_101")
-    tallies = player.app.screen.statistics.tallies
-    assert tallies["101", False].wins.total() == sum(outcome.winner == 1 for outcome in outcomes)
+    tally = player.app.screen.statistics.tally
+    assert tally("101", False).wins.total() == sum(outcome.winner == 1 for outcome in outcomes)
     assert str(round(sum(outcome.scores[1] for outcome in outcomes) / 6)) in player.text().split()
-    assert not tallies["classic", False].hands
+    assert not tally("classic", False).hands
 
 
 def test_records_are_not_replayed_and_are_opened_only_once(tmp_path, monkeypatch):
@@ -97,7 +97,7 @@ def test_records_are_not_replayed_and_are_opened_only_once(tmp_path, monkeypatch
     assert len(opened) == 5
     store(tmp_path, 2, won("pairs_okey"), ("human", "hard", "hard", "hard"))
     (tmp_path / "records" / "4.json").unlink()
-    assert gather(tmp_path).tallies["classic", False].hands == {"easy": 3, "hard": 1}
+    assert gather(tmp_path).tally("classic", False).hands == {"easy": 3, "hard": 1}
     assert len(opened) == 6
 
 
@@ -126,14 +126,14 @@ def test_records_as_the_first_release_wrote_them_still_count(tmp_path):
     for number, line in enumerate((SAMPLES / "hands-v1.jsonl").read_text("utf-8").splitlines()):
         hand = json.loads(line) | {"players": ["human", "hard", "hard", "hard"]}
         (tmp_path / "records" / f"{number}.json").write_text(json.dumps(hand))
-    found = gather(tmp_path).tallies["classic", False]
+    found = gather(tmp_path).tally("classic", False)
     assert (found.hands, found.finishes) == ({"hard": 3}, {"pairs_okey": 1, "drawn": 1})
 
 
 def test_the_sample_result_of_a_match_still_counts(tmp_path):
     (tmp_path / "matches").mkdir()
     (tmp_path / "matches" / "1.json").write_bytes((SAMPLES / "match-result-v1.json").read_bytes())
-    found = gather(tmp_path).tallies["101", True]
+    found = gather(tmp_path).tally("101", True)
     assert (found.matches, found.matches_won) == (1, 1)
 
 

@@ -21,8 +21,8 @@ from window_driver import (
 from agents.coach import hint
 from agents.wording import say_hint
 from okey_env import DECLARE, DRAW, TAKE, Deal, Game, analyse, is_meld
+from play.games.classic.layout import LAYOUT as CLASSIC
 from play.paint import theme
-from play.table.layout import CLASSIC
 from play.table.motion import BLANK
 from play.wording import Words
 
@@ -34,7 +34,7 @@ def player(sit):
 
 def frame_colour(player, chair):
     box = CLASSIC.piles[chair]
-    return player.window.get_surface().get_at(player.pixel((box.x + 2, box.centre[1])))[:3]
+    return player.picture().get_at(player.pixel((box.x + 2, box.centre[1])))[:3]
 
 
 def labelled_pile(player):
@@ -44,14 +44,14 @@ def labelled_pile(player):
 
 
 def pixels(player):
-    return pygame.image.tobytes(player.window.get_surface(), "RGB")
+    return pygame.image.tobytes(player.picture(), "RGB")
 
 
 def test_the_player_opens_against_three_normal_bots_with_no_menu(sit):
     player = sit()
     assert player.screen == "TableScreen"
-    assert (player.sitting.mover, len(player.sitting.view.hand)) == (0, 15)
-    assert player.sitting.opponents == ("normal",) * 3
+    assert (player.session.mover, len(player.session.view.hand)) == (0, 15)
+    assert player.session.opponents == ("normal",) * 3
 
 
 @pytest.mark.parametrize("pile", [SOURCE, OWN_PILE])
@@ -59,7 +59,7 @@ def test_both_lower_boxes_light_up_and_take_a_discard(player, pile):
     player.lift(player.at("K7"))
     assert frame_colour(player, 0) == frame_colour(player, 3) == theme.GOLD
     player.release(pile)
-    assert player.sitting.view.piles[0] == ("K7",)
+    assert player.session.view.piles[0] == ("K7",)
 
 
 def test_the_label_follows_the_discards_and_is_green_while_one_may_take(player):
@@ -68,7 +68,7 @@ def test_the_label_follows_the_discards_and_is_green_while_one_may_take(player):
     for chair in range(3):
         assert labelled_pile(player) == chair
         assert frame_colour(player, 3) != theme.GREEN
-        while player.sitting.mover == chair + 1:
+        while player.session.mover == chair + 1:
             player.wait(1)
     assert (labelled_pile(player), frame_colour(player, 3)) == (3, theme.GREEN)
     player.push("draw")
@@ -81,7 +81,7 @@ def test_an_okey_lies_white_and_a_false_joker_does_not(player):
     assert (faces["R9"], faces["J"]) == (BLANK, "J")
     face = pygame.Rect(0, 0, 30, 40)
     face.center = player.pixel(player.at("R9"))
-    assert pygame.surfarray.array3d(player.window.get_surface().subsurface(face)).min() > 245
+    assert pygame.surfarray.array3d(player.picture().subsurface(face)).min() > 245
 
 
 def test_hidden_tiles_change_no_pixel(sit):
@@ -149,11 +149,11 @@ def test_a_move_that_is_not_allowed_says_why(sit):
 def test_sorting_sets_each_meld_apart_and_marks_it(sit, button, kind):
     player = sit(game=dealt(FINISHES[kind]))
     player.push(button)
-    *melds, loose = player.sitting.rack.groups()
+    *melds, loose = player.session.rack.groups()
     assert [player.rack[number] for number in loose] == ["K2"]
     for meld in ([player.rack[number] for number in slots] for slots in melds):
         assert is_meld(meld, indicator="R8") if kind == "melds" else meld == [meld[0]] * 2
-    assert list(player.table.scene().marks) == melds
+    assert [mark.slots for mark in player.table.scene().marks] == melds
 
 
 def test_the_rack_never_sorts_itself(player):
@@ -172,7 +172,7 @@ def test_a_selected_twin_survives_sorting(player):
     player.keys("s", "shift+right")
     player.let_bots_play()
     player.check_table()
-    assert player.table.handling.selected in player.sitting.rack.slots
+    assert player.table.controller.selected in player.session.rack.slots
 
 
 def test_tiles_glide(player):
@@ -208,13 +208,13 @@ def test_an_idle_table_is_not_painted(player, monkeypatch):
 def test_a_whole_hand_is_won_by_keyboard(sit):
     won = short_win()
     player = sit(game=Game(won.seed))
-    while not player.sitting.over:
-        action = hint(player.sitting.view).action
+    while not player.session.over:
+        action = hint(player.session.view).action
         if key := {DRAW: "space", TAKE: "t", DECLARE: "b"}.get(action):
             player.keys(key)
         else:
             player.keys("left")
-            while player.table.handling.selected.tile != player.sitting.view.tile_of(action):
+            while player.table.controller.selected.tile != player.session.view.tile_of(action):
                 player.keys("right")
             player.keys("return")
         player.let_bots_play()
@@ -231,7 +231,7 @@ def test_shift_and_the_arrows_move_a_tile(player):
 
 
 def test_a_hint_gives_the_coachs_move_and_reason(player):
-    advice = hint(player.sitting.view)
+    advice = hint(player.session.view)
     player.push("hint")
     assert say_hint(advice, "tr") in player.text()
     assert len(player.table.scene().pointers) == 1
@@ -270,16 +270,16 @@ def test_the_table_works_while_a_bot_thinks(player, monkeypatch):
 def test_a_failing_agent_is_replaced_with_a_notice(sit, spec):
     player = sit(game=Game(1), opponents=(spec, "easy", "easy"))
     player.to_second_turn()
-    assert player.sitting.opponents == ("normal", "easy", "easy")
+    assert player.session.opponents == ("normal", "easy", "easy")
     assert f"{player.app.names()[1]} could not move" in player.text()
-    assert player.sitting.may_draw
+    assert player.session.may_draw
 
 
 def test_expert_plays_by_name_and_from_a_weights_file(sit):
     weights = next(str(path) for path in files("agents").iterdir() if path.suffix == ".safetensors")
     player = sit(seed=1, opponents=("expert", weights, "expert"))
     player.play_out()
-    assert player.sitting.opponents == ("expert", weights, "expert")
+    assert player.session.opponents == ("expert", weights, "expert")
     assert player.app.notice is None
 
 

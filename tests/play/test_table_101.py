@@ -22,11 +22,13 @@ from agents.coach import hint
 from agents.wording import say_hint
 from okey_env.files import FormatError
 from okey_env.okey101 import Game, Match, best_opening
+from play.games import begin, table_of
+from play.games.okey101.layout import LAYOUT as OKEY101
+from play.games.okey101.meld_places import LAID_WIDTH, laid
+from play.games.okey101.melds import on_rack
 from play.session.bots import Bots
-from play.session.sitting import Sitting
-from play.table.arranging import arranged
-from play.table.layout import OKEY101, flow
-from play.table.melds import LAID_WIDTH, laid, meld_boxes, on_rack
+from play.storage.save_format import Save
+from play.table.layout import flow
 from play.table.rack import Rack
 
 SOURCE, OWN_PILE = OKEY101.piles[3].centre, OKEY101.piles[0].centre
@@ -37,17 +39,21 @@ STOCK = OKEY101.stock.box.centre
 def arrange(player, melds):
     """Stand these melds apart, and the other tiles in one stretch."""
     groups = [tiles_of(meld) for meld in melds.split(",")]
-    loose = sorted((Counter(player.sitting.hand) - Counter(tiles_of(melds))).elements())
-    player.sitting.rack = player.sitting.rack.copying(Rack.laid_out(groups, [loose], 16))
+    loose = sorted((Counter(player.session.hand) - Counter(tiles_of(melds))).elements())
+    player.session.rack = player.session.rack.copying(Rack.laid_out(groups, [loose], 16))
     player.keys("escape")
 
 
+def meld_boxes(view):
+    return [meld.box for meld in laid(view)]
+
+
 def meld(player, number):
-    return meld_boxes(player.sitting.view)[number].centre
+    return meld_boxes(player.session.view)[number].centre
 
 
 def on_table(player):
-    return [str(meld) for meld in player.sitting.view.melds]
+    return [str(meld) for meld in player.session.view.melds]
 
 
 def lines(player):
@@ -90,8 +96,8 @@ def test_sorting_arranges_the_best_opening():
     for seed in range(150):
         view = Game(seed).view()
         best = best_opening(view.hand, view.indicator)
-        melds = on_rack(arranged(view, "melds"), view.indicator)["melds"]
-        pairs = on_rack(arranged(view, "pairs"), view.indicator)["pairs"]
+        melds = on_rack(table_of("101").arranged(view, "melds"), view.indicator)["melds"]
+        pairs = on_rack(table_of("101").arranged(view, "pairs"), view.indicator)["pairs"]
         assert (sum(meld.value for _, meld in melds), len(pairs)) == (best.value, best.pairs), seed
 
 
@@ -100,7 +106,7 @@ def test_five_pairs_open(sit):
     player.push("sort_pairs")
     assert "5 / 5" in lines(player)
     player.push("open_pairs")
-    assert player.sitting.view.opened[0] == "pairs"
+    assert player.session.view.opened[0] == "pairs"
 
 
 def test_ten_pairs_fit_the_rack_with_their_gaps(sit):
@@ -111,7 +117,7 @@ def test_ten_pairs_fit_the_rack_with_their_gaps(sit):
 
 def test_a_tile_dragged_onto_a_meld_is_added_and_its_places_light_up(opened):
     opened.lift(opened.at("B5"))
-    assert opened.table.scene().lit_places == meld_boxes(opened.sitting.view)[:1]
+    assert opened.table.scene().lit_places == meld_boxes(opened.session.view)[:1]
     opened.release(meld(opened, 0))
     assert on_table(opened)[0] == "B5 B6 *B7 B8 B9"
     opened.click(opened.at("R10"))
@@ -122,7 +128,7 @@ def test_a_tile_dragged_onto_a_meld_is_added_and_its_places_light_up(opened):
 
 @pytest.mark.parametrize(("end", "after"), [(0, "*B5 B6 *B7 B8 B9"), (1, "B6 *B7 B8 B9 *B10")])
 def test_an_okey_goes_to_the_end_that_it_is_dropped_on(opened, end, after):
-    box = meld_boxes(opened.sitting.view)[0]
+    box = meld_boxes(opened.session.view)[0]
     opened.drag(opened.at(OKEY), ((box.x + 5, box.right - 5)[end], box.centre[1]))
     assert on_table(opened)[0] == after
 
@@ -135,9 +141,9 @@ def test_a_swap_puts_the_okey_where_the_tile_stood(opened):
 
 
 def test_a_refused_tile_returns_with_the_reason(opened, sit):
-    before = opened.rack, opened.sitting.moves
+    before = opened.rack, opened.session.moves
     opened.drag(opened.at("R2"), meld(opened, 0))
-    assert (opened.rack, opened.sitting.moves) == before
+    assert (opened.rack, opened.session.moves) == before
     assert opened.table.status() == "That tile does not fit this meld."
     closed = sit(game=second_turn())
     closed.push("draw")
@@ -154,24 +160,28 @@ def test_add_all_adds_chains_and_keeps_the_okey(opened):
 
 
 @pytest.mark.parametrize("killed", [False, True])
-def test_take_back_undoes_the_turns_table_moves(opened, sit, tmp_path, killed):
+def test_take_back_undoes_the_turns_table_moves_one_at_a_time(opened, sit, tmp_path, killed):
     player, as_arranged = opened, opened.arranged
     player.push("add_all")
-    player.drag(player.at("B7"), meld(player, 0))
+    assert player.session.pending[1] == "swap 0 B7"
     before = player.rack, on_table(player)
     if killed:
         player.close()
-        player = sit(tmp_path, rules="101")
+        player = sit(tmp_path, flags="--game 101")
         assert (player.rack, on_table(player)) == before
-    player.push("take_back")
+    while player.session.pending:
+        made = player.session.pending
+        player.push("take_back")
+        assert player.session.pending == made[:-1]
+        player.check_table()
     assert (player.rack, len(on_table(player))) == (as_arranged, 4)
-    assert player.sitting.view.opened[0] is None
+    assert player.session.view.opened[0] is None
     player.check_table()
 
 
 def test_a_tile_that_cannot_be_used_is_tried_and_put_back(sit, tmp_path):
     player = sit(tmp_path, game=second_turn("K4", rack=f"R12 R13 {LOOSE} Y12 B12 Y5 K2 B1 R6 B4"))
-    before = player.rack, player.sitting.view
+    before = player.rack, player.session.view
     player.click(SOURCE)
     player.check_table()
     assert "K4" in player.rack
@@ -180,10 +190,10 @@ def test_a_tile_that_cannot_be_used_is_tried_and_put_back(sit, tmp_path):
     assert "you need 101" in player.table.status()
     player.throw("R2")
     player.close()
-    player = sit(tmp_path, rules="101")
+    player = sit(tmp_path, flags="--game 101")
     player.drag(player.at("K4"), SOURCE)
     assert sorted(player.rack, key=str) == sorted(before[0], key=str)
-    assert player.sitting.view == before[1]
+    assert player.session.view == before[1]
 
 
 def test_a_taken_tile_must_be_in_the_opening(sit):
@@ -193,15 +203,15 @@ def test_a_taken_tile_must_be_in_the_opening(sit):
     player.push("open_melds")
     assert player.table.status() == "The tile that you took must go on the table first."
     player.push("sort_melds", "open_melds")
-    assert player.sitting.moves[-2] == "take"
-    assert "Y13" in player.sitting.moves[-1]
+    assert player.session.moves[-2] == "take"
+    assert "Y13" in player.session.moves[-1]
 
 
 def test_a_taken_tile_brings_along_those_between_it_and_a_run(sit):
     moves = [f"lay {OPENING}", "R2", "draw", "Y6", "draw", "Y7", "draw", "R8"]
     player = sit(game=staged(f"{OPENING} {LOOSE}", "Y6", "Y7", "R8", moves=moves))
     player.drag(SOURCE, meld(player, 0))
-    assert player.sitting.moves[-2:] == ("take", "add 0 R8 R9 R10")
+    assert player.session.moves[-2:] == ("take", "add 0 R8 R9 R10")
     player.check_table()
 
 
@@ -210,7 +220,7 @@ def test_a_tile_that_costs_a_penalty_is_marked_and_asked_about(opened):
     marked = {
         opened.rack[OKEY101.place_at(box.centre).number] for box in opened.table.scene().costly
     }
-    assert marked == set(opened.sitting.view.costly) >= {OKEY, "B5", "B7"}
+    assert marked == set(opened.session.view.costly) >= {OKEY, "B5", "B7"}
     opened.drag(opened.at("B5"), OWN_PILE)
     assert "That tile fits a meld" in lines(opened)
     opened.push("throw_anyway")
@@ -220,7 +230,7 @@ def test_a_tile_that_costs_a_penalty_is_marked_and_asked_about(opened):
 def test_the_keyboard_opens_adds_chooses_an_end_and_throws(opened):
     def select(tile):
         opened.keys("right")
-        while opened.table.handling.selected.tile != tile:
+        while opened.table.controller.selected.tile != tile:
             opened.keys("right")
 
     opened.keys("u", "o")
@@ -231,7 +241,7 @@ def test_the_keyboard_opens_adds_chooses_an_end_and_throws(opened):
     assert on_table(opened)[0] == "B5 B6 *B7 B8 B9 *B10"
     select("R2")
     opened.keys("return")
-    assert opened.sitting.game.transcript[-1] == "R2"
+    assert opened.session.game.transcript[-1] == "R2"
 
 
 @pytest.mark.parametrize("goal", [OWN_PILE, STOCK])
@@ -262,15 +272,15 @@ def test_the_others_table_moves_come_one_by_one_and_survive_a_kill(sit, tmp_path
     for move in game.transcript[:first]:
         position.play(move)
     player = sit(tmp_path, game=position)
-    while len(player.sitting.moves) == first:
+    while len(player.session.moves) == first:
         player.wait(0.1)
     for _ in range(12):
         player.wait(0.1)
-    assert len(player.sitting.moves) == first + 1
+    assert len(player.session.moves) == first + 1
     player.close()
-    player = sit(tmp_path, rules="101")
+    player = sit(tmp_path, flags="--game 101")
     player.wait(2)
-    assert player.sitting.moves == game.transcript[: first + 2]
+    assert player.session.moves == game.transcript[: first + 2]
 
 
 @pytest.mark.parametrize(("game", "count"), [(most_pairs, 39), (most_melds, 25)])
@@ -297,7 +307,7 @@ def test_seven_melds_of_any_lengths_stay_readable_in_each_area():
 
 
 def test_a_rising_match_raises_the_count(sit):
-    player = sit(seed=1, rules="101")
+    player = sit(seed=1, flags="--game 101")
     player.sit_at(Match(hands=3, rising=True, game=second_turn(rising=True)))
     assert "Hand 1 of 3 · rising" in lines(player)
     assert any(line.endswith(" / 106") for line in lines(player))
@@ -307,15 +317,15 @@ def test_a_rising_match_raises_the_count(sit):
 def test_hints_fit_point_at_their_move_and_are_followed_by_keyboard(sit, language):
     player, made = sit(game=second_turn(rack=OKEY_RACK), language=language), set()
     player.app.change(confirm=False)
-    while not player.sitting.over:
-        advice, before = hint(player.sitting.view), len(player.sitting.moves)
+    while not player.session.over:
+        advice, before = hint(player.session.view), len(player.session.moves)
         player.keys("h")
         player.wait(1)
         [line] = [label for label in player.labels() if label.text == say_hint(advice, language)]
         assert not line.clipped
         assert len(player.table.scene().pointers) >= max(1, len(advice.tiles))
         player.keys({"draw": "d", "take": "t"}.get(advice.move, "return"))
-        assert player.sitting.moves[before] == advice.move
+        assert player.session.moves[before] == advice.move
         made.add(advice.move.split()[0])
         player.check_table()
         player.let_bots_play()
@@ -324,10 +334,10 @@ def test_hints_fit_point_at_their_move_and_are_followed_by_keyboard(sit, languag
 
 def act_at_random(player, chance):
     def point():
-        melds = range(len(player.sitting.view.melds))
+        melds = range(len(player.session.view.melds))
         places = [
             (chance.uniform(-50, 1330), chance.uniform(-50, 850)),
-            player.slot(chance.choice([slot for slot, _ in player.sitting.rack.placed()] or [0])),
+            player.slot(chance.choice([slot for slot, _ in player.session.rack.placed()] or [0])),
             player.slot(chance.randrange(32)),
             chance.choice([STOCK, SOURCE, OWN_PILE]),
             meld(player, chance.choice(melds)) if melds else STOCK,
@@ -355,23 +365,19 @@ def act_at_random(player, chance):
     chance.choices(list(choices), list(choices.values()))[0]()
 
 
-def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path, monkeypatch):
+def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path):
     player, chance, made = sit(tmp_path, game=second_turn()), Random(0), Counter()
-    paint = player.app.paint
-    monkeypatch.setattr(
-        player.app, "paint", lambda surface: chance.random() < 0.1 and paint(surface)
-    )
+    player.paints = lambda: chance.random() < 0.02
     for _ in range(1200):
-        before = player.sitting.moves
+        before = player.session.moves
         act_at_random(player, chance)
         player.check_table()
-        sitting = player.sitting
-        if sitting.pending and len(sitting.moves) > len(before):
-            made[sitting.pending[-1].split()[0]] += 1
-        again = sitting.begin(sitting.game, sitting.opponents, sitting.seat)
-        again.restore(sitting.table_data())
-        assert (again.view, again.rack.tiles) == (sitting.view, sitting.rack.tiles)
-        if sitting.over and chance.random() < 0.1:
+        session = player.session
+        if session.pending and len(session.moves) > len(before):
+            made[session.pending[-1].split()[0]] += 1
+        again = Save.from_data(Save(session).to_data()).session
+        assert (again.view, again.rack.tiles) == (session.view, session.rack.tiles)
+        if session.over and chance.random() < 0.1:
             game = second_turn(chance.choice(["B10", "Y13", "K4"]), rack=OKEY_RACK)
             player.sit_at(Match(game=game))
     assert set(made) == {"take", "lay", "add", "swap"}
@@ -397,9 +403,9 @@ def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path, monke
     ],
 )
 def test_a_damaged_turn_in_a_save_is_refused_by_name(damage):
-    sitting = Sitting.begin(second_turn(), ("normal",) * 3)
+    session = begin(second_turn(), ("normal",) * 3)
     with pytest.raises(FormatError, match=r"pending|rack"):
-        sitting.restore(sitting.table_data() | damage)
+        Save.from_data(Save(session).to_data() | damage)
 
 
 def test_a_tile_carried_to_the_players_own_area_lays_what_is_arranged(sit):

@@ -1,24 +1,27 @@
 """A player for tests: it posts SDL events to the real loop, on a clock that it turns itself."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache
-from unittest.mock import patch
 
 import pygame
 
 from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE, Deal, Game
 from play import launch
+from play.__main__ import parse
 from play.app import App
+from play.games import begin
+from play.games.classic.layout import LAYOUT as CLASSIC
 from play.geometry import SMALLEST_WINDOW
 from play.host import Host
 from play.jobs import running_jobs
 from play.loop import Loop
+from play.paint.canvas import Canvas
 from play.screens.table import TableScreen
 from play.session.bots import Bots
-from play.session.sitting import Sitting
 from play.storage.folder import Folder
-from play.table.layout import CLASSIC
+from play.table.rack import Rack
 
 STOCK = CLASSIC.stock.box.centre
 SOURCE = CLASSIC.piles[3].centre
@@ -51,6 +54,11 @@ def draw_and_throw(view):
 
 
 def coached(seed):
+    return _coached(seed).clone()
+
+
+@cache
+def _coached(seed):
     """The hand that following the hints gives against the window's own normal bots."""
     game, bots = Game(seed), Bots(())
     while game.outcome is None:
@@ -70,17 +78,25 @@ def short_win():
 
 
 class Driver:
-    """Points are on the stage. `game` goes straight to the table; `request` is a command line."""
+    """Points are on the stage. `game` goes straight to the table; `request` is a command line.
 
-    def __init__(self, home=None, game=None, size=SMALLEST_WINDOW, language="en", **request):
+    A frame is painted only when a test looks at it, or when `paints` says so.
+    """
+
+    def __init__(
+        self, home=None, game=None, size=SMALLEST_WINDOW, language="en", flags="", **request
+    ):
         self.now = 0.0
         self.window = pygame.Window("Okey", size, resizable=True)
         self.app = App(Folder(home), language, clock=lambda: self.now)
         if not self.app.folder.names("settings.json"):  # `coached` hands are against these.
             self.app.settings = replace(self.app.settings, opponents=("normal",) * 3)
+        self.paints = lambda: False
+        self.app.paint = self._paint
         self.loop = Loop(self.app, self.window)
         if game is None:
-            self.app.show(launch.load(self.app, launch.Request(**request))())
+            request = launch.Request(flags=parse(flags.split()).flags, **request)
+            self.app.show(launch.load(self.app, request)())
         else:
             opponents = request.get("opponents")
             bots = Bots(opponents or ())
@@ -88,6 +104,15 @@ class Driver:
             self.app.show(TableScreen(self.app, host))
         pygame.event.clear()
         self.wait(2)
+
+    def _paint(self, surface):
+        self.app.canvas = Canvas.on(surface, self.app.canvas)
+        if self.paints():
+            App.paint(self.app, surface)
+
+    def picture(self):
+        App.paint(self.app, surface := self.window.get_surface())
+        return surface
 
     def close(self):
         if self.window is not None:
@@ -105,21 +130,21 @@ class Driver:
         return type(self.app.screen).__name__
 
     @property
-    def sitting(self):
-        return self.table.sitting
+    def session(self):
+        return self.table.session
 
     @property
     def game(self):
         """With the moves that could still be taken back."""
-        return self.sitting._ahead
+        return self.session.position.ahead
 
     @property
     def layout(self):
-        return self.table.handling.layout
+        return self.table.controller.layout
 
     @property
     def rack(self):
-        return self.sitting.rack.tiles
+        return self.session.rack.tiles
 
     def wait(self, seconds=0.02):
         self.now += seconds
@@ -150,14 +175,14 @@ class Driver:
             self.press(point)
             self.release(point)
 
-    def lift(self, start, to=FELT):
-        self.press(start)
+    def lift(self, start, to=FELT, button=1):
+        self.press(start, button)
         self.move(FELT)
         self.move(to)
 
-    def drag(self, start, end):
-        self.lift(start, end)
-        self.release(end)
+    def drag(self, start, end, button=1):
+        self.lift(start, end, button)
+        self.release(end, button)
 
     def button(self, name):
         return next(button for button in self.app.screen.buttons() if button.name == name)
@@ -184,15 +209,29 @@ class Driver:
     def slot(self, number):
         return self.layout.slot_pose(number).box.centre
 
+    def stand(self, *rows):
+        """Arrange the rack as written, with "_" for a gap. The other tiles stand last."""
+        rack, columns = self.session.rack, self.layout.columns
+        named = [[None if tile == "_" else tile for tile in row.split()] for row in (*rows, "")]
+        slots = [tile for row in named[:2] for tile in (row + [None] * columns)[:columns]]
+        rest = list((Counter(self.session.hand) - Counter(slots)).elements())
+        for slot in reversed(range(len(slots))):
+            slots[slot] = slots[slot] or (rest.pop() if rest else None)
+        self.session.rack = rack.copying(Rack.of(slots))
+        self.keys("escape")
+
+    def row(self, number=0):
+        tiles = self.rack[number * self.layout.columns :][: self.layout.columns]
+        return " ".join(tile or "_" for tile in tiles).rstrip(" _")
+
     def sit_at(self, match):
         host = self.table.host
-        self.app.start(lambda: host.seat(Sitting.begin(match, host.sitting.opponents)))
+        self.app.start(lambda: host.seat(begin(match, host.session.opponents)))
         self.wait(1)
 
     def let_bots_play(self):
-        with patch.object(self.app, "paint"):  # Nobody looks at these frames.
-            while self.sitting.mover:
-                self.wait(1.2)
+        while self.session.mover:
+            self.wait(1.2)
         self.now += 2
         self.post(pygame.WINDOWEXPOSED)
 
@@ -204,7 +243,7 @@ class Driver:
         elif action == TAKE:
             self.click(self.layout.piles[3].centre)
         else:
-            self.throw(self.sitting.view.tile_of(action))
+            self.throw(self.session.view.tile_of(action))
 
     def throw(self, tile):
         self.now += 0.5
@@ -213,7 +252,7 @@ class Driver:
             self.push("throw_anyway")
 
     def to_second_turn(self):
-        self.play(draw_and_throw(self.sitting.view))
+        self.play(draw_and_throw(self.session.view))
         self.let_bots_play()
 
     def play_turn_of_101(self):
@@ -226,31 +265,30 @@ class Driver:
                 if self.button(name).enabled:
                     self.push(name)
 
-        if self.sitting.may_draw and TAKE in self.sitting.view.legal_actions:
+        if self.session.may_draw and TAKE in self.session.view.legal_actions:
             self.play(TAKE)
             lay()
-        if self.sitting.may_put_back:
+        if self.session.may_put_back:
             self.push("put_back")
-        if self.sitting.may_draw:
+        if self.session.may_draw:
             self.play(DRAW)
         lay()
-        if not self.sitting.over:
+        if not self.session.over:
             tiles = list(filter(None, self.rack))
-            self.throw(min(reversed(tiles), key=self.sitting.view.costly.__contains__))
+            self.throw(min(reversed(tiles), key=self.session.view.costly.__contains__))
 
     def play_out(self, player=lambda view: hint(view).action):
-        with patch.object(self.app, "paint"):
+        self.let_bots_play()
+        while not self.session.over:
+            if self.session.game_name == "101":
+                self.play_turn_of_101()
+            else:
+                self.play(player(self.session.view))
             self.let_bots_play()
-            while not self.sitting.over:
-                if self.sitting.rules == "101":
-                    self.play_turn_of_101()
-                else:
-                    self.play(player(self.sitting.view))
-                self.let_bots_play()
         self.post(pygame.WINDOWEXPOSED)
 
     def labels(self):
-        self.app.paint(self.window.get_surface())
+        self.picture()
         return self.app.canvas.labels
 
     def text(self):
@@ -259,11 +297,11 @@ class Driver:
 
     def check_table(self):
         """The rack is the hand, and the tiles on their way across the screen are the rack's."""
-        pieces = [piece for _, piece in self.sitting.rack.placed()]
-        assert sorted(piece.tile for piece in pieces) == sorted(self.sitting.hand)
-        sprites = self.table.handling.sprites(FELT)
+        pieces = [piece for _, piece in self.session.rack.placed()]
+        assert sorted(piece.tile for piece in pieces) == sorted(self.session.hand)
+        sprites = self.table.controller.sprites(FELT)
         assert len({sprite.key for sprite in sprites}) == len(sprites) == 105
         shown = [sprite.key for sprite in self.table.motion.sprites(self.now + 60)]
-        spare = self.table.handling.spread.spare
+        spare = self.table.controller.tableau.spare
         shown = [spare if key == ("spare",) else key[1] for key in shown if key[0] in (0, "spare")]
         assert sorted(filter(None, shown)) == sorted(set(pieces)) == sorted(pieces)

@@ -58,7 +58,7 @@ def tour(sit, home, **options):
         player.wait(1)
     yield "watch", player
     player.close()
-    yield from _tour_101(sit(home, seed=1, rules="101", **options))
+    yield from _tour_101(sit(home, seed=1, flags="--game 101", **options))
 
 
 def _tour_101(player):

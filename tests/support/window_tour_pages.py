@@ -91,6 +91,20 @@ def _tour_of_101(player):
     player.keys("escape", "n")
     player.push("partners:partners")
     yield "new_game_101", player
+    player.push("house_rules")
+    yield "usual_rules", player
+    player.push("opening:-10", "unopened:+100", "feeding_fine:True", "swaps:any", "add_limit:+1")
+    yield "house_rules", player
+    player.push("back")
+    yield "new_game_house_rules", player
+    player.push("start_match")
+    player.play_out()
+    player.push("score_sheet")
+    yield "sheet_house_rules", player
+    player.keys("escape", "escape", "f1")
+    for tab in ("help_opening", "help_points", "this_table"):
+        player.push(tab)
+        yield f"{tab}_house_rules", player
     player.keys("escape", "f3")
-    player.push("game_101")
+    player.push("game_101", "rules", "rules")
     yield "statistics_101", player

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
+from okey_env.rules.variant import OPTIONS
 from play.app import App
 from play.buttons import Button
 from play.geometry import Box
@@ -29,8 +30,13 @@ def chips(
 
 
 def choice(app: App, setting: str, box: Box, keys: Mapping[object, str] = SWITCH) -> list[Button]:
-    """The chips of one setting. `keys` gives each value's key in the wording, which names it."""
+    """The chips of one setting, or of one option of the games. `keys` names each value."""
     values = {key: value for value, key in keys.items()}
     labels = {key: app.words(key) for key in values}
-    current = keys.get(getattr(app.settings, setting))
-    return chips(setting, box, labels, current, lambda key: app.change(**{setting: values[key]}))
+    if option := OPTIONS.get(setting):
+        value, change = app.settings.options.get(setting, option.default), app.choose
+    else:
+        value, change = getattr(app.settings, setting), app.change
+    return chips(
+        setting, box, labels, keys.get(value), lambda key: change(**{setting: values[key]})
+    )

@@ -1,13 +1,15 @@
 """Hands to step through: those of a record file, or those that four agents are playing."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import partial
 
 from okey_env.records import FormatError, Record, positions
 from okey_env.rules.rulesets import get_ruleset
+from okey_env.rules.variant import Variant
+from play.games import table_of
 from play.session.bots import STAND_IN, BotFailedError, Bots, BotTurns, pause_after
-from play.session.sitting import HUMAN, PRACTISING
-from play.table.spread import Spread
+from play.session.hand_session import HUMAN, PRACTISING
+from play.table.tableau import Tableau
 from play.wording import Message
 
 _BETWEEN_HANDS = 5.0
@@ -38,7 +40,7 @@ class Playback:
             self._read_ahead()
         self.number = number
         game, players = self._records[number]
-        self.seed = game.seed
+        self.seed, self.variant, self.table = game.seed, game.variant, table_of(game.rules)
         self.players = list(players or ("",) * 4)
         own = [seat for seat, name in enumerate(self.players) if name in (HUMAN, PRACTISING)]
         self.own = len(own) == 1  # The player's own hand, seen from their chair.
@@ -57,12 +59,12 @@ class Playback:
     def go_to(self, move: int) -> None:
         self.move = max(0, min(self.last_move, move))
         self.outcome = self._positions[self.move].outcome
-        self.spread = Spread.open(self._positions[self.move], self.seat)
+        self.tableau = Tableau.open(self.table, self._positions[self.move], self.seat)
         self._since = None
 
     def update(self, now: float, seconds: float) -> None:
         self._since = now if self._since is None else self._since
-        if not self.playing or now - self._since < pause_after(self.spread.view, seconds):
+        if not self.playing or now - self._since < pause_after(self.tableau.view, seconds):
             return
         if self.move < self.last_move:
             self.go_to(self.move + 1)
@@ -79,12 +81,14 @@ class Watching(Playback):
     """A playback whose moves are made as it goes."""
 
     def __init__(
-        self, bots: Bots, specs: Sequence[str], seed: int | None, rules: str, **options: Any
+        self, bots: Bots, specs: Sequence[str], seed: int | None, variant: Variant
     ) -> None:
+        deal = partial(get_ruleset(variant.game).game_class, deal=None, **variant.options)
+
         def deals() -> Iterator[Record]:
-            yield Record(get_ruleset(rules).game_class(seed, **options), tuple(specs))
+            yield Record(deal(seed=seed), tuple(specs))
             while True:
-                yield Record(get_ruleset(rules).game_class(**options), tuple(specs))
+                yield Record(deal(seed=None), tuple(specs))
 
         self._bots = bots
         super().__init__(deals())

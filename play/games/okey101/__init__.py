@@ -1,0 +1,8 @@
+"""Okey 101 at the table."""
+
+from play.games.okey101 import scoring
+from play.games.okey101.pages import PAGES
+from play.games.okey101.session import Session
+from play.games.protocol import TableGame
+
+GAME = TableGame(Session, scoring, PAGES, save_stem="save101")
