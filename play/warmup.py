@@ -9,6 +9,7 @@ import threading
 from itertools import islice
 
 from agents.coach import hint
+from agents.luck import timeline
 from agents.review import reviewing
 from okey_env.rules.rulesets import get_ruleset
 from okey_env.runtime.agent import LEVELS
@@ -47,6 +48,9 @@ def _review(game_name: str) -> None:
     while game.outcome is None and len(game.transcript) < 20:
         game.play(game.legal_actions[0])  # Bad enough for the coach to play it out.
     list(islice(reviewing(game), 2))
+    while game.outcome is None:
+        game.play(game.legal_actions[0])
+    timeline(game)
 
 
 def _stop_with_the_window() -> None:

@@ -16,7 +16,7 @@ from play.paint.widgets import paint_groups
 from play.screens.base import Dialog
 from play.screens.chips import chips, choice
 from play.screens.house_rules import HouseRulesPage, house_rules_of
-from play.screens.loading import LoadingScreen
+from play.screens.starting import start_game
 from play.storage.settings import LENGTHS, LEVELS, MIXED
 
 _CARDS = dict(zip(GAMES, Box(102, 104, 1076, 124).columns(2, 16), strict=True))
@@ -139,19 +139,7 @@ class NewGameDialog(Dialog):
             begin()
 
     def _begin(self, deal: Callable[[], None]) -> None:
-        app, host, game_name = self.app, self._host, self._game_name
-
-        def start(_: object = None) -> None:
-            host.warm.add(game_name)
-            app.start(deal)
-            app.change(game=host.session.game_name)
-
-        if game_name in host.warm:
-            start()
-        else:
-            app.open(
-                LoadingScreen(app, partial(host.bots.compiler.wait_for, game_name, "table"), start)
-            )
+        start_game(self.app, self._host, self._game_name, deal)
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)

@@ -11,11 +11,13 @@ from window_101 import (
     OKEY,
     OPENING,
     PAIRS,
+    arrange,
+    meld_boxes,
     most_melds,
     most_pairs,
+    on_table,
     second_turn,
     staged,
-    tiles_of,
 )
 
 from agents.coach import hint
@@ -29,35 +31,14 @@ from play.games.okey101.melds import on_rack
 from play.session.bots import Bots
 from play.storage.save_format import Save
 from play.table.layout import flow
-from play.table.rack import Rack
 
 SOURCE, OWN_PILE = OKEY101.piles[3].centre, OKEY101.piles[0].centre
 OKEY_RACK = f"{OPENING} {OKEY} {LOOSE.replace('K5 ', '')}"
 STOCK = OKEY101.stock.box.centre
 
 
-def arrange(player, melds):
-    """Stand these melds apart, and the other tiles in one stretch."""
-    groups = [tiles_of(meld) for meld in melds.split(",")]
-    loose = sorted((Counter(player.session.hand) - Counter(tiles_of(melds))).elements())
-    player.session.rack = player.session.rack.copying(Rack.laid_out(groups, [loose], 16))
-    player.keys("escape")
-
-
-def meld_boxes(view):
-    return [meld.box for meld in laid(view)]
-
-
 def meld(player, number):
     return meld_boxes(player.session.view)[number].centre
-
-
-def on_table(player):
-    return [str(meld) for meld in player.session.view.melds]
-
-
-def lines(player):
-    return set(player.text().splitlines())
 
 
 @pytest.fixture
@@ -79,13 +60,13 @@ def opened(sit, tmp_path):
 def test_the_rack_counts_as_it_is_arranged_and_opens_with_exactly_that(opener):
     arrange(opener, OPENING)
     opener.drag(opener.at("K11"), opener.slot(15))
-    assert {"69 / 101", "0 / 5"} <= lines(opener)
+    assert {"69 / 101", "0 / 5"} <= opener.lines()
     assert not opener.button("open_melds").enabled
     before = opener.rack
     opener.push("open_melds")
     assert (opener.table.status(), opener.rack) == ("These melds make 69; you need 101.", before)
     opener.drag(opener.slot(15), opener.slot(9))
-    assert "102 / 101" in lines(opener)
+    assert "102 / 101" in opener.lines()
     assert opener.button("open_melds").enabled
     opener.push("open_melds")
     assert on_table(opener) == ["R11 R12 R13", "Y10 Y11 Y12", "Y11 B11 K11"]
@@ -104,7 +85,7 @@ def test_sorting_arranges_the_best_opening():
 def test_five_pairs_open(sit):
     player = sit(game=staged(f"{PAIRS} R1 R5 R9 Y1 Y7 Y10 B1 B4 B9 K2 K5 K11"), language="tr")
     player.push("sort_pairs")
-    assert "5 / 5" in lines(player)
+    assert "5 / 5" in player.lines()
     player.push("open_pairs")
     assert player.session.view.opened[0] == "pairs"
 
@@ -112,7 +93,7 @@ def test_five_pairs_open(sit):
 def test_ten_pairs_fit_the_rack_with_their_gaps(sit):
     player = sit(game=most_pairs().as_dealt())
     player.push("sort_pairs")
-    assert "10 / 5" in lines(player)
+    assert "10 / 5" in player.lines()
 
 
 def test_a_tile_dragged_onto_a_meld_is_added_and_its_places_light_up(opened):
@@ -222,9 +203,9 @@ def test_a_tile_that_costs_a_penalty_is_marked_and_asked_about(opened):
     }
     assert marked == set(opened.session.view.costly) >= {OKEY, "B5", "B7"}
     opened.drag(opened.at("B5"), OWN_PILE)
-    assert "That tile fits a meld" in lines(opened)
+    assert "That tile fits a meld" in opened.lines()
     opened.push("throw_anyway")
-    assert {"+101", "That throw costs you a penalty of 101."} <= lines(opened)
+    assert {"+101", "That throw costs you a penalty of 101."} <= opened.lines()
 
 
 def test_the_keyboard_opens_adds_chooses_an_end_and_throws(opened):
@@ -253,9 +234,12 @@ def test_the_last_tile_finishes_and_the_result_shows_the_scores(sit, goal):
     player.drag(player.at(OKEY), goal)
     player.wait(2)
     player.wait(2)
-    assert {"You finished!", "Finished with the okey, in one turn · ×4", "−404", "808"} <= lines(
-        player
-    )
+    assert {
+        "You finished!",
+        "Finished with the okey, in one turn · ×4",
+        "−404",
+        "808",
+    } <= player.lines()
 
 
 def test_the_others_table_moves_come_one_by_one_and_survive_a_kill(sit, tmp_path):
@@ -309,8 +293,8 @@ def test_seven_melds_of_any_lengths_stay_readable_in_each_area():
 def test_a_rising_match_raises_the_count(sit):
     player = sit(seed=1, flags="--game 101")
     player.sit_at(Match(hands=3, rising=True, game=second_turn(rising=True)))
-    assert "Hand 1 of 3 · rising" in lines(player)
-    assert any(line.endswith(" / 106") for line in lines(player))
+    assert "Hand 1 of 3 · rising" in player.lines()
+    assert any(line.endswith(" / 106") for line in player.lines())
 
 
 @pytest.mark.parametrize("language", ["en", "tr"])

@@ -1,8 +1,11 @@
 """Staged hands of Okey 101, for the window. Under the indicator K13, K1 is the okey."""
 
+from collections import Counter
 from random import Random
 
 from okey_env.okey101 import Deal, Game
+from play.games.okey101.meld_places import laid
+from play.table.rack import Rack
 
 OKEY = "K1"
 FACES = [f"{colour}{number}" for colour in "RYBK" for number in range(1, 14)]
@@ -64,3 +67,19 @@ def most_melds():
     runs = [[", ".join(f"{c}{n} {c}{n + 1} {c}{n + 2}" for n in (10, 7, 4) * 2)] for c in "KRYB"]
     runs[3].append("B1 B2 B3")
     return _all_open(runs, ["R13", "R13", "Y13", "Y13"])
+
+
+def arrange(player, melds):
+    """Stand these melds apart, and the other tiles in one stretch."""
+    groups = [tiles_of(meld) for meld in melds.split(",")]
+    loose = sorted((Counter(player.session.hand) - Counter(tiles_of(melds))).elements())
+    player.session.rack = player.session.rack.copying(Rack.laid_out(groups, [loose], 16))
+    player.keys("escape")
+
+
+def meld_boxes(view):
+    return [meld.box for meld in laid(view)]
+
+
+def on_table(player):
+    return [str(meld) for meld in player.session.view.melds]

@@ -221,8 +221,9 @@ class Driver:
         self.keys("escape")
 
     def row(self, number=0):
+        """As `stand` takes it, up to the first long gap."""
         tiles = self.rack[number * self.layout.columns :][: self.layout.columns]
-        return " ".join(tile or "_" for tile in tiles).rstrip(" _")
+        return " ".join(tile or "_" for tile in tiles).partition(" _ _ _ _")[0].rstrip(" _")
 
     def sit_at(self, match):
         host = self.table.host
@@ -294,6 +295,9 @@ class Driver:
     def text(self):
         """All the words on the screen."""
         return "\n".join(label.text for label in self.labels())
+
+    def lines(self):
+        return {label.text for label in self.labels()}
 
     def check_table(self):
         """The rack is the hand, and the tiles on their way across the screen are the rack's."""
