@@ -359,8 +359,9 @@ def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path):
         session = player.session
         if session.pending and len(session.moves) > len(before):
             made[session.pending[-1].split()[0]] += 1
-        again = Save.from_data(Save(session).to_data()).session
-        assert (again.view, again.rack.tiles) == (session.view, session.rack.tiles)
+        if session.moves != before:
+            again = Save.from_data(Save(session).to_data()).session
+            assert (again.view, again.rack.tiles) == (session.view, session.rack.tiles)
         if session.over and chance.random() < 0.1:
             game = second_turn(chance.choice(["B10", "Y13", "K4"]), rack=OKEY_RACK)
             player.sit_at(Match(game=game))

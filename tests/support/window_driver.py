@@ -231,7 +231,7 @@ class Driver:
         self.wait(1)
 
     def let_bots_play(self):
-        while self.session.mover:
+        while self.session.mover and self.app.screen is self.table:  # They wait behind a page.
             self.wait(1.2)
         self.now += 2
         self.post(pygame.WINDOWEXPOSED)
