@@ -10,8 +10,16 @@ import signal
 import sys
 from collections.abc import Sequence
 
+if __name__ == "__main__":
+    # There is nothing to tidy up, and Numba may swallow a KeyboardInterrupt while it compiles.
+    for name in ("SIGINT", "SIGPIPE"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_DFL)
+
 from agents.commands import decoded, prepare_streams, read_piped
 from agents.words import Words
+from okey_env.errors import Refusal
+from okey_env.rules.variant import Variant
 from okey_env.words import LANGUAGES
 
 _HELP = """\
@@ -58,8 +66,11 @@ def _parser() -> argparse.ArgumentParser:
         ("--offered", "TILE", "a discard that you may take instead of drawing"),
     ):  # Each keeps every word and every repeat, so that no tile strays into the hand or is lost.
         add(flag, metavar=metavar, nargs="+", action="append", default=[], help=meaning)
-    add("--game", choices=["classic", "101"], default="classic", help="(default: classic)")
-    add("--partners", action="store_true", help="partners see no racks, so the advice is the same")
+    about = "in 101, the melds on the table, with a comma between two"
+    add("--melds", metavar="TILE", nargs="+", action="append", default=[], help=about)
+    about = "in 101, how you have opened; your rack is after its draw unless a tile is --offered"
+    add("--opened", choices=("melds", "pairs"), help=about)
+    Variant.add_flags(parser)
     add("--lang", choices=LANGUAGES, default="en", help="the language (default: en)")
     add("--json", action="store_true", help="print JSON, for programs")
     return parser
@@ -99,22 +110,23 @@ def _mistake(args: argparse.Namespace, stray: list[str], words: Words) -> str | 
         return words("command_no_hand")
     if not args.indicator:
         return words("command_no_indicator")
-    if [args.tiles, *args.indicator, *args.seen, *args.offered].count(["-"]) > 1:
+    if [args.tiles, *args.indicator, *args.seen, *args.offered, *args.melds].count(["-"]) > 1:
         return words("command_two_dashes")
     return None
 
 
 def _answer(args: argparse.Namespace) -> str:
     # Loading the engine takes a second, which --help need not wait for.
-    from agents.coach.advice import advise
+    from agents.advice import advise
     from agents.coach.printing import as_data, as_text
     from okey_env.rules.notation import LONGEST_TEXT
 
-    hand, indicator, seen, offered = (
+    hand, indicator, seen, offered, melds = (
         "\n".join(_typed(words, LONGEST_TEXT) for words in repeats)
-        for repeats in ([args.tiles], args.indicator, args.seen, args.offered)
+        for repeats in ([args.tiles], args.indicator, args.seen, args.offered, args.melds)
     )
-    advice = advise(hand, indicator, seen, offered if args.offered else None, game=args.game)
+    table = {"melds": melds, "opened": args.opened, **Variant().with_flags(vars(args)).keywords}
+    advice = advise(hand, indicator, seen, offered if args.offered else None, **table)
     return json.dumps(as_data(advice, args.lang)) if args.json else as_text(advice, args.lang)
 
 
@@ -130,20 +142,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = Words(args.lang)
     cause = _mistake(args, stray, words)
     if cause is None:
-        from okey_env import TileError
-
         try:
             print(_answer(args), flush=True)
-        except (TileError, OSError) as error:
-            cause = error.worded(args.lang) if isinstance(error, TileError) else str(error)
+        except (Refusal, OSError) as error:
+            cause = error.worded(args.lang) if isinstance(error, Refusal) else str(error)
     if cause is not None:
         parser.exit(2, f"{parser.prog}: {words('command_error')}: {cause}\n")
     return 0
 
 
 if __name__ == "__main__":
-    # There is nothing to tidy up, and Numba may swallow a KeyboardInterrupt while it compiles.
-    for name in ("SIGINT", "SIGPIPE"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.SIG_DFL)
     sys.exit(main())

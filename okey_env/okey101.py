@@ -1,13 +1,11 @@
 """Okey 101: a hand, many hands, a match, and the solver for the best opening."""
 
-from okey_env.core.okey101 import actions as _actions
-from okey_env.core.okey101.actions import ACTIONS
+from okey_env.core.okey101.actions import ACTION_ROWS, ACTIONS
 from okey_env.core.okey101.board import FEEDING_FINE as FEEDING_FINE
 from okey_env.core.okey101.board import PENALTY as PENALTY
 from okey_env.core.okey101.observe import ANALYSIS_SLICES as SLICES
 from okey_env.core.okey101.observe import HISTORY_SLICES
 from okey_env.core.okey101.state import STATE_SLICES
-from okey_env.core.tiles import KINDS
 from okey_env.rules.okey101.deal import Deal
 from okey_env.rules.okey101.game import Game, Outcome
 from okey_env.rules.okey101.match import Match
@@ -35,14 +33,6 @@ __all__ = [
     "best_opening",
     "read_meld",
 ]
-
-# The table moves: `ACTION_ROWS["add_high"][kind]` adds that tile to the high end of a run.
-ACTION_ROWS = {
-    name: range(start, start + KINDS)
-    for name, start in zip(
-        _actions.ROW_NAMES, range(_actions.FIRST_TABLE_MOVE, ACTIONS, KINDS), strict=True
-    )
-}
 
 
 class Games(games.Games):

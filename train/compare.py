@@ -30,6 +30,7 @@ from train.runs.evaluation import Evaluator
 from train.runs.folder import Run
 from train.runs.script import run_script, set_up_torch
 from train.runs.start import first_weights, starting_from
+from train.tables import mixed_games
 
 SHARED_WEIGHT = 0.3
 ABSENT = -1  # In place of an option, where a turn has too few.
@@ -62,10 +63,7 @@ class Collector:
 
     def transitions(self, rng: np.random.Generator) -> Iterator[Transitions]:
         """Those of one batch of hands, turn by turn."""
-        args = self.args
-        in_pairs = rng.random() < args.partners_share
-        variant = replace(args.variant, partners=True) if in_pairs else args.variant
-        games = Games(args.tables, int(rng.integers(2**62)), **variant.keywords)
+        args, games = self.args, self._deal(rng)
         seats = np.arange(args.tables) % SEATS
         options, values = self._next_choice(games, seats, rng)
         rows = np.flatnonzero(~games.over)
@@ -93,6 +91,14 @@ class Collector:
             rows = branches[np.arange(len(rows)), picks]
             rows = rows[~games.over[rows]]
 
+    def _deal(self, rng: np.random.Generator) -> Games:
+        args = self.args
+        if args.mix:
+            return mixed_games(args.variant.game, args.tables, rng)
+        in_pairs = rng.random() < args.partners_share
+        variant = replace(args.variant, partners=True) if in_pairs else args.variant
+        return Games(args.tables, int(rng.integers(2**62)), **variant.keywords)
+
     def _next_choice(
         self, games: Games, seats: Array, rng: np.random.Generator
     ) -> tuple[Options, Array]:
@@ -101,7 +107,7 @@ class Collector:
         seating.play(self.opponents, rng)
         mask = games.action_mask
         play_lines(games, np.where(mask[:, [DRAW]] > mask[:, [TAKE]], DRAW, NO_ACTION))
-        options = list_options(games.views().packed)
+        options = list_options(games.views().packed, self.network.lookahead)
         return options, self.network.points(options.features)
 
 

@@ -1,4 +1,4 @@
-"""The rule-based players: `random`, `easy`, `normal` and `hard`.
+"""`easy`, `normal` and `hard` for classic Okey.
 
 They declare when they can, take a discard that lowers their distance, and throw a tile that keeps
 it, never an okey. They differ in which of those tiles they throw.
@@ -8,30 +8,20 @@ from typing import ClassVar
 
 import numpy as np
 
+from agents.random_bot import nth_member
 from okey_env import Agent, Views
 from okey_env.core.classic.solver.lookup import Lookup, lookups
 from okey_env.core.classic.solver.neighbours import HIGHEST_SCORE, neighbour_score
 from okey_env.core.classic.solver.survey import SURVEY, Survey, distance, is_within, survey
 from okey_env.core.classic.table import DECLARE
 from okey_env.core.classic.view import PackedView
-from okey_env.core.jit import Array, helper, inline, kernel, lowest, popcount, scratch
+from okey_env.core.jit import Array, helper, inline, kernel, popcount, scratch
 from okey_env.core.tiles import ALL_FACES, NO_TILE, OKEY, Bag, add, bag_at, count_among, pop
 from okey_env.core.turns import DRAW, HAND, TAKE, UNSEEN
-from okey_env.rules.packed import legal_words
 from okey_env.runtime.agent import checked_player
 
-WORD_BITS = 64
 EASY, NORMAL, HARD = range(3)
 EASY_OVERLOOKS = 0.2  # How often `easy` fails to notice a discard that it could use.
-
-
-class RandomAgent(Agent):
-    """Picks evenly among the legal moves, in either game."""
-
-    def act(self, views: Views, rng: np.random.Generator) -> Array:
-        actions = np.empty(len(views), np.int64)
-        _random_moves(legal_words(views.packed).copy(), rng.random(len(views)), actions)
-        return actions
 
 
 class _RuleAgent(Agent):
@@ -65,18 +55,6 @@ class HardAgent(_RuleAgent):
 
 
 @kernel
-def _random_moves(legal: Array, uniform: Array, actions: Array) -> None:
-    for index in range(len(legal)):
-        choices = 0
-        for word in range(legal.shape[1]):
-            choices += popcount(legal[index, word])
-        skipped, word = int(uniform[index] * choices), 0
-        while word < legal.shape[1] - 1 and skipped >= popcount(legal[index, word]):
-            skipped, word = skipped - popcount(legal[index, word]), word + 1
-        actions[index] = WORD_BITS * word + _member(legal[index, word], skipped)
-
-
-@kernel
 def _rule_moves(lookups: Array, packed: Array, level: int, uniform: Array, actions: Array) -> None:
     for index in range(len(packed)):
         view = packed[index]
@@ -93,14 +71,7 @@ def _rule_moves(lookups: Array, packed: Array, level: int, uniform: Array, actio
 @inline
 def _pick(options: int, uniform: float) -> int:
     """One member of a set, by a number in [0, 1)."""
-    return _member(options, int(uniform * popcount(options)))
-
-
-@inline
-def _member(options: int, skipped: int) -> int:
-    for _ in range(skipped):
-        options &= options - 1
-    return lowest(options)
+    return nth_member(options, int(uniform * popcount(options)))
 
 
 @inline

@@ -1,49 +1,37 @@
 """The coach of classic Okey: its own move, what any move achieves, and what a move gave up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from agents.classic.beliefs import ripe_worlds
 from agents.classic.position import Position
-from agents.classic.widening import worth_widening
 from agents.coach.findings import Doubt, Hint, Reason
 from agents.coach.move_cost import Stakes
-from okey_env import DECLARE, DRAW, TAKE, Agent, Game, View
+from agents.trained import shared_expert
+from okey_env import DECLARE, DRAW, TAKE, Agent, View
 
-STAKES = Stakes("won", unit=1, smallest=0.02, worlds=512, sample=ripe_worlds)
+STAKES = Stakes("won", unit=1, smallest=0.02, worlds=512)
 _MOST_RIVALS = 3
 
 
 def best(view: View) -> Hint:
-    return hint_for(Position.of(view))
+    position = Position.of(view)
+    return _finishing(position) or advised(view, shared_expert(view.rules))
 
 
 def advised(view: View, adviser: Agent) -> Hint:
-    """An agent's move, with its luck fixed so that hints and reviews agree about it."""
+    """An agent's move, with its random numbers fixed so that hints and reviews agree about it."""
     return _explained(Position.of(view), adviser.choose(view, np.random.default_rng(0)))
 
 
-def hint_for(position: Position) -> Hint:
-    if position.must_draw:
-        take = _explained(position, TAKE) if position.offered else None
-        return take if take and _is_worth_taking(position, take) else _explained(position, DRAW)
-    if position.finish():
-        return _explained(position, DECLARE)
-    return _explained(position, position.action(str(position.discards()[0].discard)))
-
-
-def _is_worth_taking(position: Position, take: Hint) -> bool:
-    now = position.waiting()
-    if take.reason == "take_to_finish":
-        # Fourteen finished tiles finish with any other, and a drawn one may be an okey.
-        return now.distance > 0 or take.okey_finish
-    if position.last_discard:  # Only finishing counts now.
-        return False
-    if take.reason == "take_wider":
-        after = take.prospect.helping
-        return bool(worth_widening(now.distance, now.helping, after, position.stock_size))
-    return take.reason == "take_closer"
+def _finishing(position: Position) -> Hint | None:
+    if not position.must_draw:
+        return _explained(position, DECLARE) if position.finish() else None
+    finish = position.after_taking().finish() if position.offered else None
+    if position.waiting().distance == 0 and not (finish and finish.okey_finish):
+        return _explained(position, DRAW)  # Any tile finishes, and a drawn one may be an okey.
+    return _explained(position, TAKE) if finish else None
 
 
 def _explained(position: Position, action: int) -> Hint:
@@ -51,7 +39,11 @@ def _explained(position: Position, action: int) -> Hint:
     okey = position.okey
     if action == DRAW:
         now = position.waiting()
-        return Hint(DRAW, "draw" if now.distance else "draw_finished", None, okey, now)
+        draw = Hint(DRAW, "draw" if now.distance else "draw_finished", None, okey, now)
+        if position.offered and (taken := position.after_taking().discards()[0]).merit > now.merit:
+            passed = replace(taken, discard=position.offered)
+            return replace(draw, aside="passes_better_tile", passed=passed)
+        return draw
     if action == TAKE:
         return _explained_take(position)
     finish = position.finish()
@@ -78,17 +70,18 @@ def _explained_take(position: Position) -> Hint:
     return Hint(TAKE, reason, position.offered, position.okey, after)
 
 
-def doubts(view: View, played: Sequence[int], second: Hint) -> list[Doubt]:
+def doubts(view: View, played: Sequence[int | str], second: Hint) -> list[Doubt]:
     """The moves that beat the one played by the coach's own measure, the hint's first."""
-    position, [action] = Position.of(view), played
-    better = hint_for(position)
+    position, [action] = Position.of(view), map(int, played)
+    better = best(view)
     if action in (better.action, second.action, DECLARE) or better.reason == "draw_finished":
         return []
     mine = _explained(position, action)
     if action in (DRAW, TAKE):
         return _doubts_of_draw_or_take(position, mine, better)
     left = position.after_discard(action)
-    if second.action < DRAW and left.merit >= position.after_discard(second.action).merit:
+    thrown = (hint.action for hint in (better, second) if hint.action < DRAW)
+    if any(left.merit >= position.after_discard(action).merit for action in thrown):
         return []
     if better.action == DECLARE:
         gamble = mine.reason == "play_on" and position.okey in position.hand
@@ -96,7 +89,8 @@ def doubts(view: View, played: Sequence[int], second: Hint) -> list[Doubt]:
     if position.last_discard:
         return []
     found = []
-    for rival in position.discards()[:_MOST_RIVALS]:
+    rivals = dict.fromkeys([position.after_discard(better.action), *position.discards()])
+    for rival in list(rivals)[:_MOST_RIVALS]:
         if rival.helping and rival.merit > left.merit:  # Breaking up a dead wait may well be right.
             hint = _explained(position, position.action(str(rival.discard)))
             if rival.distance < left.distance:
@@ -112,17 +106,11 @@ def _doubts_of_draw_or_take(position: Position, mine: Hint, better: Hint) -> lis
     if better.reason == "take_to_finish":
         return [Doubt("missed_finish", better, left, certain=True)] if left.distance else []
     if better.action == TAKE:
-        return [Doubt("missed_take", better, left, useful)]
+        return [Doubt("missed_take", better, left, useful)] if better.reason != "take" else []
     gained = left.merit > better.prospect.merit
     if gained or not useful or position.last_discard:
         return []
     return [Doubt("needless_take", better, left, useful)]
-
-
-def actions_of(game: Game, move: str) -> Sequence[int]:
-    after = game.clone()
-    after.play(move)
-    return after.moves[-1:]
 
 
 def standing(view: View) -> int:

@@ -13,7 +13,6 @@ from okey_env.core.classic.solver.lookup import lookups
 from okey_env.core.classic.solver.melds import HAND_SIZE
 from okey_env.core.classic.solver.neighbours import neighbour_score
 from okey_env.core.classic.solver.survey import SURVEY, survey_of
-from okey_env.core.classic.table import STOCK_SIZE
 from okey_env.core.jit import kernel
 from okey_env.core.tiles import OKEY, Bag
 from okey_env.rules.notation import indicator_face, kind_names, members, to_bag
@@ -32,14 +31,11 @@ class Position:
     indicator: str
     unseen: Mapping[str, int]
     offered: str | None = None
-    stock_size: int = STOCK_SIZE
     last_discard: bool = False  # Whether the next discard ends the hand, whichever tile it is.
 
     @classmethod
     def of(cls, view: View) -> "Position":
-        return cls(
-            view.hand, view.indicator, view.unseen, view.offered, view.stock_size, view.last_discard
-        )
+        return cls(view.hand, view.indicator, view.unseen, view.offered, view.last_discard)
 
     @property
     def okey(self) -> str:

@@ -37,7 +37,23 @@ Reason101 = Literal[
 # The kinds of mistake in each game, the gravest first.
 Kind = Literal["missed_finish", "step_back", "missed_take", "narrower", "needless_take"]
 Kind101 = Literal[
-    "missed_opening", "penalty", "missed_table_move", "passed_offer", "poor_discard", "poor_move"
+    "passed_finish",
+    "missed_opening",
+    "penalty",
+    "missed_table_move",
+    "costly_take",
+    "passed_offer",
+    "poor_discard",
+    "poor_move",
+]
+# What a hint says besides its reason.
+Aside = Literal[
+    "finishes",
+    "passes_take",
+    "passes_needless_take",
+    "passes_opening",
+    "holds_back",
+    "passes_better_tile",
 ]
 
 
@@ -82,7 +98,10 @@ class OpeningProspect(Prospect):
 
 
 class TablePlay(NamedTuple):
-    """A table move of 101. `melds` are those that it lays, or the one that it changes."""
+    """A table move of 101. `melds` are those that it lays, or the one that it changes.
+
+    It has no `actions` if it has a shape that they lack.
+    """
 
     text: str
     actions: tuple[int, ...]
@@ -95,7 +114,8 @@ class Hint:
     """A suggested move. `agents.wording.say_hint` puts it into words.
 
     Attributes:
-        action: The move, as `Game.play` takes it. For a table move of 101, its first action.
+        action: The move, as `Game.play` takes it. For a table move of 101, its first action, or
+            `expert`'s if only text can make it.
         reason: Why.
         tile: The tile to throw or to take.
         okey: The face of the wild tile.
@@ -104,6 +124,10 @@ class Hint:
         pairs: Whether the finish or the opening, if the move leads straight to one, is by pairs.
         okey_finish: Whether that finish leaves out an okey.
         table: The table move that this is, or that follows this take.
+        aside: That the turn finishes, or what the move passes up.
+        passed: For a draw that passes up a take, the rack that the take would have left, with the
+            tile on offer as its `discard`.
+        points: What staying closed scores, for an opening; the penalty, for a fined discard.
     """
 
     action: int
@@ -114,17 +138,22 @@ class Hint:
     pairs: bool = False
     okey_finish: bool = False
     table: TablePlay | None = None
+    aside: Aside | None = None
+    passed: Prospect | None = None
+    points: int = 0
 
     @property
     def move(self) -> str:
         """The whole move as text, which `Game.play` takes too."""
+        if self.table and not self.tile:  # Its action may be another move, where none can make it.
+            return self.table.text
         if self.action in (DRAW, TAKE):
             return "draw" if self.action == DRAW else "take"
-        return self.table.text if self.table else self.tile or "declare"
+        return self.tile or "declare"
 
     @property
     def actions(self) -> tuple[int, ...]:
-        return self.table.actions if self.table and self.action != TAKE else (self.action,)
+        return self.table.actions if self.table and not self.tile else (self.action,)
 
     @property
     def tiles(self) -> tuple[str, ...]:
@@ -139,6 +168,7 @@ class Doubt(NamedTuple):
         left: The rack that the move played left, or led to at best.
         gamble: Whether it gives up chances of winning for a finish that is worth more.
         certain: Whether it is a mistake however little it cost, since it could gain nothing.
+        turn: The better move with the rest of its turn, where that must be just so.
     """
 
     kind: Kind | Kind101
@@ -147,3 +177,8 @@ class Doubt(NamedTuple):
     kept_useful: tuple[str, ...] = ()
     gamble: bool = False
     certain: bool = False
+    turn: tuple[int | str, ...] = ()
+
+    @property
+    def line(self) -> tuple[int | str, ...]:
+        return self.turn or self.better.actions

@@ -4,16 +4,16 @@ The rival is picked on worlds of its own, since the best of several flatters its
 that picked it. Fresh worlds then test it, a batch at a time, until the answer is clear.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import sqrt
 from statistics import NormalDist
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from agents.coach.findings import Doubt
-from agents.rollouts import Rollouts, roll_out
-from okey_env import Games
+from agents.rollouts import Move, Rollouts, completed, roll_out
+from agents.trained import shared_expert
 from okey_env.rules.view import BaseView
 
 FALSE_ALARMS = 0.05  # At most this chance that a review of sound moves marks any of them.
@@ -29,7 +29,6 @@ class Stakes(NamedTuple):
     unit: float  # A cost is this many times the measure.
     smallest: float  # A lower cost is a matter of taste, however surely it is known.
     worlds: int
-    sample: Callable[[Any, int, np.random.Generator], Games]
 
 
 class Verdict(NamedTuple):
@@ -40,29 +39,38 @@ class Verdict(NamedTuple):
 
 
 def weigh(
-    view: BaseView, played: tuple[int, ...], doubts: Sequence[Doubt], stakes: Stakes, tests: int
+    view: BaseView,
+    played: tuple[int | str, ...],
+    doubts: Sequence[Doubt],
+    stakes: Stakes,
+    tests: int,
 ) -> Verdict | None:
     """None unless the move is shown to be worse. `tests` is how many moves the review weighs."""
-    rng = np.random.default_rng(0)
+    rng, judge = np.random.default_rng(0), shared_expert(view.rules)
+    # Where the expert can value a position, that stands in for the rest of the hand and its noise.
+    # It then completes each move's turn too, so that no move is blamed for the next.
+    leaf = judge.values
 
-    def play(moves: list[tuple[int, ...]], batch: int) -> Rollouts:
-        worlds = stakes.sample(view, batch * stakes.worlds, rng)
-        return roll_out(view, moves, worlds, rng, reward="points")
+    def line_of(move: tuple[int | str, ...]) -> Move:
+        return completed(view, move, judge, rng) if leaf else move
 
-    doubt = doubts[0]
-    if len(doubts) > 1:
-        doubt = _strongest(doubts, play([each.better.actions for each in doubts], 1), stakes)
-    better, found = doubt.better.actions, None
+    def play(lines: list[Move], batch: int) -> Rollouts:
+        return roll_out(view, lines, batch * stakes.worlds, rng, reward="points", leaf=leaf)
+
+    rivals, own = [line_of(doubt.line) for doubt in doubts], line_of(played)
+    chosen = _strongest(play(rivals, 1), stakes) if len(doubts) > 1 else 0
+    doubt, better, found = doubts[chosen], rivals[chosen], None
     # Each look at each move gets an equal share of the false alarms (Bonferroni).
     sure = NormalDist().inv_cdf(1 - FALSE_ALARMS / (tests * len(_BATCHES)))
     for batch in _BATCHES:
-        more = play([better, played], batch)
+        more = play([better, own], batch)
         found = more if found is None else found + more
-        cost, error = (stakes.unit * part for part in found.gain(better, played, stakes.measure))
-        points = found.gain(better, played)
+        cost, error = (stakes.unit * part for part in found.gain(better, own, stakes.measure))
+        points = found.gain(better, own)
         shown = cost > max(sure * error, stakes.smallest)
         if doubt.certain or (shown and (not doubt.gamble or points.mean > sure * points.error)):
-            return Verdict(doubt, cost, _NINETY_FIVE * error, float(found.won[0].mean()))
+            won = (roll_out(view, [better], stakes.worlds, rng) if leaf else found).won[0]
+            return Verdict(doubt, cost, _NINETY_FIVE * error, float(won.mean()))
         last_error = error * sqrt(found.worlds / (sum(_BATCHES) * stakes.worlds))
         hopeless = cost + _HOPE * error < max(sure * last_error, stakes.smallest)
         if hopeless or (doubt.gamble and points.mean < 0):
@@ -70,11 +78,7 @@ def weigh(
     return None
 
 
-def _strongest(doubts: Sequence[Doubt], found: Rollouts, stakes: Stakes) -> Doubt:
-    """The first, which is the hint's, unless another is clearly better."""
-
-    def lead(doubt: Doubt) -> float:
-        mean, error = found.gain(doubt.better.actions, doubts[0].better.actions, stakes.measure)
-        return mean - _NINETY_FIVE * error
-
-    return max(doubts, key=lead)
+def _strongest(found: Rollouts, stakes: Stakes) -> int:
+    """The first rival, which is the hint's, unless another is clearly better."""
+    gains = [found.gain(line, found.moves[0], stakes.measure) for line in found.moves]
+    return int(np.argmax([mean - _NINETY_FIVE * error for mean, error in gains]))

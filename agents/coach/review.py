@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, get_args
 
 from agents.coach.findings import Doubt, Hint, Kind, Kind101, Prospect
-from agents.coach.hints import COACHES, Coach
+from agents.coach.hints import Coach, coach_of
 from agents.coach.move_cost import Verdict, weigh
 from okey_env import DRAW, TAKE, Agent, make_agent
 from okey_env.constants import SEATS
@@ -20,6 +20,7 @@ from okey_env.rules.deal import checked_seat
 from okey_env.rules.game import AnyGame, BaseGame
 from okey_env.runtime.agent import AgentSpec
 
+NO_ACTION = -1
 _GRAVEST_FIRST = get_args(Kind) + get_args(Kind101)
 
 
@@ -31,7 +32,7 @@ class Mistake:
         kind: What went wrong.
         move: Its index in `game.transcript`, and in a classic hand's `game.moves`.
         turn: Which of this player's turns it was in, from 1.
-        played: The action played; for a table move of 101, its first.
+        played: The action played; for a table move of 101, its first, or -1 if no action makes it.
         tile: The tile that was thrown or taken.
         left: The rack that the move played left, or led to at best.
         better: The better move.
@@ -85,7 +86,7 @@ class _Suspect(NamedTuple):
     move: int
     turn: int
     before: AnyGame
-    played: tuple[int, ...]
+    played: tuple[int | str, ...]
     doubts: list[Doubt]
 
 
@@ -110,7 +111,7 @@ def reviewing(
 
 
 def _reviews(game: AnyGame, seat: int, most: int, second: Agent) -> Iterator[Review]:
-    coach, history = COACHES[game.rules], list(positions(game))
+    coach, history = coach_of(game.rules), list(positions(game))
     decisions = sum(before.seat == seat for before in history[:-1])
     suspects = sorted(
         _suspects(coach, history, seat, second),
@@ -132,22 +133,22 @@ def _suspects(coach: Coach, history: list[AnyGame], seat: int, second: Agent) ->
     """The moves that are worth playing out."""
     turn, told = 1, False
     for move, (before, text) in enumerate(zip(history, history[-1].transcript, strict=False)):
-        played = coach.actions_of(before, text) if before.seat == seat else None
-        if not played:
+        if before.seat != seat:
             continue
-        view = before.view()
+        view, played = before.view(), before.actions_for(text) or (text,)
         doubts = coach.doubts(view, played, coach.advised(view, second))
         # A player who sits on a finished hand hears of it once, not every turn.
         sitting = bool(doubts) and doubts[0].kind == "missed_finish" and not doubts[0].left.distance
         if doubts and not (sitting and told and doubts[0].certain):
             yield _Suspect(move, turn, before, tuple(played), doubts)
         told = told or (sitting and doubts[0].certain)
-        turn += played[0] < DRAW
+        turn += isinstance(played[0], int) and played[0] < DRAW
 
 
 def _mistake(suspect: _Suspect, verdict: Verdict) -> Mistake:
-    view, played, doubt = suspect.before.view(), suspect.played[0], verdict.doubt
-    tile = view.tile_of(played) if played < DRAW else view.offered if played == TAKE else None
+    view, doubt = suspect.before.view(), verdict.doubt
+    played = first if isinstance(first := suspect.played[0], int) else NO_ACTION
+    tile = view.tile_of(played) if 0 <= played < DRAW else view.offered if played == TAKE else None
     return Mistake(
         *(doubt.kind, suspect.move, suspect.turn, played, tile),
         *(doubt.left, doubt.better, doubt.kept_useful, verdict.cost, suspect.before),

@@ -1,6 +1,8 @@
 """A hand typed from a real table, with what lies around it, checked as a whole."""
 
+import re
 from collections import Counter
+from itertools import chain
 from typing import NamedTuple
 
 from okey_env import TileError
@@ -11,11 +13,14 @@ from okey_env.rules.notation import (
     Tiles,
     as_text,
     indicator_face,
-    kind_names,
     tiles_in_play,
+    to_bag,
     to_kinds,
     to_names,
 )
+
+_BETWEEN_MELDS = re.compile(r"[,;|\n]")
+_STARRED = re.compile(r"(?i)\*[RYBK][0-9]{1,2}")  # An okey, as the moves of 101 write it.
 
 
 class Typed(NamedTuple):
@@ -23,24 +28,34 @@ class Typed(NamedTuple):
     indicator: str
     seen: tuple[str, ...]
     offered: str | None
-    unseen: dict[str, int]
+    melds: tuple[tuple[str, ...], ...]  # Each one's tiles, in the order typed.
+    opened: str | None
+
+    def check_size(self, size: int) -> None:
+        """`size` is how many tiles a hand has between turns."""
+        if len(self.hand) not in (size, size + 1):
+            raise refusal("hand_size", fewest=size, most=size + 1, count=len(self.hand))
+        if self.offered and len(self.hand) != size:
+            raise refusal("must_discard", fewest=size, most=size + 1)
+
+    def unseen_bag(self) -> tuple[int, int]:
+        face = indicator_face(self.indicator)
+        shown = [*self.hand, *self.seen, *filter(None, [self.offered]), *chain(*self.melds)]
+        try:
+            return to_bag((tiles_in_play(face) - Counter(to_kinds(shown, face))).elements())
+        except TileError as error:
+            raise refusal("together", cause=error.message) from None
 
 
-def read_typed(tiles: Tiles, indicator: str, seen: Tiles, offered: str | None, size: int) -> Typed:
-    """`size` is how many tiles a hand has between turns."""
+def read_typed(
+    tiles: Tiles, indicator: str, seen: Tiles, offered: str | None, melds: Tiles, opened: str | None
+) -> Typed:
     texts = [as_text(part) for part in (indicator, tiles, seen, "" if offered is None else offered)]
     face = indicator_face(texts[0])
     hand, others, offer = (to_names(sorted(to_kinds(text, face)), face) for text in texts[1:])
-    grammar.check_together(texts)
-    if len(hand) not in (size, size + 1):
-        raise refusal("hand_size", fewest=size, most=size + 1, count=len(hand))
+    parts = [_STARRED.sub(" okey ", part) for part in _BETWEEN_MELDS.split(as_text(melds))]
+    laid = tuple(filter(None, (to_names(to_kinds(part, face), face) for part in parts)))
+    grammar.check_together(texts + parts)
     if offered is not None and len(offer) != 1:
         raise refusal("offer", count=len(offer))
-    if offer and len(hand) != size:
-        raise refusal("must_discard", fewest=size, most=size + 1)
-    try:
-        unseen = tiles_in_play(face) - Counter(to_kinds(hand + others + offer, face))
-    except TileError as error:
-        raise refusal("together", cause=error.message) from None
-    copies = {name: unseen[kind] for kind, name in enumerate(kind_names(face))}
-    return Typed(hand, FACE_NAMES[face], others, offer[0] if offer else None, copies)
+    return Typed(hand, FACE_NAMES[face], others, offer[0] if offer else None, laid, opened)

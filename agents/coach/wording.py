@@ -1,9 +1,10 @@
 """The coach's findings in a player's words. The lines themselves are in `agents.words`."""
 
 from agents.coach.findings import Hint, OpeningProspect, Prospect
+from agents.coach.hints import coach_of
 from agents.coach.review import Mistake
 from agents.words import Words
-from okey_env.okey101 import Meld
+from okey_env.okey101 import PENALTY, Meld
 
 # Where the better move needs a sentence of its own.
 _MISTAKES = {
@@ -17,7 +18,13 @@ def say_hint(hint: Hint, language: str = "en") -> str:
     words = Words(language)
     key = f"hint_{hint.reason}"
     special = key + "_pairs" * hint.pairs + "_okey" * hint.okey_finish
-    return _sentences(words(special if special in words.lines else key, **_facts(words, hint)))
+    keys = [
+        special if special in words.lines else key,
+        *([f"aside_{hint.aside}"] * bool(hint.aside)),
+    ]
+    if hint.aside == "finishes" and hint.reason == "open":
+        keys[0] = keys[0].replace("hint_open", "hint_open_to_finish")
+    return _sentences(" ".join(words(key, **_facts(words, hint)) for key in keys))
 
 
 def say_mistake(mistake: Mistake, language: str = "en") -> str:
@@ -31,6 +38,7 @@ def say_mistake(mistake: Mistake, language: str = "en") -> str:
             left_distance=words.counted("tile_count", mistake.left.distance),
             left_helping=words.counted("tile_count", mistake.left.helping),
             kept=words.listed(kept, any_one=mistake.kind != "narrower"),
+            penalty=PENALTY,
             better=say_hint(better, language),
             **_facts(words, better),
         )
@@ -40,7 +48,7 @@ def say_mistake(mistake: Mistake, language: str = "en") -> str:
 def say_cost(mistake: Mistake, language: str = "en") -> str:
     """For example: "Chance of winning: 41% → 29% (±4)"."""
     words, game = Words(language), mistake.position()
-    if game.rules == "101":
+    if coach_of(game.rules).STAKES.measure == "payoffs":
         return words("cost_points", cost=round(mistake.cost), margin=round(mistake.margin))
     whose = words("cost_side" if game.partners else "cost_own")
     cost, margin = 100 * mistake.cost, 100 * mistake.margin
@@ -65,7 +73,13 @@ def _facts(words: Words, hint: Hint) -> dict[str, object]:
         "helping": words.counted("helping", prospect.helping),
         "finish": words("hand_finish" + "_pairs" * hint.pairs + "_okey" * hint.okey_finish),
         "standing": _standing(words, prospect),
+        "points": hint.points,
     }
+    if (passed := hint.passed) is not None:
+        facts |= {
+            "offer": words.as_object(str(passed.discard), hint.okey),
+            "offer_left": words.counted("tile_count", passed.distance),
+        }
     if hint.table is None:
         return facts
     melds, tiles = hint.table.melds, hint.table.tiles

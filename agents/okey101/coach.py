@@ -1,7 +1,8 @@
-"""The coach of Okey 101. Its moves are `hard`'s, and it says what each achieves."""
+"""The coach of Okey 101: its own move, what any move achieves, and what a move gave up."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -15,85 +16,97 @@ from agents.coach.findings import (
     TablePlay,
 )
 from agents.coach.move_cost import Stakes
-from okey_env import DRAW, TAKE, Agent, make_agent
-from okey_env.okey101 import ACTION_ROWS, Game, Games, Meld, View, best_opening
+from agents.okey101.finishing import best_finish, finishing_actions
+from agents.trained import shared_expert
+from okey_env import DRAW, TAKE, Agent
+from okey_env.okey101 import ACTION_ROWS, PENALTY, Game, View, best_opening
 from okey_env.rules.okey101.view import Minimum
 from okey_env.rules.rulesets import get_ruleset
 
-STAKES = Stakes(
-    "payoffs", get_ruleset(Game.rules).points_a_reward, smallest=5, worlds=256, sample=Games.sample
-)
+STAKES = Stakes("payoffs", get_ruleset(Game.rules).points_a_reward, smallest=5, worlds=96)
 _PAIRS = ACTION_ROWS["pair"]  # Lower table moves lay runs and groups, and higher ones add or swap.
 _VERBS: dict[str, Reason101] = {"lay": "lay", "add": "add", "swap": "swap"}
 
 
 def best(view: View) -> Hint:
-    return advised(view, _hard())
-
-
-@cache
-def _hard() -> Agent:
-    return make_agent("hard", Game.rules)
+    expert, finish = shared_expert(view.rules), best_finish(view)
+    if finish is None or len(finish.moves) == 1:
+        return advised(view, expert)
+    game = Game.rehearsal(view)
+    own, outcome = list(_turn(game, expert)), game.outcome
+    is_best = outcome and outcome.winner == view.seat and outcome.factor >= finish.factor
+    if line := own if is_best else finishing_actions(view, finish.factor):
+        return replace(_begun(view, iter(line)), aside="finishes")
+    # Only text can make the best finish. Whoever follows the actions gets any lesser one.
+    lesser = finishing_actions(view, 1) if finish.factor > 1 else None
+    game = Game.rehearsal(view)
+    if view.offered:
+        game.play(TAKE)
+    table = _table_play(game, finish.moves[bool(view.offered)], ())
+    action = TAKE if view.offered else (lesser or own)[0]
+    return replace(_table_hint(view, table, action), aside="finishes")
 
 
 def advised(view: View, adviser: Agent) -> Hint:
-    action = _choice(adviser, view)
+    hint = _begun(view, _turn(Game.rehearsal(view), adviser))
+    if hint.action != DRAW or not view.offered:
+        return hint
+    game = Game.rehearsal(view)
+    game.play(TAKE)
+    list(_turn(game, shared_expert(view.rules)))
+    passed = Prospect(view.offered, game.view().rack_sizes[view.seat], (), 0)
+    now = hint.prospect
+    is_ready = isinstance(now, OpeningProspect) and not (now.distance and now.pairs_short)
+    return replace(hint, aside="passes_needless_take" if is_ready else "passes_take", passed=passed)
+
+
+def _turn(game: Game, adviser: Agent) -> Iterator[int]:
+    """An agent's actions, played as they are asked for. Its random numbers are fixed."""
+    seat = game.seat
+    while game.outcome is None and game.seat == seat:
+        yield (action := adviser.choose(game.view(), np.random.default_rng(0)))
+        if action == DRAW:
+            return
+        game.play(action)
+
+
+def _begun(view: View, line: Iterator[int]) -> Hint:
+    """The first move of a line. Melds that it lays one after another are one move."""
+    first = action = next(line)
     if action < TAKE:
         return _draw(view) if action == DRAW else _discard(view, view.tile_of(action))
-    game: Game = Games.sample(view, 1, 0)[0]  # No hidden tile bears on the mover's own turn.
+    game = Game.rehearsal(view)
     if action == TAKE:
         game.play(TAKE)
-    taken = view.offered if action == TAKE else None
-    return _table_hint(view, _table_play(game, adviser), taken)
+        action = next(line)
+    alike = _PAIRS if action in _PAIRS else range(TAKE + 1, _PAIRS[0])
+    actions = (action, *takewhile(alike.__contains__, line if action in alike else ()))
+    trial, texts = game.clone(), []
+    for action in actions:
+        texts.append(trial.view().text_of(action))
+        trial.play(action)
+    text = ", ".join([texts[0], *(text.removeprefix("lay ") for text in texts[1:])])
+    return _table_hint(view, _table_play(game, text, actions), first)
 
 
-def opening_turn(game: Game, melds: tuple[Meld, ...], taken: str | None) -> tuple[Hint, ...]:
-    """The whole turn of a mover who opens with these melds. The game is played on."""
-    view, lay = game.view(), _lay(melds, ())
-    lay = lay._replace(actions=tuple(game.actions_for(lay.text) or best(view).actions))
-    turn = [_table_hint(view, lay, taken)] * bool(taken) + [_table_hint(view, lay, None)]
-    game.play(lay.text)
-    while turn[-1].action >= DRAW and not game.outcome:
-        turn.append(best(game.view()))
-        game.play(turn[-1].move)
-    return tuple(turn)
+def _table_play(game: Game, text: str, actions: tuple[int, ...]) -> TablePlay:
+    before = game.view()
+    game.play(text)
+    after = game.view(before.seat)
+    event, laid = after.history[-1], after.melds[len(before.melds) :]
+    tiles = tuple(tile for meld in laid for tile in meld.printed) or event.tiles
+    return TablePlay(text, actions, tiles, laid or (before.melds[event.melds[0]],))
 
 
-def _choice(adviser: Agent, view: View) -> int:
-    return adviser.choose(view, np.random.default_rng(0))
-
-
-def _table_hint(view: View, table: TablePlay, taken: str | None) -> Hint:
+def _table_hint(view: View, table: TablePlay, action: int) -> Hint:
     opening, verb = not view.opened[view.seat], table.text.split()[0]
     reason: Reason101 = "open" if opening else _VERBS[verb]
-    if taken:
+    if view.offered:
         reason = "take_to_open" if opening else "take_to_play"
     gained = (not view.must_discard) + (verb == "swap")
     left = Prospect(None, len(view.hand) + gained - len(table.tiles), (), 0)
-    action, pairs = TAKE if taken else table.actions[0], table.melds[0].kind == "pair"
-    return Hint(action, reason, taken, view.okey, left, pairs, table=table)
-
-
-def _table_play(game: Game, adviser: Agent) -> TablePlay:
-    """Play the adviser's next table move. Melds that it lays one after another are one move."""
-    start = view = game.view()
-    action, actions = _choice(adviser, start), list[int]()
-    if action > _PAIRS[-1]:
-        game.play(action)
-        event = game.view().history[-1]
-        return TablePlay(event.text, (action,), event.tiles, (start.melds[event.melds[0]],))
-    alike = _PAIRS if action in _PAIRS else range(TAKE + 1, _PAIRS[0])
-    while action in alike:
-        actions.append(action)
-        game.play(action)
-        view = game.view(start.seat)
-        action = _choice(adviser, view) if view.legal_actions else DRAW
-    return _lay(view.melds[len(start.melds) :], tuple(actions))
-
-
-def _lay(melds: tuple[Meld, ...], actions: tuple[int, ...]) -> TablePlay:
-    tiles = tuple(tile for meld in melds for tile in meld.printed)
-    return TablePlay(f"lay {', '.join(map(str, melds))}", actions, tiles, melds)
+    pairs, points = table.melds[0].kind == "pair", view.variant.unopened * opening
+    return Hint(action, reason, view.offered, view.okey, left, pairs, table=table, points=points)
 
 
 def _draw(view: View) -> Hint:
@@ -102,16 +115,21 @@ def _draw(view: View) -> Hint:
 
 
 def _discard(view: View, tile: str) -> Hint:
-    reason: Reason101 = "discard_on" if view.opened[view.seat] else "discard_to_open"
+    is_open = view.opened[view.seat] is not None
+    reason: Reason101 = "discard_on" if is_open else "discard_to_open"
     if len(view.hand) == 1:
         reason = "finish"
     elif tile in view.costly:
         reason = "discard_fined"
     elif view.last_discard:
         reason = "discard_last"
-    doubles = reason == "finish" and tile == view.okey
-    left = _left(view, tile)
-    return Hint(view.discard_action(tile), reason, tile, view.okey, left, okey_finish=doubles)
+    hint = Hint(view.discard_action(tile), reason, tile, view.okey, _left(view, tile))
+    if reason in ("finish", "discard_fined"):
+        doubles = reason == "finish" and tile == view.okey
+        return replace(hint, okey_finish=doubles, points=PENALTY * (reason != "finish"))
+    if view.legal_actions[-1] > TAKE and not view.last_discard:
+        return replace(hint, aside="holds_back" if is_open else "passes_opening")
+    return hint
 
 
 def _left(view: View, discard: str | None) -> Prospect:
@@ -150,27 +168,39 @@ def opening_prospect(
     )
 
 
-def doubts(view: View, played: Sequence[int], second: Hint) -> list[Doubt]:
-    rivals = {hint.actions: hint for hint in (best(view), second)}
-    if any(set(played) == set(actions) for actions in rivals):
+def doubts(view: View, played: Sequence[int | str], second: Hint) -> list[Doubt]:
+    first, hint = played[0], best(view)
+    thrown = view.tile_of(first) if isinstance(first, int) and first < DRAW else None
+    is_plain = isinstance(first, int) and first <= DRAW
+    left = _left(view, thrown) if is_plain else Prospect(None, len(view.hand), (), 0)
+    if set(played) == set(second.actions) or set(played) in ({*hint.actions}, {hint.move}):
         return []
-    thrown = view.tile_of(played[0]) if played[0] < DRAW else None
-    left = _left(view, thrown) if played[0] <= DRAW else Prospect(None, len(view.hand), (), 0)
-    return [Doubt(_kind(view, played[0], better), better, left) for better in rivals.values()]
+    if (finish := best_finish(view)) is not None:
+        if not is_plain and _can_still_finish(view, played):
+            return []
+        turn = finishing_actions(view, finish.factor) or finish.moves
+        return [Doubt("passed_finish", hint, left, certain=True, turn=tuple(turn))]
+    rivals = {rival.actions: rival for rival in (hint, second)}
+    return [Doubt(_kind(view, first, better), better, left) for better in rivals.values()]
 
 
-def _kind(view: View, played: int, better: Hint) -> Kind101:
-    if played >= DRAW:
-        return "passed_offer" if played == DRAW else "poor_move"
+def _can_still_finish(view: View, played: Sequence[int | str]) -> bool:
+    game = Game.rehearsal(view)
+    for move in played:
+        game.play(move)
+    return best_finish(game.view(view.seat)) is not None
+
+
+def _kind(view: View, played: int | str, better: Hint) -> Kind101:
+    if played in (DRAW, TAKE):
+        return "passed_offer" if played == DRAW else "costly_take"
+    if isinstance(played, str) or played > TAKE:
+        return "poor_move"
     if view.tile_of(played) in view.costly:
         return "penalty"
     if better.table:
         return "missed_opening" if better.reason == "open" else "missed_table_move"
     return "poor_discard"
-
-
-def actions_of(game: Game, move: str) -> Sequence[int] | None:
-    return game.actions_for(move)
 
 
 def standing(view: View) -> int:

@@ -1,10 +1,13 @@
 """Trained networks as agents. They run with no torch and no pickle."""
 
 import warnings
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from agents.games import part_of
 from agents.trained.network import Stored
 from agents.trained.onnx_file import OnnxFile, is_onnx
 from agents.trained.weights import loading, weights_in
@@ -15,7 +18,6 @@ from okey_env.files import FormatError, PathLike
 from okey_env.rules.rulesets import get_ruleset
 from okey_env.runtime.agent import checked_player
 
-EXPERT_WEIGHTS = Path(__file__).parent.parent / "expert.safetensors"
 _LOWEST_SCORE = np.float32(-1e38)
 
 
@@ -32,13 +34,23 @@ class TrainedAgent(Agent):
             raise TypeError(f"expected a batch, as Views.of([view]) makes, not {brief(views)}")
         checked_player(self, views.rules)
         with np.errstate(all="ignore"):  # Even weights that overflow must give a legal move.
-            scores = self._network.scores(self._network.inputs(views))
+            network, size = self._network, self._network.batch_size
+            parts = (
+                views.packed[start : start + size] for start in range(0, len(views) or 1, size)
+            )
+            inputs = (network.inputs(Views(part, views.view_class)) for part in parts)
+            scores = np.concatenate([network.scores(part) for part in inputs])
         if np.isnan(scores).any():
             message = f"agent {self.name} gives NaN scores, so it plays blind: did it diverge?"
             warnings.warn(message, RuntimeWarning, stacklevel=1)
         return np.where(
             views.action_mask, np.fmax(scores, _LOWEST_SCORE, dtype=np.float32), -np.inf
         )
+
+    @property
+    def values(self) -> Callable[[Views], Array] | None:
+        """If the network can tell: what the hand will pay movers who have a choice to make."""
+        return getattr(self._network, "values", None)
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         actions: Array = self.logits(views).argmax(1)
@@ -63,8 +75,17 @@ def from_bytes(content: bytes, game: str = "classic", path: PathLike = "") -> Tr
 
 
 def expert_path(game: str = "classic") -> Path:
-    return EXPERT_WEIGHTS if game == "classic" else EXPERT_WEIGHTS.with_stem(f"expert{game}")
+    return Path(part_of(get_ruleset(game).name, "expert").WEIGHTS)
 
 
 def expert(game: str = "classic") -> TrainedAgent:
     return load(expert_path(game), game)
+
+
+@cache
+def shared_expert(game_name: str) -> TrainedAgent:
+    """One for the whole process, for callers that never change it."""
+    return expert(game_name)
+
+
+EXPERT_WEIGHTS = expert_path()

@@ -3,12 +3,13 @@
 from agents.trained.network import ACTIVATIONS, Blueprint, Network, Stack
 from okey_env.constants import Array
 from okey_env.rules.rulesets import get_ruleset
+from okey_env.rules.variant import GAME_NAMES
 
 
 class FlatNetwork(Network):
     """A multi-layer perceptron on the whole observation: Stable-Baselines3's `MlpPolicy`."""
 
-    games = ("classic", "101")
+    games = GAME_NAMES
     observations = ("tiles", "analysis", "history")
     activations = tuple(ACTIVATIONS)
 

@@ -12,9 +12,9 @@ import numpy as np
 from agents.trained.network import Blueprint, Network, Stack, relu
 from okey_env.constants import COLOURS, FACES, KINDS, NUMBERS, OKEY, TILES, Array
 from okey_env.files import FormatError
-from okey_env.okey101 import ACTION_ROWS
 from okey_env.rules.classic.constants import FARTHEST
 from okey_env.rules.rulesets import get_ruleset
+from okey_env.rules.variant import GAME_NAMES
 
 # The kind in each cell, and the cell, counted row by row, from which each kind is read.
 CELL_KINDS = np.vstack([np.arange(FACES).reshape(COLOURS, NUMBERS).T, np.full(COLOURS, OKEY)])
@@ -67,14 +67,15 @@ def plan_of(game: str) -> Plan:
 
 
 def _melds(game: str) -> Array:
-    melds = np.zeros((KINDS, get_ruleset(game).actions), np.float32)
-    for face in range(FACES if game == "101" else 0):
+    ruleset = get_ruleset(game)
+    melds, rows = np.zeros((KINDS, ruleset.actions), np.float32), ruleset.action_rows
+    for face in range(FACES if rows else 0):
         colour, number = divmod(face, NUMBERS)
         for length in (3, 4, 5):
             faces = CELL_KINDS[:NUMBERS][number : number + length, colour]
-            melds[faces, ACTION_ROWS[f"run_of_{length}"][face]] = 1
-        melds[np.delete(CELL_KINDS[number], colour), ACTION_ROWS["group_of_3"][face]] = 1
-        melds[CELL_KINDS[number], ACTION_ROWS["group_of_4"][face]] = 1
+            melds[faces, rows[f"run_of_{length}"][face]] = 1
+        melds[np.delete(CELL_KINDS[number], colour), rows["group_of_3"][face]] = 1
+        melds[CELL_KINDS[number], rows["group_of_4"][face]] = 1
     return melds
 
 
@@ -96,7 +97,7 @@ class _Block:
 
 
 class GridNetwork(Network):
-    games = ("classic", "101")
+    games = GAME_NAMES
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)

@@ -3,21 +3,34 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
 from okey_env import Views
 from okey_env.constants import Array
+from okey_env.core.jit import kernel
 from okey_env.files import FormatError, PathLike
 from okey_env.observation import observe
 
 NEVER = -1e4  # A score that softmax turns into 0.
+_ZERO: Any = np.float32(0)
+_NO_FLOOR: Any = np.float32(-np.inf)
 
 
 def relu(values: Array) -> Array:
-    np.maximum(values, 0, out=values)
+    """In place. Beside a row of zeros NumPy vectorises, which it does not beside the number 0."""
+    np.maximum(values, np.zeros(values.shape[-1], values.dtype), out=values)
     return values
+
+
+@kernel
+def _add_bias(values: Array, bias: Array, floor: float) -> None:
+    """With a floor of 0 this is the ReLU too, in one pass where NumPy makes two slow ones."""
+    for row in range(len(values)):
+        for unit in range(len(bias)):
+            value = values[row, unit] + bias[unit]
+            values[row, unit] = floor if value < floor else value  # NaN stays NaN.
 
 
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {"relu": relu, "tanh": np.tanh}
@@ -40,6 +53,7 @@ class Network(ABC):
     games: ClassVar[tuple[str, ...]] = ("classic",)
     observations: ClassVar[tuple[str, ...]] = ("analysis",)
     activations: ClassVar[tuple[str, ...]] = ("relu",)
+    batch_size: ClassVar[int] = 4096  # Views at a time. Fewer may stay in the processor's cache.
 
     def __init__(self, blueprint: Blueprint) -> None:
         self.game, self.observation = blueprint.game, blueprint.observation
@@ -83,7 +97,7 @@ class Stack:
                     f"layer {layer} must take {self.width} inputs, but its weights have shape "
                     f"{weight.shape} and its biases {bias.shape}"
                 )
-            self._layers.append((np.ascontiguousarray(weight.T), bias))
+            self._layers.append((np.ascontiguousarray(weight.T), bias.copy()))
             self.width = len(bias)
         if outputs not in (None, self.width):
             raise FormatError(f"{name} must have {outputs} outputs, not {self.width}")
@@ -91,6 +105,9 @@ class Stack:
     def __call__(self, inputs: Array) -> Array:
         values = inputs.reshape(-1, inputs.shape[-1])
         for index, (weight, bias) in enumerate(self._layers):
-            values = (self._activation(values) if index else values) @ weight
-            values += bias
+            is_hidden = index + 1 < len(self._layers)
+            values = values @ weight
+            _add_bias(values, bias, _ZERO if is_hidden and self._activation is relu else _NO_FLOOR)
+            if is_hidden and self._activation is not relu:
+                values = self._activation(values)
         return values.reshape(*inputs.shape[:-1], self.width)

@@ -5,16 +5,14 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import cast
 
 import numpy as np
 import safetensors
 import safetensors.numpy
 
-from agents.classic.expert.network import TileNetwork
 from agents.commands import pasteable
-from agents.okey101.expert.network import TurnNetwork
-from agents.trained.flat import FlatNetwork
-from agents.trained.grid import GridNetwork
 from agents.trained.network import Blueprint, Network
 from agents.trained.onnx_file import is_onnx
 from okey_env.constants import Array
@@ -30,12 +28,17 @@ OWN_WAY = (
     "or name a bot that loads it as module:attribute; see docs/training.md"
 )
 _ZIP, _PICKLES = b"PK\x03\x04", (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
-NETWORKS: dict[str, type[Network]] = {
-    "tile": TileNetwork,
-    "grid": GridNetwork,
-    "mlp": FlatNetwork,
-    "turn": TurnNetwork,
+NETWORKS = {  # Named, not imported: two of them belong to one game each.
+    "tile": "agents.classic.expert.network:TileNetwork",
+    "grid": "agents.trained.grid:GridNetwork",
+    "mlp": "agents.trained.flat:FlatNetwork",
+    "turn": "agents.okey101.expert.network:TurnNetwork",
 }
+
+
+def network_class(name: str) -> type[Network]:
+    _require_among("network", name, tuple(NETWORKS))
+    return cast(type[Network], resolve_name(NETWORKS[name]))
 
 
 class Weights(Blueprint):
@@ -43,8 +46,7 @@ class Weights(Blueprint):
 
     def build(self) -> Network:
         """The network, or a `FormatError` if the tensors do not make one."""
-        _require_among("network", self.network, tuple(NETWORKS))
-        kind = NETWORKS[self.network]
+        kind = network_class(self.network)
         _require_among("game", self.game, kind.games)
         _require_among("observation", self.observation, kind.observations)
         _require_among("activation", self.activation, kind.activations)

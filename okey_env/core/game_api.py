@@ -64,8 +64,8 @@ class GameApi(Protocol):
     def shortfall(self, lookup: Any, table: Any, seat: int) -> float:
         """How far a seat is from its goal. Shaping pays for lowering it."""
 
-    def sample(self, lookup: Any, view: Any, seed: int, table: Any) -> None:
-        """Fill a table, options included, with a random hand that fits the view."""
+    def sample(self, lookup: Any, view: Any, seed: int, racks: Array, table: Any) -> None:
+        """Fill a table, options included, with a random hand that fits the view and any racks."""
 
 
 UNBOUND: Any = None  # What `api` is in a template itself, which is never called.

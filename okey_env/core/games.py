@@ -16,9 +16,10 @@ def deal(lookups: Array, tables: Array) -> None:
         api.begin(lookups[0], tables[row])
 
 
-def sample(lookups: Array, views: Array, seed: int, tables: Array) -> None:
+def sample(lookups: Array, views: Array, seed: int, racks: Array, tables: Array) -> None:
+    """`racks` has four bags for each table, or none."""
     for row in range(len(tables)):
-        api.sample(lookups[0], views[0], scramble(seed, row), tables[row])
+        api.sample(lookups[0], views[0], scramble(seed, row), racks[row], tables[row])
         tables[row].seed = NO_SEED
 
 

@@ -42,15 +42,19 @@ def pull(heaps: Heaps, heap: int, stream: int, step: int) -> int:
 
 
 @helper
-def hide_tiles(view: Any, stream: int, heaps: Heaps) -> None:
-    """Fill the racks from a view of either game. The unseen tiles that remain are the stock."""
-    for heap in range(SEATS + 1):
-        heaps.sizes[heap] = 0
-    put_all(heaps, UNSEEN_HEAP, bag_at(view.bags, UNSEEN))
+def hide_tiles(view: Any, stream: int, racks: Array, heaps: Heaps) -> None:
+    """Fill the racks, at random unless four are given. The unseen tiles left are the stock."""
+    unseen = bag_at(view.bags, UNSEEN)
     for seat in range(SEATS):
-        taken = bag_at(view.taken, seat)
-        if seat == view.seat:
-            put_all(heaps, seat, subtract(bag_at(view.bags, HAND), taken))
-            continue
-        for _ in range(view.rack_sizes[seat] - count_among(taken, ALL_KINDS)):
+        heaps.sizes[seat] = 0
+        if seat == view.seat or len(racks):
+            rack = bag_at(view.bags, HAND) if seat == view.seat else bag_at(racks, seat)
+            hidden = subtract(rack, bag_at(view.taken, seat))
+            put_all(heaps, seat, hidden)
+            unseen = unseen if seat == view.seat else subtract(unseen, hidden)
+    heaps.sizes[UNSEEN_HEAP] = 0
+    put_all(heaps, UNSEEN_HEAP, unseen)
+    for seat in range(SEATS):
+        known = count_among(bag_at(view.taken, seat), ALL_KINDS)
+        for _ in range(view.rack_sizes[seat] - known - heaps.sizes[seat]):
             put(heaps, seat, pull(heaps, UNSEEN_HEAP, stream, heaps.sizes[UNSEEN_HEAP]))

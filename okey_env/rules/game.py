@@ -162,6 +162,10 @@ class BaseGame(ABC, Generic[ItsView, ItsDeal]):
             raise IllegalMoveError(f"{self.view().why_illegal(action)}{UNCHANGED}")
 
     @abstractmethod
+    def actions_for(self, text: str) -> Sequence[int] | None:
+        """The actions that make a legal move, or None for one of a shape that they lack."""
+
+    @abstractmethod
     def _play_text(self, text: str) -> None:
         """As `play`. An error's message ends with UNCHANGED."""
 

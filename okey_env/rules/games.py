@@ -14,6 +14,7 @@ from okey_env.errors import IllegalMoveError, as_integer, brief, checked_integer
 from okey_env.rules.deal import HIGHEST_SEED, checked_seat, checked_seed
 from okey_env.rules.game import AnyGame, BaseGame
 from okey_env.rules.packed import Rows, copy_rows, joined, legal_words, one_row, unpack_bits
+from okey_env.rules.racks import bags_of
 from okey_env.rules.rulesets import Ruleset, get_ruleset
 from okey_env.rules.variant import Variant
 from okey_env.rules.view import BaseView, Views, checked_view
@@ -73,18 +74,28 @@ class BaseGames:
         )
 
     @classmethod
-    def sample(cls, view: BaseView, count: int, rng: SeedLike = None) -> Self:
+    def sample(
+        cls, view: BaseView, count: int, rng: SeedLike = None, *, racks: Array | None = None
+    ) -> Self:
         """Hands in which `view` is what its seat knows, with the unseen tiles placed at random.
 
         They are built from the view alone. Tiles that others were seen to take stay with them.
+        `racks` places them instead, as (count, 4, 53) copies by seat, and only the stock is random.
         """
         if checked_view(view).to_move is None:
             raise ValueError("cannot sample a game from a hand that is over")
         ruleset = get_ruleset(view.rules)
         tables = ruleset.game_class.blank_tables(_checked_count(count), view.variant)
         seed = int(np.random.default_rng(rng).integers(HIGHEST_SEED))
-        ruleset.loops.sample(ruleset.loops.lookups(), view.packed, seed, tables)
-        return cls.around(ruleset, tables)
+        given = np.zeros((count, 0, 2), np.int64) if racks is None else bags_of(racks, view, count)
+        ruleset.loops.sample(ruleset.loops.lookups(), view.packed, seed, given, tables)
+        games = cls.around(ruleset, tables)
+        if racks is not None and games.over.any():
+            raise ValueError(
+                f"in world {games.over.argmax()}, seat {view.to_move} cannot go on with the move "
+                "that it has begun: it needs a rack that can"
+            )
+        return games
 
     @classmethod
     def around(cls, ruleset: Ruleset, tables: Array) -> Self:

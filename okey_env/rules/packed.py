@@ -48,6 +48,12 @@ def bag_counts(bags: Array) -> Array:
     return counts
 
 
+def bags_from(counts: Array) -> Array:
+    """The opposite of `bag_counts`."""
+    bits = 1 << np.arange(KINDS, dtype=np.int64)
+    return np.stack([(counts > 0) @ bits, (counts > 1) @ bits], axis=-1)
+
+
 def legal_words(records: Array) -> Array:
     """(n, words): the `legal` of tables or views, whether it takes one word or several."""
     legal: Array = records["legal"]

@@ -11,6 +11,7 @@ from okey_env.core.jit import Array
 from okey_env.core.loops import Loops
 from okey_env.core.okey101 import observe as observe101
 from okey_env.core.okey101 import state as state101
+from okey_env.core.okey101.actions import ACTION_ROWS
 from okey_env.core.okey101.scores import POINTS_A_REWARD
 from okey_env.errors import brief
 from okey_env.rules.classic.match import Match
@@ -30,6 +31,7 @@ class Ruleset:
     observations: dict[str, int]  # Each one's width. No two are as wide.
     slices: dict[str, slice]  # Of "analysis", which starts with "tiles".
     state_slices: dict[str, slice]
+    action_rows: dict[str, range]  # The table moves, in rows of one action for each kind.
     reward: str  # The default.
     points_a_reward: int  # The game's own points in one unit of the "points" reward.
     payoff_range: tuple[float, float]  # Bounds on that reward under any options but partners.
@@ -95,6 +97,7 @@ CLASSIC = Ruleset(
     },
     slices=observe.ANALYSIS_SLICES,
     state_slices=state.STATE_SLICES,
+    action_rows={},
     reward="win",
     points_a_reward=1,
     payoff_range=(-8 / 3, 8),
@@ -108,6 +111,7 @@ OKEY_101 = Ruleset(
     },
     slices=observe101.ANALYSIS_SLICES,
     state_slices=state101.STATE_SLICES,
+    action_rows=ACTION_ROWS,
     reward="points",
     points_a_reward=POINTS_A_REWARD,
     # 999 at a factor of 8, a penalty for every discard, and the winner's 808 stay within this.

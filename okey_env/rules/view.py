@@ -121,6 +121,11 @@ class BaseView(ABC):
         counts = bag_counts(self.packed["bags"][0, UNSEEN]).tolist()
         return dict(zip(self._names(range(KINDS)), counts, strict=True))
 
+    @property
+    def has_played_to_table(self) -> bool:
+        """Whether the mover has made a table move in this turn, in a game that has them."""
+        return False
+
     def discard_action(self, tile: str) -> int:
         """The action that discards a tile."""
         kinds = to_kinds(tile, self._number("indicator"))

@@ -67,3 +67,29 @@ def test_bad_requests_are_refused_with_their_cause():
         found.gain(DRAW, over=move)
     with pytest.raises(ValueError, match="cannot join"):
         found + found.only([move])
+
+
+def test_worlds_that_do_not_fit_the_view_are_refused():
+    game, moved = Game(4), played(Game(4), moves=1)
+    for worlds in ([game, moved], [game, Game(5)], [game, Game(4, partners=True)]):
+        with pytest.raises(ValueError, match="world 1 does not fit the view"):
+            roll_out(game.view(), game.legal_actions[:1], Games.of(worlds))
+    with pytest.raises(ValueError, match="hand of classic Okey"):
+        roll_out(game.view(), game.legal_actions[:1], Games(1, game="101"))
+
+
+def test_a_leaf_values_the_movers_next_choice():
+    view, asked = Games(1, 3, game="101")[0].view(), []
+
+    def leaf(views):
+        asked.append(views)
+        return np.full(len(views), 0.5)
+
+    found = roll_out(view, view.legal_actions[:1], 20, 0, leaf=leaf)
+    [views] = asked
+    assert (views.seat == 0).all()
+    assert (views.action_mask.sum(axis=1) > 1).all()
+    assert ((views.discards >= 0).sum(axis=1) == 4).all()
+    assert (found.payoffs == 0.5).sum() == len(views) > 15
+    with pytest.raises(ValueError, match="leaf must return 20 finite numbers"):
+        roll_out(view, view.legal_actions[:1], 20, 0, leaf=lambda views: 0.5)

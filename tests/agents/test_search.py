@@ -4,7 +4,7 @@ from staged_hands import ELEVEN, opening
 
 from agents import search
 from agents.search import SearchAgent
-from okey_env import Game, make_agent, okey101
+from okey_env import Game, Games, make_agent, okey101
 
 WAITING = f"{ELEVEN} K10 K11 Y13 B9"
 
@@ -19,7 +19,7 @@ def spent(monkeypatch):
     rounds, roll_out = [], search.roll_out
 
     def counted(view, moves, worlds, *rest):
-        rounds.append(len(moves) * worlds)
+        rounds.append(len(moves) * len(worlds))
         return roll_out(view, moves, worlds, *rest)
 
     monkeypatch.setattr(search, "roll_out", counted)
@@ -72,8 +72,49 @@ def test_it_is_a_built_in_agent_of_both_games():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"rollouts": -1}, "rollouts"), ({"game": "rummy"}, "rummy"), ({"base": "best"}, "best")],
+    [
+        ({"rollouts": -1}, "rollouts"),
+        ({"game": "rummy"}, "rummy"),
+        ({"base": "best"}, "best"),
+        ({"worlds": 8}, "worlds must be a function"),
+        ({"leaf": "hard"}, "leaf must be"),
+    ],
 )
 def test_bad_settings_are_refused(options, cause):
     with pytest.raises(ValueError, match=cause):
         SearchAgent(**options)
+
+
+def test_it_uses_the_sampler_players_and_leaf_that_it_is_given():
+    view, used = opening(WAITING).view(), set()
+
+    def worlds(view, count, rng):
+        used.add("worlds")
+        return Games.sample(view, count, rng)
+
+    def player(view):
+        used.add("players")
+        return view.legal_actions[0]
+
+    def likes_to_lack_y6(views):
+        return 1.0 - views.hand[:, view.discard_action("Y6")]
+
+    agent = SearchAgent("classic", "hard", 200, worlds, player, likes_to_lack_y6)
+    assert (view.tile_of(agent.choose(view, 0)), used) == ("Y6", {"worlds", "players"})
+
+
+def test_its_values_are_means_with_their_errors_and_the_base_move_comes_first():
+    view = opening(WAITING).view()
+    values = SearchAgent(base=throwing("Y6"), rollouts=1500).values(view, 0)
+    assert (view.tile_of(next(iter(values))), sorted(values)) == ("Y6", view.legal_actions)
+    blunder, sound = (values[view.discard_action(tile)] for tile in ("Y6", "Y13"))
+    assert sound.mean - blunder.mean > 2 * sound.error > 0
+
+
+def test_the_experts_value_counts_the_penalties_so_far():
+    rack = "R9 R1 R4 R7 R11 Y2 Y5 Y8 Y11 Y13 B1 B3 B6 B9 B12 K2 K4 K7 K10 K13 R12 Y12"
+    views = Games.of([okey101.Game(deal=okey101.Deal.around(rack, "R8"))]).views()
+    leaf = SearchAgent("101").leaf
+    before = leaf(views)
+    views.packed["penalties"][0, 0] = 101
+    assert leaf(views) == pytest.approx(before - 1)

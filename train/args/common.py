@@ -142,9 +142,9 @@ def check_rollout(tables: int, rollout: int) -> None:
 
 def _default_network(game: str) -> str:
     """The first built-in network that plays the game."""
-    from agents.trained.weights import NETWORKS  # It loads the engine, which --help does not need.
+    from agents.trained import weights  # It loads the engine, which --help does not need.
 
-    return next(name for name, kind in NETWORKS.items() if game in kind.games)
+    return next(name for name in weights.NETWORKS if game in weights.network_class(name).games)
 
 
 def _default_reward(game: str) -> str:

@@ -5,7 +5,7 @@ stands in for the rest of the hand. The options share the hidden tiles and the o
 so their returns differ by little but the choice. The network sees only what the player could see.
 
 examples:
-  python train/compare.py --out runs/turns
+  python train/compare.py --mix --out runs/turns
   python train/compare.py --start runs/turns --opponents expert --out runs/further
   python train/compare.py --start expert --rising --rule opening=81 --out runs/house
 """
@@ -18,7 +18,7 @@ from train.args.common import RunArgs
 from train.args.flags import flag
 
 MOST_BRANCHES = 2**20  # Hands in play, or options in a minibatch: about 3 GB.
-MOST_STORED = 2**25  # Options in the replay buffer: about 10 GB.
+MOST_STORED = 2**25  # Options in the replay buffer: about 16 GB.
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Args(RunArgs):
     variant: Variant = Variant("101")  # noqa: RUF009 (it is frozen)
     steps: int = flag(500_000, "turns to learn from")
     opponents: tuple[str, ...] = ("hard",)
+    mix: bool = flag(False, "train on a mixture of all options, and only evaluate on those given")
     partners_share: float = flag(0.15, "without --partners, the share of hands in pairs", most=1)
     tables: int = flag(512, least=4)
     options: int = flag(4, "options tried in each turn", least=2, most=64)

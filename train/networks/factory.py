@@ -5,7 +5,7 @@ from typing import cast
 
 import torch
 
-from agents.trained.weights import NETWORKS, Weights
+from agents.trained.weights import Weights, network_class
 from okey_env.constants import Array
 from okey_env.errors import brief
 from train.networks.actor import Actor
@@ -19,7 +19,7 @@ ACTORS: dict[str, type[Actor]] = {kind.network: kind for kind in (TileActor, Gri
 
 def make_actor(network: str, width: int = 0, game: str = "classic") -> Actor:
     """A built-in network with random weights."""
-    known = [name for name in ACTORS if game in NETWORKS[name].games]
+    known = [name for name in ACTORS if game in network_class(name).games]
     if network not in known:
         raise ValueError(
             f"--network must be {', '.join(known)} or module:Class, not {brief(network)}"

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from agents.okey101.expert.features import WIDTH
-from agents.okey101.expert.network import POINTS, TurnNetwork
+from agents.okey101.expert.network import POINTS, TurnNetwork, lookahead_for
 from agents.trained.weights import Weights
 from okey_env.constants import Array
 from train.networks.actor import arrays_of, mlp
@@ -21,9 +21,10 @@ class ValueNetwork(nn.Module):
 
     network = "turn"
 
-    def __init__(self, hidden: tuple[int, ...] = HIDDEN) -> None:
+    def __init__(self, hidden: tuple[int, ...] = HIDDEN, width: int = WIDTH) -> None:
         super().__init__()
-        self.layers = mlp(WIDTH, *hidden, 1)
+        self.width, self.lookahead = width, lookahead_for(width)
+        self.layers = mlp(width, *hidden, 1)
 
     @classmethod
     def of(cls, weights: Weights) -> "ValueNetwork":
@@ -32,14 +33,14 @@ class ValueNetwork(nn.Module):
         tensors = weights.tensors
         names = (f"layers.{2 * layer}.bias" for layer in count())
         widths = [len(tensors[name]) for name in takewhile(tensors.__contains__, names)]
-        network = cls(tuple(widths[:-1]))
+        network = cls(tuple(widths[:-1]), tensors["layers.0.weight"].shape[1])
         network.load_state_dict(
             {name: torch.tensor(tensors[name]) for name in network.state_dict()}
         )
         return network
 
     def forward(self, features: Tensor) -> Tensor:
-        values: Tensor = self.layers(features)[..., 0]
+        values: Tensor = self.layers(features[..., : self.width])[..., 0]
         return values
 
     @torch.no_grad()

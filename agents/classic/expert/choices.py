@@ -89,6 +89,14 @@ def describe_decisions(observations: Array, forecasts: Array) -> Array:
     return decisions
 
 
+def cells_to_forecast(observations: Array) -> Array:
+    """The places, each `53 * observation + kind`, of the forecasts that a description reads."""
+    seen = analysed(observations)
+    read = seen["hand"] + seen["offered"] + seen["discard_useful"].max(1) * seen["unseen"]
+    read[:, OKEY] = 1
+    return np.flatnonzero(read)
+
+
 @kernel
 def _describe_decisions(
     observations: Array, forecasts: Array, tiles: Array, situations: Array, kinds: Array

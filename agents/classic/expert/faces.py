@@ -7,7 +7,7 @@ import numpy as np
 
 from agents.classic.expert.rows import ONE, analysed, row_type, width
 from okey_env.constants import COLOURS, FACES, KINDS, NUMBERS, OKEY, SEATS, Array
-from okey_env.core.jit import helper, kernel
+from okey_env.core.jit import helper, inline, kernel
 
 NOWHERE = -1
 STEPS = (-2, -1, 1, 2)
@@ -49,29 +49,37 @@ FACE_WIDTH = width(FACE)
 
 def describe_faces(observations: Array) -> Array:
     """(batch, 53, FACE_WIDTH), from `analysis` observations."""
-    faces = np.zeros((len(observations), KINDS, FACE_WIDTH), np.float32)
-    _describe_faces(analysed(observations), faces.view(FACE)[..., 0])
+    cells = np.arange(len(observations) * KINDS)
+    return describe_cells(observations, cells).reshape(-1, KINDS, FACE_WIDTH)
+
+
+def describe_cells(observations: Array, cells: Array) -> Array:
+    """The rows of `describe_faces` at these ascending places, each `53 * observation + kind`."""
+    faces = np.zeros((len(cells), FACE_WIDTH), np.float32)
+    sightings = np.empty((KINDS, _SIGHTINGS), np.float32)
+    _describe_cells(analysed(observations), cells, sightings, faces.view(FACE)[:, 0])
     return faces
 
 
 @kernel
-def _describe_faces(observations: Array, faces: Array) -> None:
-    for index in range(len(observations)):
-        seen = observations[index]
-        for kind in range(KINDS):
-            _sight(seen, kind, faces[index, kind].itself)
-        for kind in range(FACES):
-            _look_around(seen, faces[index], kind)
-        faces[index, OKEY].is_okey = 1
-        for kind in range(KINDS):
-            faces[index, kind].stock = 2 * seen.stock_size - 1
-        for place in range(SEATS - 1):
-            taken = taken_by(seen, place)
-            for kind in range(KINDS):
-                faces[index, kind].taken_by[place] = taken
+def _describe_cells(observations: Array, cells: Array, sightings: Array, faces: Array) -> None:
+    sighted, taken = -1, (0.0, 0.0, 0.0)
+    for row in range(len(cells)):
+        index, kind = divmod(cells[row], KINDS)
+        seen, face = observations[index], faces[row]
+        if index != sighted:
+            for other in range(KINDS):
+                _sight(seen, other, sightings[other])
+            sighted, taken = index, (taken_by(seen, 0), taken_by(seen, 1), taken_by(seen, 2))
+        for sighting in range(_SIGHTINGS):
+            face.itself[sighting] = sightings[kind, sighting]
+        if kind != OKEY:
+            _look_around(seen, sightings, kind, face)
+        face.is_okey, face.stock = kind == OKEY, 2 * seen.stock_size - 1
+        face.taken_by[0], face.taken_by[1], face.taken_by[2] = taken
 
 
-@helper
+@inline
 def _sight(seen: Any, kind: int, out: Array) -> None:
     out[_UNSEEN], out[_HELD] = seen.unseen[kind], seen.hand[kind]
     for place in range(SEATS):
@@ -81,18 +89,17 @@ def _sight(seen: Any, kind: int, out: Array) -> None:
         out[_TAKEN + place] = seen.shown[place, kind]
 
 
-@helper
-def _look_around(seen: Any, faces: Array, kind: int) -> None:
-    face = faces[kind]
+@inline
+def _look_around(seen: Any, sightings: Array, kind: int, face: Any) -> None:
     for mate in range(PARTNERS):
         first, second = GROUP_MATES[kind, mate], GROUP_MATES[kind, (mate + 1) % PARTNERS]
         face.open_groups += seen.unseen[first] * seen.unseen[second]
         for sighting in range(_SIGHTINGS):
-            face.in_group[sighting] += faces[first].itself[sighting]
+            face.in_group[sighting] += sightings[first, sighting]
     for step in range(len(STEPS)):
         other = RUN_MATES[kind, step]
         for sighting in range(_SIGHTINGS if other != NOWHERE else 0):
-            face.in_run[step, sighting] = faces[other].itself[sighting]
+            face.in_run[step, sighting] = sightings[other, sighting]
     for step in range(len(STEPS) - 1):
         face.open_runs += face.in_run[step, _UNSEEN] * face.in_run[step + 1, _UNSEEN]
     number = kind % NUMBERS + 1

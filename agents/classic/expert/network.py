@@ -13,15 +13,16 @@ from agents.classic.expert.choices import (
     SITUATION_START,
     SITUATION_WIDTH,
     TILE_WIDTH,
+    cells_to_forecast,
     describe_decisions,
 )
-from agents.classic.expert.faces import FACE_WIDTH, describe_faces
+from agents.classic.expert.faces import FACE_WIDTH, describe_cells
 from agents.trained.network import NEVER, Blueprint, Network, Stack, relu
 from okey_env.constants import KINDS, Array
 from okey_env.observation import SLICES
 from okey_env.rules.classic.constants import ACTIONS, MOST_HELD
 
-_CACHE_SIZED_BATCH = 32
+_CACHE_SIZED_BATCH = 64
 
 
 class Forecaster:
@@ -44,13 +45,17 @@ class Forecaster:
         else:
             for start in range(0, len(observations), _CACHE_SIZED_BATCH):
                 rows = slice(start, start + _CACHE_SIZED_BATCH)
-                forecasts[rows] = self._layers(describe_faces(observations[rows]))
-            forecasts = 0.5 + 0.5 * np.tanh(0.5 * forecasts)  # A sigmoid that cannot overflow.
+                cells = cells_to_forecast(observations[rows])
+                logits = self._layers(describe_cells(observations[rows], cells))
+                chances = 0.5 + 0.5 * np.tanh(0.5 * logits)  # A sigmoid that cannot overflow.
+                forecasts[rows].reshape(-1, len(FORECASTS))[cells] = chances
         return describe_decisions(observations, forecasts)
 
 
 class TileNetwork(Network):
     """Scores every held tile with the same weights, then judges drawing, taking and declaring."""
+
+    batch_size = _CACHE_SIZED_BATCH
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
@@ -66,7 +71,9 @@ class TileNetwork(Network):
         decisions = self._forecaster.describe(observations)
         tiles = decisions[:, :SITUATION_START].reshape(-1, MOST_HELD, TILE_WIDTH)
         situation, offered = decisions[:, SITUATION_START:KINDS_START], tiles[..., IS_OFFERED]
-        codes = relu(self._mix(relu(self._tile(tiles) + self._situation(situation)[:, None])))
+        codes = self._tile(tiles)
+        codes += self._situation(situation)[:, None]
+        codes = relu(self._mix(relu(codes)))
         discards = self._discard(codes)[..., 0]
         # Taking is worth what the likely discard would leave, against throwing the offer back.
         likely = discards + NEVER * (1 - tiles[..., HELD] + offered)

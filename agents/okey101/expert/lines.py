@@ -34,7 +34,15 @@ from okey_env.core.okey101.board import (
     opened_with,
     still_needed,
 )
-from okey_env.core.okey101.melds import places_on, size_of, value_of
+from okey_env.core.okey101.legality import ends_with_room
+from okey_env.core.okey101.melds import (
+    SWAPS_FULL,
+    one_higher,
+    one_lower,
+    places_on,
+    size_of,
+    value_of,
+)
 from okey_env.core.okey101.solver import Lookup
 from okey_env.core.okey101.table import RUNNING, Table, is_over, move
 from okey_env.core.okey101.view import PackedView
@@ -54,13 +62,15 @@ from okey_env.core.turns import HAND, SEATS
 # A take, a move for each tile and for each okey that it may free, the discard and the end mark.
 LONGEST_LINE = 2 * (HAND_SIZE + 1) + 3
 NO_ACTION = -1
-_EFFORT = 3000
+EFFORT = 3000
 _A_TILE = 16  # While turns remain, one tile fewer is worth more than any number.
 _AN_OUTLET = 4  # The points that it costs to give an unseen tile a place on the table.
 _CLASS = 1000  # More than any meld's value, so that a piece's class decides before its value.
 
 _STOP = ("length", "once", "twice", "left_once", "left_twice", "opened", "elden", "ends")
-STOP = record(*((name, np.int64) for name in (*_STOP, "low", "high", "fourth", "swaps", "fitting")))
+STOP = record(
+    *((name, np.int64) for name in (*_STOP, "low", "high", "fourth", "swaps", "fitting", "opening"))
+)
 Stop = Any
 
 
@@ -88,24 +98,50 @@ def note_stop(table: Table, length: int, left: Bag, stop: Stop) -> None:
     stop.low, stop.high = table.fitting[LOW_END], table.fitting[HIGH_END]
     stop.fourth, stop.swaps = table.fitting[FOURTH], table.fitting[FOR_OKEY]
     stop.fitting, stop.elden = fitting_faces(table), table.elden
+    stop.opening = table.openings[table.seat]
 
 
 @helper
-def plan(table: Table, form: int, opening: bool, nodes: Array, pieces: Array) -> Bag:
+def plan(table: Table, form: int, opening: bool, effort: int, nodes: Array, pieces: Array) -> Bag:
     """Cover the mover's rack as a player of this form, opening if that is asked and still due."""
     rack, fitting = bag_at(table.racks, table.seat), table.fitting
     needed = still_needed(table, table.seat, form) if opening else 0
     owed = 0 if table.owed == NO_TILE else 1 << table.owed
-    goal = goal_at(table, needed, owed, _EFFORT)
+    goal = goal_at(table, needed, owed, effort)
     pairs = form == PAIRS or (needed <= 0 and opened_with(table, PAIRS) > 0)
-    outlets = Outlets(
-        fitting[LOW_END], fitting[HIGH_END], fitting[FOURTH], form == MELDS, pairs, True
-    )
+    low, high = fitting[LOW_END], fitting[HIGH_END]
+    if table.add_limit:
+        low, high = ends_with_room(table, LOW_END), ends_with_room(table, HIGH_END)
+    outlets = Outlets(low, high, fitting[FOURTH], form == MELDS, pairs, True)
     left = cover(rack, outlets, goal, nodes, pieces)
     if size_of(left) > 1 or not (table.elden or opened_with(table, CLOSED) == SEATS):
         return left
     by_laying = cover(rack, Outlets(0, 0, 0, form == MELDS, pairs, False), goal, nodes, pieces)
     return by_laying if by_laying != NO_COVER else cover(rack, outlets, goal, nodes, pieces)
+
+
+@inline
+def outlets_after(stop: Stop, pieces: Array) -> tuple[int, int, int, int]:
+    """The faces that would fit in each way, were the planned pieces on the table."""
+    low, high, fourth, swaps = stop.low, stop.high, stop.fourth, stop.swaps
+    for piece in pieces:
+        if piece.row == END:
+            break
+        if piece.row <= PAIR:
+            more = places_on(piece.faces, piece.stars, SWAPS_FULL)
+            low, high, fourth, swaps = (
+                low | more[0],
+                high | more[1],
+                fourth | more[2],
+                swaps | more[3],
+            )
+        elif piece.row == ADD_LOW:
+            low = (low | one_lower(piece.faces)) & ~piece.faces
+        elif piece.row == ADD_HIGH:
+            high = (high | one_higher(piece.faces)) & ~piece.faces
+        else:
+            fourth &= ~piece.faces
+    return low, high, fourth, swaps
 
 
 @helper
@@ -116,6 +152,7 @@ def follow(
     unseen: Bag,
     line: Array,
     length: int,
+    first_only: bool,
     work: tuple[Array, Array, Array],
 ) -> int:
     """Lengthen a line until nothing more can be placed. Returns how many stops it has."""
@@ -131,7 +168,7 @@ def follow(
         else:
             action = NO_ACTION if stale else _next_piece(table, unseen, pieces)
             if action == NO_ACTION:
-                left = plan(table, form, was_closed, nodes, pieces)
+                left = plan(table, form, was_closed, EFFORT, nodes, pieces)
                 action = _next_piece(table, unseen, pieces)
             stale = table.owed != NO_TILE
             if may_stop:
@@ -143,8 +180,10 @@ def follow(
                 action = _spare_okey(table, rack, unseen)
             if action == NO_ACTION:
                 return stopped
-        move(lookup, table, action)
         line[length] = action
+        if first_only:
+            return 0
+        move(lookup, table, action)
         length += 1
         stale |= was_closed and table.opened[table.seat] != CLOSED
 

@@ -7,6 +7,7 @@ import numpy as np
 from agents.okey101.expert import features
 from agents.okey101.expert.cover import DEPTH, NO_COVER, NODE, PIECE, Outlets
 from agents.okey101.expert.lines import (
+    EFFORT,
     LONGEST_LINE,
     NO_ACTION,
     STOP,
@@ -14,6 +15,7 @@ from agents.okey101.expert.lines import (
     follow,
     goal_at,
     note_stop,
+    outlets_after,
     plan,
     set_table,
 )
@@ -35,11 +37,21 @@ from okey_env.core.okey101.view import PackedView
 from okey_env.core.tiles import ALL_FACES, KINDS, NO_TILE, OKEY, Bag, bag_at, count, pop
 from okey_env.core.turns import DRAW, HAND, TAKE, UNSEEN
 
-_SMALL_RACK = 11  # The next draw is worked out for racks up to this size.
-_AN_OKEY = 3  # An okey adds as much to that work as so many more tiles.
+_AN_OKEY = 3  # An okey adds as much to the work on a rack as so many more tiles.
 _NEARLY_OUT = 4  # Loose tiles with which a rack that is not open may hope to finish at once.
-_EFFORT = 200  # For each of those draws.
 _USUAL_OPTIONS = 16
+
+
+class Lookahead(NamedTuple):
+    """How much work goes into the next draw. A network needs the one that it was trained with."""
+
+    small_rack: int  # It is worked out for racks up to this size.
+    draw_effort: int  # Of `cover`, for each draw.
+    pass_effort: int  # Of `cover`, for a rack that makes no table move.
+    whole_rack: bool  # Whether a closed rack is covered anew, or only what its melds leave.
+
+
+NARROW, WIDE = Lookahead(11, 200, EFFORT, True), Lookahead(7, 60, 150, False)
 
 
 class Options(NamedTuple):
@@ -62,10 +74,15 @@ class _Work(NamedTuple):
     line: Array
     situation: Array
     cursor: Array  # The view's row, and how many options have been listed.
+    lookahead: Lookahead
 
 
-def list_options(packed: Array) -> Options:
-    """Every view with a choice gets at least one option, and a view that can only draw none."""
+def list_options(packed: Array, lookahead: Lookahead = WIDE, brief: bool = False) -> Options:
+    """Every view with a choice gets at least one option, and a view that can only draw none.
+
+    Args:
+        brief: Where all options would begin alike, list that one action, and describe nothing.
+    """
     work = _Work(
         np.zeros(1, TABLE),
         np.zeros(DEPTH, NODE),
@@ -76,6 +93,7 @@ def list_options(packed: Array) -> Options:
         np.zeros(LONGEST_LINE, np.int16),
         np.zeros(features.WIDTH, np.float32),
         np.zeros(2, np.int64),
+        lookahead,
     )
     room = _USUAL_OPTIONS * (len(packed) + 8)
     while True:
@@ -84,7 +102,7 @@ def list_options(packed: Array) -> Options:
             np.empty((room, LONGEST_LINE), np.int16),
             np.empty((room, features.WIDTH), np.float32),
         )
-        listed = _list_options(lookups(), packed, work, options)
+        listed = _list_options(lookups(), packed, brief, work, options)
         if listed <= room:
             return Options(*(part[:listed] for part in options))
         room = listed
@@ -110,7 +128,7 @@ def _play_lines(lookups: Array, tables: Array, lines: Array) -> int:
 
 
 @kernel
-def _list_options(lookups: Array, packed: Array, work: Any, options: Any) -> int:
+def _list_options(lookups: Array, packed: Array, brief: bool, work: Any, options: Any) -> int:
     lookup, table = lookups[0], work.tables[0]
     work.cursor[1] = 0
     for row in range(len(packed)):
@@ -120,6 +138,7 @@ def _list_options(lookups: Array, packed: Array, work: Any, options: Any) -> int
         work.cursor[0] = row
         features.describe_situation(view, work.situation)
         opened, spare, finishes = view.opened[view.seat], 0, False
+        is_bound = brief and (view.laying != CLOSED or (view.owed != NO_TILE and opened != CLOSED))
         for form in range(MELDS, PAIRS + 1):
             set_table(view, table)
             if not view.holding_extra:
@@ -128,7 +147,9 @@ def _list_options(lookups: Array, packed: Array, work: Any, options: Any) -> int
             if opened == form or (opened == CLOSED and _may_open(table, form)):
                 unseen, length = bag_at(view.bags, UNSEEN), 1 - view.holding_extra
                 memory = work.nodes, work.pieces, work.stops
-                stops = follow(lookup, table, form, unseen, work.line, length, memory)
+                stops = follow(lookup, table, form, unseen, work.line, length, is_bound, memory)
+                if is_bound:
+                    _add_first_action(work, options)
                 left = _list_stops(view, stops, work, options)
                 finishes |= stops > 0 and table.rack_sizes[view.seat] == 1
                 spare |= left if form == MELDS else 0
@@ -156,7 +177,7 @@ def _list_stops(view: PackedView, stops: int, work: Any, options: Any) -> int:
         stop = work.stops[index]
         rack = stop.once, stop.twice
         has_okey, is_last = count(rack, OKEY) > 0, index == stops - 1
-        is_small = is_last or _is_small(rack)
+        is_small = is_last or _is_small(rack, work)
         # The only reason to put off a finish is the hope of finishing with an okey.
         if finishes and not is_last and not (has_okey and is_small and last.once != 1 << OKEY):
             continue
@@ -176,7 +197,9 @@ def _list_passes(lookup: Lookup, view: PackedView, spare: int, work: Any, option
     table, stop, rack = work.tables[0], work.stops[0], bag_at(view.bags, HAND)
     opened = view.opened[view.seat]
     set_table(view, table)
-    left = plan(table, max(opened, MELDS), False, work.nodes, work.pieces)
+    left = plan(
+        table, max(opened, MELDS), False, work.lookahead.pass_effort, work.nodes, work.pieces
+    )
     note_stop(table, 0, rack if left == NO_COVER else left, stop)
     discards = 1 << NOTHING
     if view.holding_extra:
@@ -188,18 +211,24 @@ def _list_passes(lookup: Lookup, view: PackedView, spare: int, work: Any, option
         needed, unseen = minimum(view, view.seat, MELDS), bag_at(view.bags, UNSEEN)
         opening_prospects(lookup, rack, needed, unseen, discards, work.opening)
     _forget(work.finishing)
-    if (opened != CLOSED and _is_small(rack)) or (
-        spare and size_of(left) <= _NEARLY_OUT and view.stock_size
-    ):
-        _foresee(view, stop, discards, work)
+    is_small = opened != CLOSED and _is_small(rack, work)
+    if is_small or (spare and size_of(left) <= _NEARLY_OUT and view.stock_size):
+        if is_small or work.lookahead.whole_rack:
+            _foresee(view, stop, discards, work)
+        elif left != NO_COVER and left[0]:
+            rest = work.stops[1]
+            note_stop(table, 0, left, rest)
+            rest.low, rest.high, rest.fourth, rest.swaps = outlets_after(stop, work.pieces)
+            rest.once, rest.twice = left
+            _foresee(view, rest, discards & (left[0] | 1 << NOTHING), work)
     while discards:
         discard, discards = pop(discards)
         _add_option(view, stop, discard, work, options)
 
 
 @inline
-def _is_small(rack: Bag) -> bool:
-    return size_of(rack) + _AN_OKEY * count(rack, OKEY) <= _SMALL_RACK
+def _is_small(rack: Bag, work: Any) -> bool:
+    return bool(size_of(rack) + _AN_OKEY * count(rack, OKEY) <= work.lookahead.small_rack)
 
 
 @inline
@@ -219,11 +248,21 @@ def _safest(stop: Stop, wanted: int) -> int:
 def _foresee(view: PackedView, stop: Stop, discards: int, work: Any) -> None:
     pairs = stop.opened == PAIRS or opened_with(view, PAIRS) > 0
     outlets = Outlets(stop.low, stop.high, stop.fourth, stop.opened != PAIRS, pairs, True)
-    goal, unseen = goal_at(view, 0, 0, _EFFORT), bag_at(view.bags, UNSEEN)
+    goal, unseen = goal_at(view, 0, 0, work.lookahead.draw_effort), bag_at(view.bags, UNSEEN)
     memory = work.nodes, work.pieces, work.finishing
     finishing_prospects(
         (stop.once, stop.twice), outlets, stop.swaps, goal, unseen, discards, memory
     )
+
+
+@inline
+def _add_first_action(work: Any, options: Any) -> None:
+    index = min(work.cursor[1], len(options.owners) - 1)
+    work.cursor[1] += 1
+    options.owners[index] = work.cursor[0]
+    options.lines[index, 0], options.lines[index, 1] = work.line[0], NO_ACTION
+    for feature in range(len(work.situation)):
+        options.features[index, feature] = work.situation[feature]
 
 
 @helper
@@ -240,6 +279,6 @@ def _add_option(view: PackedView, stop: Stop, discard: int, work: Any, options: 
     for feature in range(len(out)):
         out[feature] = work.situation[feature]
     features.describe_position(view, stop, discard, out)
-    features.describe_finishing(work.finishing, discard, out)
+    features.describe_finishing(view, work.finishing, discard, out)
     if stop.opened == CLOSED:
         features.describe_opening(view, (stop.once, stop.twice), work.opening, discard, out)

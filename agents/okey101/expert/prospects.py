@@ -17,15 +17,18 @@ from okey_env.core.tiles import ALL_FACES, KINDS, OKEY, Bag, add, count, pop, re
 
 NOTHING = KINDS  # In place of a discard: the rack stays as it is.
 
-# Sums over the unseen tiles. There is one record for each kind, and one for NOTHING.
+# Sums over the unseen tiles, and in `draws_that` the set of those that would finish or open. There
+# is one record for each kind, and one for NOTHING.
 FINISHING = record(
     *(
         (name, np.int64)
         for name in ("draws", "finishes", "by_taking", "with_okey", "two_left", "tiles", "points")
-    )
+    ),
+    ("draws_that", np.int64),
 )
 OPENING = record(
-    *((name, np.int64) for name in ("value", "opens", "nears", "gains", "gain", "gain_squared"))
+    *((name, np.int64) for name in ("value", "opens", "nears", "gains", "gain", "gain_squared")),
+    ("draws_that", np.int64),
 )
 _NEAR = 15  # Points short of an opening that one more useful tile is likely to make up.
 
@@ -60,7 +63,7 @@ def finishing_prospects(
             base = cover(remove(rack, discard), outlets, goal, nodes, pieces)
         sums, draws = found[discard], unseen[0] & ~useful
         sums.draws = sums.finishes = sums.by_taking = sums.with_okey = 0
-        sums.two_left = sums.tiles = sums.points = 0
+        sums.two_left = sums.tiles = sums.points = sums.draws_that = 0
         while draws and base != NO_COVER:
             draw, draws = pop(draws)
             _count(add(base, draw), count(unseen, draw), False, found, discard)
@@ -78,6 +81,7 @@ def finishing_prospects(
             if after != NO_COVER:
                 # Nobody throws a tile that fits the table, so only the others can be taken.
                 _count(after, count(unseen, draw), not fitting >> draw & 1, found, discard)
+                found[discard].draws_that |= (size_of(after) <= 1) << draw
 
 
 @inline
@@ -105,7 +109,7 @@ def opening_prospects(
         sums = found[discard]
         is_spare = _after(loose, discard) != NO_COVER
         sums.value = value if is_spare else best_value(lookup, remove(rack, discard))
-        sums.opens = sums.nears = sums.gains = sums.gain = sums.gain_squared = 0
+        sums.opens = sums.nears = sums.gains = sums.gain = sums.gain_squared = sums.draws_that = 0
 
     okeys = count(rack, OKEY)
     draws = unseen[0] & ((-1 if okeys == 2 else completing(rack[0] & ALL_FACES, okeys)) | 1 << OKEY)
@@ -122,6 +126,7 @@ def opening_prospects(
                 after = value_between(lookup, remove(drawn, discard), sums.value, after)
             gain = after - sums.value
             sums.opens += copies * (after >= needed)
+            sums.draws_that |= (after >= needed) << draw
             sums.nears += copies * (gain > 0 and needed - _NEAR <= after < needed)
             sums.gains += copies * (gain > 0)
             sums.gain += copies * gain

@@ -25,10 +25,10 @@ _RETHROWN = record(("flags", np.int8, MOST_DISCARDS))
 
 
 @helper
-def sample(lookup: Lookup, view: PackedView, seed: int, table: Table) -> None:
+def sample(lookup: Lookup, view: PackedView, seed: int, racks: Array, table: Table) -> None:
     """Place the unseen tiles at random, undo the moves to reach a deal, and play them again."""
     heaps = scratch(HEAPS)
-    hide_tiles(view, scramble(seed, 0), heaps)
+    hide_tiles(view, scramble(seed, 0), racks, heaps)
     for index in range(TILES - view.stock_size, TILES):
         table.deal[index] = pull(heaps, UNSEEN_HEAP, scramble(seed, 0), heaps.sizes[UNSEEN_HEAP])
     _undo_moves(view, scramble(seed, 1), heaps, scratch(_RETHROWN).flags, table)

@@ -26,6 +26,11 @@ RUN_OF_3, RUN_OF_4, RUN_OF_5, GROUP_OF_3, GROUP_OF_4, PAIR = range(6)
 ADD_LOW, ADD_HIGH, ADD_TO_GROUP, SWAP = range(PAIR + 1, ROWS)
 FIRST_TABLE_MOVE = TAKE + 1
 ACTIONS = FIRST_TABLE_MOVE + ROWS * KINDS
+# `ACTION_ROWS["add_high"][kind]` adds that tile to the high end of a run.
+ACTION_ROWS = {
+    name: range(start, start + KINDS)
+    for name, start in zip(ROW_NAMES, range(FIRST_TABLE_MOVE, ACTIONS, KINDS), strict=True)
+}
 WORD = 64
 WORDS = -(-ACTIONS // WORD)
 

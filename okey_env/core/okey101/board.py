@@ -93,8 +93,7 @@ class Board(Protocol):
     history: Array  # Discard i is by seat i % 4.
 
 
-@inline
-def packed_step(turn: int, verb: int, meld: int, kind: int, starred: int) -> int:
+def step_of(turn: int, verb: int, meld: int, kind: int, starred: int) -> int:
     return turn << 16 | verb << 14 | meld << 8 | starred << 7 | kind
 
 
@@ -103,7 +102,8 @@ def read_step(step: int) -> tuple[int, int, int, int, int]:
     return step >> 16, step >> 14 & 3, step >> 8 & 63, step & 63, step >> 7 & 1
 
 
-unpacked_step = inline(read_step)  # Its compiled form, which a call from Python would compile anew.
+# Their compiled forms, which a call from Python would compile anew.
+packed_step, unpacked_step = inline(step_of), inline(read_step)
 
 
 @inline

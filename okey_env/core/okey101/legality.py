@@ -130,14 +130,14 @@ def _placeable(board: Board, rack: Bag, row: int, owed: int) -> int:
     if size_of(rack) == 1:
         return 0
     if board.add_limit and row < ADD_TO_GROUP:
-        fitting = _ends_with_room(board, row - ADD_LOW)
+        fitting = ends_with_room(board, row - ADD_LOW)
     if owed in (NO_TILE, OKEY):
         return fitting if count(rack, OKEY) else fitting & rack[0]
     return (placing(board, rack, row, owed, owed)[0] != NO_MELD) << owed
 
 
 @helper
-def _ends_with_room(board: Board, way: int) -> int:
+def ends_with_room(board: Board, way: int) -> int:
     faces = 0
     for meld in range(board.meld_count):
         end = places_on(board.faces[meld], board.stars[meld], board.swaps)[way]

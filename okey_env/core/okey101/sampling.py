@@ -39,7 +39,7 @@ class _Known(Protocol):
 
 
 @helper
-def sample(lookup: Lookup, view: PackedView, seed: int, table: Table) -> None:
+def sample(lookup: Lookup, view: PackedView, seed: int, racks: Array, table: Table) -> None:
     """Place the unseen tiles at random, then undo the moves to reach a deal."""
     copy_board(view, table)
     set_running(table)
@@ -48,8 +48,8 @@ def sample(lookup: Lookup, view: PackedView, seed: int, table: Table) -> None:
     public = subtract(subtract((ALL_KINDS, ALL_KINDS), bag_at(view.bags, UNSEEN)), own)
     put_bag(table.public, 0, public)
     heaps = scratch(HEAPS)
-    hide_tiles(view, scramble(seed, 0), heaps)
-    if view.seat != view.to_move:
+    hide_tiles(view, scramble(seed, 0), racks, heaps)
+    if view.seat != view.to_move and not len(racks):
         _let_mover_go_on(lookup, view, scramble(seed, 2), heaps, table)
     for seat in range(SEATS):
         _fill_rack(heaps, table, seat)

@@ -64,14 +64,21 @@ class Game(BaseGame[View, Deal]):
         """The actions played so far."""
         return tuple(map(self._actions().__getitem__, self.transcript))
 
+    def actions_for(self, text: str) -> list[int]:
+        """The actions that make a legal move."""
+        return [self._action_of(text)]
+
     def _actions(self) -> dict[str, int]:
         return _actions_by_word(self._tables["deal"].item(0))
 
     def _play_text(self, text: str) -> None:
+        self.play(self._action_of(text))
+
+    def _action_of(self, text: str) -> int:
         actions = self._actions()
         action = actions.get(text, actions.get(text.strip().lower()))
         try:
-            self.play(self.view().discard_action(text) if action is None else action)
+            return self.view().discard_action(text) if action is None else action
         except TileError as error:
             raise IllegalMoveError(
                 f"{brief(text)} is not an action: expected draw, take, declare or a tile such as R7"

@@ -8,6 +8,7 @@ import numpy as np
 
 from okey_env.core.jit import Array
 from okey_env.core.okey101.actions import ACTIONS, FIRST_TABLE_MOVE
+from okey_env.core.okey101.board import BOARD_FIELDS
 from okey_env.core.okey101.scores import SHEET, explain_scores
 from okey_env.core.okey101.table import (
     ALL_PAIRS,
@@ -17,7 +18,7 @@ from okey_env.core.okey101.table import (
     STOCK_OUT,
     move_exactly,
 )
-from okey_env.core.turns import NOBODY, SEATS, TAKEN
+from okey_env.core.turns import HAND, NOBODY, SEATS, TAKEN
 from okey_env.errors import IllegalMoveError, TileError, as_integer, brief
 from okey_env.rules.game import UNCHANGED, BaseGame, BaseOutcome
 from okey_env.rules.notation import kind_names, members
@@ -26,6 +27,7 @@ from okey_env.rules.okey101.deal import Deal
 from okey_env.rules.okey101.moves import TableMove, read_table_move
 from okey_env.rules.okey101.refusals import RefusedMove, refused
 from okey_env.rules.okey101.view import FORMS, MOVE_NAMES, Form, View, beyond_discards
+from okey_env.rules.packed import bag_counts, bags_from
 
 _ENDINGS = {FINISHED: "finish", STOCK_OUT: "stock", ALL_PAIRS: "pairs", FORFEITED: "forfeit"}
 _ACTION_OF = {name: action for action, name in MOVE_NAMES.items()}
@@ -84,6 +86,27 @@ class Game(BaseGame[View, Deal]):
         **house_rules: Any,
     ) -> None:
         super().__init__(seed, deal, partners=partners, rising=rising, **house_rules)
+
+    @classmethod
+    def boards(cls, views: Array) -> Array:
+        """Tables with only what movers' packed views show: other racks and the stock are empty.
+
+        Nothing before the mover's discard looks at those, so its turn can be rehearsed on one.
+        """
+        tables = np.zeros(len(views), cls.loops.api.TABLE)
+        for name, *_ in BOARD_FIELDS:
+            tables[name] = views[name]
+        rows, seats = np.arange(len(views)), views["seat"]
+        tables["racks"][rows, seats] = views["bags"][:, HAND]
+        tables["winner"], tables["deal"][:, 0] = NOBODY, views["indicator"]
+        hidden = bag_counts(views["bags"]).sum(axis=1) - bag_counts(views["taken"][rows, seats])
+        tables["public"][:, 0] = bags_from(2 - hidden)
+        return tables
+
+    @classmethod
+    def rehearsal(cls, view: View) -> "Game":
+        """A game in which the seat whose view this is can try out the rest of its turn."""
+        return cls.at(cls.boards(view.packed))
 
     @property
     def rising(self) -> bool:

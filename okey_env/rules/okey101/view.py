@@ -108,6 +108,10 @@ class View(BaseView):
         return FORMS[self._number("laying")]
 
     @property
+    def has_played_to_table(self) -> bool:
+        return any(turn == self._number("discards") for turn, *_ in self._steps()[-1:])
+
+    @property
     def minimum(self) -> Minimum:
         """For this seat, as the table stands."""
         return Minimum(*(terms_for(self.packed, form, 0)[1] for form in (MELDS, PAIRS)))

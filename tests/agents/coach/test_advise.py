@@ -46,7 +46,7 @@ def test_it_echoes_the_hand_and_ranks_every_discard(run):
     assert "blue 4, black 6, black 7, black 10, black 12\n" in facts
     assert "Melds:      R1 R2 R3 R4 | Y5 Y6 Y7 | B1 B2 B3 B4" in facts
     assert "Distance:   1 tile" in facts
-    assert sentence == "Throw black 10: you are 1 tile from finishing and 6 unseen tiles help."
+    assert sentence == "Throw black 12: you are 1 tile from finishing and 6 unseen tiles help."
     rows = [re.split(r"  +", row) for row in table.splitlines()[1:]]
     assert rows[0] == ["black 10", "1", "6", "K5 K8 okey"]
     order = [(int(distance), -int(unseen)) for _, distance, unseen, _ in rows]

@@ -1,13 +1,11 @@
-from dataclasses import replace
-
 import pytest
 import referee
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
-from agents.classic.coach import hint_for
-from agents.classic.position import Position
+from agents.classic.widening import worth_widening
 from agents.coach import hint
-from okey_env import DECLARE, DRAW, TAKE, Game
+from agents.wording import say_hint
+from okey_env import DECLARE, DRAW, TAKE, Game, analyse, make_agent
 from okey_env.records import positions
 
 GAP = f"{ELEVEN} K4 K6 Y12"  # Waits for K5 or an okey.
@@ -49,9 +47,26 @@ def test_it_takes_only_for_a_reason(rack, tile, action, reason):
     assert (advice.action, advice.reason) == (action, reason)
 
 
-def test_it_does_not_widen_the_wait_for_a_turn_that_will_not_come():
-    position = Position.of(offering(GAP, "K7").view())
-    assert [hint_for(replace(position, stock_size=size)).action for size in (4, 3)] == [TAKE, DRAW]
+def test_a_hint_finishes_if_it_can_and_else_is_experts_move():
+    expert, finishes = make_agent("expert"), 0
+    for seed in range(4):
+        for moment in list(positions(played(Game(seed=seed))))[:-1]:
+            view, advice = moment.view(), hint(moment.view())
+            if analyse([*view.hand, *filter(None, [view.offered])], view.indicator).distance:
+                assert advice.action == expert.choose(view)
+            else:
+                assert advice.reason in ("declare", "take_to_finish", "draw_finished")
+                finishes += 1
+    assert finishes >= 4
+
+
+def test_passing_up_a_tile_that_helps_is_explained():
+    text = say_hint(hint(offering(GAP, "K7").view(), always(DRAW)))
+    assert text.endswith("Leave black 7: it helps, but less than a draw is likely to.")
+
+
+def test_no_wait_is_widened_for_a_turn_that_will_not_come():
+    assert [worth_widening(1, 4, 6, stock_size) for stock_size in (4, 3)] == [True, False]
 
 
 @pytest.mark.parametrize(("spare", "okey_finish"), [("Y12", False), ("okey", True), ("J", False)])

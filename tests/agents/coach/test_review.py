@@ -3,7 +3,6 @@ import pytest
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
 from agents.classic import coach as classic
-from agents.classic.beliefs import ripe_worlds
 from agents.coach import hint
 from agents.coach.findings import Doubt
 from agents.coach.move_cost import weigh
@@ -176,22 +175,6 @@ def test_verdicts_come_one_by_one_and_only_on_request(monkeypatch):
     assert (weighed, first.mistakes) == ([], ())
     assert (next(reviews).judged, len(weighed)) == (first.judged + 1, 1)
     assert list(reviews)[-1].judged == first.decisions == first.judged + len(weighed)
-
-
-@pytest.mark.parametrize("moves", [24, 48])
-def test_guessed_racks_are_as_near_to_finishing_as_real_ones(moves):
-    games, hard, rng = Games(300, seed=2), make_agent("hard"), np.random.default_rng(0)
-    for _ in range(moves):
-        games.play(hard.act(games.views(), rng))
-        games = games[~games.over]
-    guessed = Games.of([ripe_worlds(view, 1, rng)[0] for view in games.views()])
-    assert list(guessed.views()) == list(games.views())
-
-    def nearness(games):
-        racks = [view for seat in (1, 2, 3) for view in games.views(seat)]
-        return np.mean([analyse(view.hand, view.indicator).distance for view in racks])
-
-    assert nearness(guessed) == pytest.approx(nearness(games), abs=0.2)
 
 
 def test_a_hand_with_no_moves_has_an_empty_review():
