@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip
 INSTALL = $(BIN)/uv pip install --quiet --python $(BIN)/python $(PINS) $(1) || $(PIP) install --no-compile $(PINS) $(1)
 PINS := --constraint .venv/pins.txt
 TEST_EXTRAS := pettingzoo,cluster,test
-WARM_UP := $(BIN)/python tests/support/warm_up.py
+WARM_UP := PYTHONPATH=. $(BIN)/python tests/support/warm_up.py
 
 # Soaks and real training runs are marked slow. TIER=slow runs those, and TIER= runs all.
 TIER ?= not slow
@@ -21,13 +21,16 @@ ifeq ($(shell (test -e .venv/base-installed && test -x $(BIN)/python || $(PIP) -
 REMAKE := venv
 endif
 
-.PHONY: play benchmark test lint venv torch
+.PHONY: play benchmark app test lint venv torch
 
 play: .venv/base-installed
 	$(BIN)/python -m play $(ARGS)
 
 benchmark: .venv/base-installed
 	$(BIN)/python -m agents.benchmark $(ARGS)
+
+app: .venv/app-installed
+	$(BIN)/python -m scripts.build_app
 
 # One thread a process: the tests already run on every core. They start Python hundreds of times,
 # so it may keep its bytecode.
@@ -71,7 +74,7 @@ venv:
 	$(call INSTALL,-e ".[$(TEST_EXTRAS)]")
 	@touch $@ .venv/base-installed
 
-.venv/lint-installed: .venv/%-installed: pyproject.toml .venv/pins.txt .venv/uv-installed
+.venv/lint-installed .venv/app-installed: .venv/%-installed: pyproject.toml .venv/pins.txt .venv/uv-installed
 	$(call INSTALL,-e ".[$*]")
 	@touch $@ .venv/base-installed
 

@@ -1,9 +1,13 @@
-"""Finding out whether some work would have to compile, without compiling it."""
+"""Finding out what some work compiles, or would have to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from numba.core import event
 
 from okey_env.core.cache import load, store
-from okey_env.core.kernel_cache import on_miss
+from okey_env.core.kernel_cache import on_miss, signatures
 
 
 class _Miss(BaseException):
@@ -26,3 +30,19 @@ def run_if_cached(work: Callable[[], object]) -> bool:
     finally:
         on_miss.reset(token)
     return True
+
+
+def loaded_kernels() -> set[tuple[str, str]]:
+    """The name and signature of each kernel that has run in this process."""
+    return {(name, signature) for name, used in signatures.items() for signature in used}
+
+
+@contextmanager
+def compilations() -> Iterator[list[str]]:
+    """Gives a list, which at the end names every function that any thread compiled meanwhile."""
+    names: list[str] = []
+    recorder: Any
+    with event.install_recorder("numba:compile") as recorder:
+        yield names
+    started = (each.data["dispatcher"] for _, each in recorder.buffer if each.is_start)
+    names += [dispatcher.py_func.__qualname__ for dispatcher in started]

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from okey_env.errors import Refusal
+from okey_env.files.streams import prepare_streams
 from okey_env.rules.variant import GAME_NAMES, OPTIONS, Variant
 from play.jobs import running_jobs
 
 if TYPE_CHECKING:
     import pygame
 
+_PROGRAM = "python -m play"
 _HIGHEST_SEED = 2**63 - 1
 _EXAMPLES = """\
 examples:
@@ -38,11 +40,11 @@ def _seed(text: str) -> int:
     return int(text)
 
 
-def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+def parse(arguments: Sequence[str] | None, program: str = _PROGRAM) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="python -m play",
+        prog=program,
         description="Play Okey against three computer players.",
-        epilog=_EXAMPLES,
+        epilog=_EXAMPLES.replace(_PROGRAM, program),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         conflict_handler="resolve",
     )
@@ -105,11 +107,10 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _launch(args: argparse.Namespace, window: "pygame.Window | None") -> int:
-    from agents.commands import explained, find_own_bots, prepare_streams
+    from agents.commands import explained, find_own_bots
     from play import launch
     from play.wording import system_language
 
-    prepare_streams()
     request = launch.Request(
         args.seed, args.opponents, args.lang, args.watch, args.replay, args.flags
     )
@@ -131,16 +132,25 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def run(arguments: Sequence[str] | None, program: str = _PROGRAM) -> int:
+    prepare_streams()
     try:
-        status = _run(parse(arguments))
+        return _run(parse(arguments, program))
     except KeyboardInterrupt:
-        status = 130
+        return 130
+
+
+def leave(status: int) -> int:
     if running_jobs():
         # Python cannot shut down safely under a thread that is compiling. All is saved already.
-        sys.stderr.flush()
+        if sys.stderr is not None:
+            sys.stderr.flush()
         os._exit(status)
     return status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return leave(run(arguments))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """From the command line's choices to the first screen."""
 
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -21,10 +22,12 @@ from play.loop import Loop
 from play.screens.loading import LoadingScreen
 from play.screens.replay import ReplayScreen, WatchScreen
 from play.screens.table import TableScreen
+from play.screens.welcome import WelcomeScreen
 from play.session.bots import Bots
 from play.session.compiling import Compiler
 from play.storage.folder import Folder, default_folder
-from play.warmup import warm_up
+from play.storage.results import RECORDS
+from play.warmup import STEPS, warm_up
 
 
 @dataclass(frozen=True)
@@ -43,13 +46,13 @@ def load(app: App, request: Request, compiler: Compiler | None = None) -> Callab
     if request.replay is not None:
         records = read_records(request.replay)
         first = next(records)
-        compiler.wait_for(first.game.rules, "table")
+        compiler.prepare(first.game.variant)
         return partial(ReplayScreen, app, chain([first], records))
     plain = request == Request(language=request.language)
     variant = Variant.of(app.settings.game) if plain else Variant().with_flags(flags)
     opponents = request.opponents and tuple(map(absolute_spec, request.opponents))
     bots = Bots(opponents or (), variant.game, compiler)
-    compiler.wait_for(variant.game, "table")
+    compiler.prepare(variant)
     if request.watch:
         specs = opponents or (app.settings.opponents[0], *app.settings.opponents)
         return partial(WatchScreen, app, bots, specs, request.seed, variant)
@@ -72,9 +75,20 @@ def load(app: App, request: Request, compiler: Compiler | None = None) -> Callab
 
 def play(request: Request, window: pygame.Window) -> None:
     app = App(Folder(default_folder()), request.language)
-    loading = partial(load, app, request, Compiler(warm_up))
-    app.show(LoadingScreen(app, loading, lambda make: app.show(make())))
-    Loop(app, window).run()
+    with closing(Compiler(warm_up, STEPS)) as compiler:
+        show_first_screen(app, request, compiler)
+        Loop(app, window).run()
+
+
+def show_first_screen(app: App, request: Request, compiler: Compiler) -> None:
+    def set_the_table() -> None:
+        loading = partial(load, app, request, compiler)
+        app.show(LoadingScreen(app, loading, lambda make: app.show(make()), compiler))
+
+    if request == Request() and not (app.folder.names("*.json") or app.folder.names(RECORDS)):
+        app.show(WelcomeScreen(app, set_the_table))
+    else:
+        set_the_table()
 
 
 def screenshot(request: Request, path: Path) -> None:

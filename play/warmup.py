@@ -1,29 +1,44 @@
 """Calling beforehand whatever the window will call, so that it is compiled and loaded.
 
-As a program, it is the child process that `compiling` starts for one part of one game.
+The steps are also all that the app carries, and a test fails if the window needs a kernel that none
+reaches. Keep them short, since every start runs them.
+
+As a program, it warms up the games that it is given. With none, it is a child of `compiling`: each
+line of its input names a game and a step, and it answers when that is done.
 """
 
-import os
 import sys
-import threading
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from agents.coach import hint
 from agents.luck import timeline
 from agents.review import reviewing
+from okey_env import Games
+from okey_env.observation import observe
+from okey_env.rules.game import AnyGame
 from okey_env.rules.rulesets import get_ruleset
-from okey_env.runtime.agent import LEVELS
 from play.games import begin
 from play.session.bots import STAND_IN, Bots
 
-
-def warm_up(game_name: str, part: str) -> None:
-    {"table": _table, "opponents": _opponents, "review": _review}[part](game_name)
+_MOVES = 3  # A discard, a draw, and the next seat's move.
 
 
-def _table(game_name: str) -> None:
+def _deal(game: AnyGame) -> None:
+    game.play(game.legal_actions[0])
+    game.from_data(game.to_data())
+
+
+def _worlds(game: AnyGame) -> None:
+    worlds = Games.sample(game.view(), 2, 0)
+    worlds.play_out("random", 0)
+    worlds.payoffs()
+
+
+def _table(game: AnyGame) -> None:
     """All that the event loop itself calls."""
-    game, bots = get_ruleset(game_name).game_class(0), Bots()
+    bots = Bots()
     begin(game, (STAND_IN,) * 3).warm_up()
     while game.outcome is None:  # Each kind of move, and the scoring, is compiled on first use.
         game.play(move := bots.move(STAND_IN, game))
@@ -32,37 +47,59 @@ def _table(game_name: str) -> None:
     begin(game, (STAND_IN,) * 3).warm_up()
 
 
-def _opponents(game_name: str) -> None:
-    game, bots = get_ruleset(game_name).game_class(0), Bots()
-    while game.outcome is None:
-        view = game.view()
-        if view.seat == 0:
-            hint(view)
-            for level in LEVELS:
-                bots.choose(level, view)
-        game.play(bots.choose("hard", view))
+def _bot(level: str, game: AnyGame) -> None:
+    bots = Bots()
+    for _ in range(_MOVES):
+        game.play(bots.choose(level, game.view()))
 
 
-def _review(game_name: str) -> None:
-    game = get_ruleset(game_name).game_class(1)
-    while game.outcome is None and len(game.transcript) < 20:
+def _luck(game: AnyGame) -> None:
+    hands = Games.of([game])
+    hands.play_out("random", 0)
+    timeline(hands[0])
+
+
+def _hints(game: AnyGame) -> None:
+    for _ in range(_MOVES):
+        game.play(hint(game.view()).move)
+
+
+def _review(game: AnyGame) -> None:
+    for _ in range(20):
         game.play(game.legal_actions[0])  # Bad enough for the coach to play it out.
     list(islice(reviewing(game), 2))
-    while game.outcome is None:
-        game.play(game.legal_actions[0])
-    timeline(game)
 
 
-def _stop_with_the_window() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+def _networks(game: AnyGame) -> None:
+    """For an opponent from a weights file."""
+    observe(game.view(), "analysis")
 
 
-def _main(game_name: str, part: str) -> None:
-    if sys.platform != "win32":  # There, waiting on standard input can block loading a library.
-        threading.Thread(target=_stop_with_the_window, daemon=True).start()
-        os.nice(5 * (part == "review"))  # Nobody is waiting for that yet.
-    warm_up(game_name, part)
+# Children take them in this order, in which neighbours share few kernels.
+STEPS: dict[str, Callable[[AnyGame], None]] = {
+    "deal": _deal,
+    "worlds": _worlds,
+    "table": _table,
+    "hard": partial(_bot, "hard"),
+    "expert": partial(_bot, "expert"),
+    "networks": _networks,
+    "luck": _luck,
+    "hints": _hints,
+    "review": _review,
+}
+
+
+def warm_up(game_name: str, step: str) -> None:
+    STEPS[step](get_ruleset(game_name).game_class(0))
+
+
+def _main(*game_names: str) -> None:
+    for game_name in game_names:
+        for step in STEPS:
+            warm_up(game_name, step)
+    for line in () if game_names else sys.stdin:
+        warm_up(*line.split())
+        print(flush=True)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ class Words(words.Words):
         *words.Words.catalogs,
         "play:assets/{language}/table.toml",
         "play:assets/{language}/pages.toml",
+        "play:assets/{language}/start.toml",
     )
 
     def agent(self, spec: str) -> str:

@@ -17,11 +17,22 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: .ci/run
+
+  floors:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python -m pip install uv
+      - run: UV=uv UV_TORCH_BACKEND=cpu .ci/check-floors train
 
   # Without make, as docs/install.md has it. The ordinary torch is a CPU build on these systems.
   others:
@@ -39,11 +50,11 @@ jobs:
       OMP_NUM_THREADS: 1
       OPENBLAS_NUM_THREADS: 1
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: python -m pip install -c constraints.txt -e ".[train,pettingzoo,cluster,dev]"
+      - run: python -m pip install -c constraints.txt -e ".[train,pettingzoo,cluster,test]"
       - run: python -m play --screenshot classic.png
       - run: python -m play --game 101 --lang tr --screenshot 101.png
       - run: python -m pytest -n auto --dist loadfile

@@ -7,9 +7,9 @@ from agents.commands.terminal import (
     decoded,
     install_command,
     pasteable,
-    prepare_streams,
     read_piped,
 )
+from okey_env.files.streams import prepare_streams
 
 __all__ = [
     "PICTURE",

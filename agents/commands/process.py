@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from agents.commands.terminal import prepare_streams
 from okey_env.errors import AgentError
+from okey_env.files.streams import prepare_streams
 
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import re
 import shlex
 import sys
@@ -13,15 +12,6 @@ _SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`!]|\\(?:\\|\n|$)')
 _TURKISH_CODE_PAGES = ("cp1254", "cp857")  # Notepad's and cmd.exe's.
 # One byte is ö in cp857 and a closing quote in cp1254, but no letter follows the quote.
 _SENSIBLE = re.compile("[çğıöşüÇĞİÖŞÜ‘’“–—…\xa0]|”(?![a-z])")
-
-
-def prepare_streams() -> None:
-    """Let a command print any letter. One that the encoding lacks is written as an escape."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Windows gives redirected output a code page, which lacks most of the world's letters.
-            widen = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
-            stream.reconfigure(encoding="utf-8" if widen else None, errors="backslashreplace")
 
 
 def read_piped(longest: int) -> str:

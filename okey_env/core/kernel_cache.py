@@ -22,6 +22,8 @@ from okey_env.core.fingerprint import fingerprint
 
 # Called before a kernel that the cache lacks is compiled. It may raise, to prevent that.
 on_miss: ContextVar[Callable[[], None]] = ContextVar("on_miss", default=lambda: None)
+# By each kernel's full name, the signatures that this process has loaded or compiled.
+signatures: dict[str, set[str]] = {}
 
 
 def keep_on_disk(kernel: Any, toolchain: Callable[[], bytes]) -> None:
@@ -37,6 +39,8 @@ class _KernelCache:
     def __init__(self, function: Any, toolchain: Callable[[], bytes], no_cache: object) -> None:
         self._function, self._toolchain, self._no_cache = function, toolchain, no_cache
         self._name = re.sub(r"\W", "", function.__qualname__)[-40:]
+        name = f"{function.__module__}.{function.__qualname__}"
+        self._signatures = signatures.setdefault(name, set())
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._no_cache, name)
@@ -47,6 +51,7 @@ class _KernelCache:
             stored = load(self._name, self._key(signature, context.codegen()))
             if stored is None:
                 on_miss.get()()
+            self._signatures.add(str(signature))
             # Only this user's own runs write the cache, and `load` has checked the bytes.
             return stored and _result_class()._rebuild(context, *pickle.loads(stored))
         except (AttributeError, ImportError, TypeError):

@@ -43,7 +43,6 @@ class ReviewPage(Page):
         self._job = Job(partial(self._work, host.session.game.clone(), host.session.seat))
 
     def _work(self, game: AnyGame, seat: int) -> None:
-        self._host.bots.compiler.wait_for(game.rules, "review")
         for found in reviewing(game, seat, len(_CARDS)):
             self._latest = found
             if not self._wanted:

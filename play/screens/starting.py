@@ -19,8 +19,9 @@ def when_loaded(app: App, host: Host, game_name: str, then: Callable[[], None]) 
     if game_name in host.warm:
         then()
     else:
-        load = partial(host.bots.compiler.wait_for, game_name, "table")
-        app.open(LoadingScreen(app, load, loaded))
+        compiler = host.bots.compiler
+        load = partial(compiler.prepare, app.settings.variant(game_name))
+        app.open(LoadingScreen(app, load, loaded, compiler))
 
 
 def start_game(app: App, host: Host, game_name: str, deal: Callable[[], None]) -> None:

@@ -58,10 +58,9 @@ class TableScreen(Screen):
     def resume(self) -> None:
         self.session = self.host.session
         self.controller = Controller(self.session)
-        self.hints = Hints(self.session, self.host.bots.compiler)
+        self.hints = Hints(self.session)
         self.motion = Motion(self.controller.layout.stock)
         self._turns = BotTurns(self.host.bots)
-        self.host.bots.precompile(self.session.game_name)
         self._said: Message | None = None
         self._shout: tuple[int, Message] | None = None
         self._said_until = self._shout_until = 0.0

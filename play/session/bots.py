@@ -8,7 +8,6 @@ import numpy as np
 
 from okey_env import Agent, make_agent
 from okey_env.rules.game import AnyGame
-from okey_env.runtime.agent import BUILT_IN
 from play.jobs import Job
 from play.session.compiling import Compiler
 from play.table.views import SeatView, last_kind
@@ -44,14 +43,7 @@ class Bots:
             self._agents[spec, game_name] = make_agent(spec, game=game_name)
         return self._agents[spec, game_name]
 
-    def precompile(self, game_name: str) -> None:
-        """Have the opponents and the review compiled, while the player sorts their rack."""
-        if self.compiler.warm_up:
-            Job(partial(self.compiler.wait_for, game_name, "review"))
-
     def choose(self, spec: str, view: SeatView) -> int:
-        if spec in BUILT_IN and spec != STAND_IN:
-            self.compiler.wait_for(view.rules, "opponents")
         # Seeded by what the bot sees anyway: a deal plays out the same again, and nothing leaks.
         rng = np.random.default_rng([len(view.history), crc32(" ".join(view.hand).encode())])
         return self.prepare(spec, view.rules).choose(view, rng)

@@ -6,16 +6,13 @@ from agents.coach import Hint, hint
 from agents.wording import say_hint
 from play.buttons import Button
 from play.jobs import Job
-from play.session.compiling import Compiler
 from play.session.hand_session import AnySession
 from play.session.moves import Guide
-from play.table.views import SeatView
 from play.wording import Words
 
 
 class Hints:
-    def __init__(self, session: AnySession, compiler: Compiler) -> None:
-        self._compiler = compiler
+    def __init__(self, session: AnySession) -> None:
         self._session = session
         self._job: Job[Hint] | None = None
         self._guide: tuple[object, Guide] = None, Guide()
@@ -23,11 +20,7 @@ class Hints:
 
     def ask(self) -> None:
         self._session.require_turn()
-        self._job = self._job or Job(partial(self._work, self._session.view))
-
-    def _work(self, view: SeatView) -> Hint:
-        self._compiler.wait_for(view.rules, "opponents")
-        return hint(view)
+        self._job = self._job or Job(partial(hint, self._session.view))
 
     def forget(self) -> None:
         self._job = self.hint = None

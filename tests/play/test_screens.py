@@ -146,7 +146,7 @@ def test_random_events_break_no_screen(sit, tmp_path):
         shaken.add(player.screen)
         shake(player, chance, 30)
         player.close()
-    assert shaken == all_screens() - {"LoadingScreen"}
+    assert shaken == all_screens() - {"LoadingScreen", "WelcomeScreen"}
 
 
 def test_the_progress_screen_answers_while_loading_and_then_gives_way(sit):
@@ -156,7 +156,7 @@ def test_the_progress_screen_answers_while_loading_and_then_gives_way(sit):
     player.now += 5
     player.click(STOCK)
     player.keys("l")
-    assert "İlk açılış" in player.text()
+    assert "Masa hazırlanıyor" in player.text()
     loaded.set()
     player.wait()
     assert player.app.screen is table

@@ -3,7 +3,10 @@
 from window_driver import MELDS, SCATTERED, dealt, draw_and_throw
 
 from okey_env import Game, Match, make_agent, okey101
+from okey_env.rules.variant import Variant
 from play.screens.loading import LoadingScreen
+from play.screens.welcome import WelcomeScreen
+from play.session.compiling import Compiler, Progress
 
 
 def tour(sit, home, **options):
@@ -60,8 +63,11 @@ def tour(sit, home, **options):
     player.keys("escape", "f3")
     player.wait()
     yield "statistics", player
-    player.app.show(LoadingScreen(player.app, lambda: None, print))
-    player.now += 8
+    player.app.show(WelcomeScreen(player.app, print))
+    yield "welcome", player
+    compiler = Compiler()
+    compiler.progress = Progress(Variant(), ["deal", "table"], 9)
+    player.app.show(LoadingScreen(player.app, lambda: None, print, compiler))
     yield "loading", player
 
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from math import dist
 
-from okey_env.okey101 import PENALTY, Meld, View
+from okey_env.okey101 import ACTIONS, PENALTY, Meld, View
 from play.buttons import Button, Count
 from play.games.okey101.melds import form_of, lay_move, on_rack, open_forms, rack_cost, size_of
 from play.games.okey101.table import Table
@@ -215,3 +215,4 @@ class Session(HandSession[View]):
         super().warm_up()
         view = self.view
         _ = view.fits(view.okey), view.costly, view.minimum, view.bridges()
+        view.text_of(ACTIONS - 1)
