@@ -32,11 +32,12 @@ class Host:
         """Given a variant and no opponents, continue a save of its game if it `accepts` one."""
         self.bots = bots
         self.saves = Saves(folder)
-        self.parked: AnySession | None = None  # The match that waits while a hand is practised.
+        self.parked: AnySession | None = None  # The game that waits while a hand is played aside.
         self._settings = settings
         self._unasked: AnySession | None = (
             None  # What was dealt only so that the table is not bare.
         )
+        self._newcomer = isinstance(game, Variant) and not (opponents or self.saves.any_stored)
         saved = None
         if isinstance(game, Variant) and opponents is None:
             saved = self.saves.resume(game.game, lambda save: accepts(save.main.game.variant))
@@ -62,6 +63,14 @@ class Host:
         main = self.main
         return main.under_way or (main.resumable and bool(main.match) and main is not self._unasked)
 
+    @property
+    def is_new(self) -> bool:
+        """The player came with no saved game, and nothing has happened yet in this one."""
+        session = self.session
+        return self._newcomer and not (
+            self.parked or session.day or session.practice or session.under_way or session.over
+        )
+
     def keep(self) -> None:
         self.saves.keep(Save(self.session, self.parked))
 
@@ -69,7 +78,7 @@ class Host:
         self.session, self.parked = session, parked
         self.keep()
 
-    def new_game(self, variant: Variant, opponents: tuple[str, ...], *, match: bool) -> None:
+    def new_game(self, variant: Variant, opponents: tuple[str, ...], *, match: bool | None) -> None:
         """It replaces the save of its own game. The other game's stays."""
         if variant.game != self.session.game_name:
             self._leave()
@@ -81,6 +90,8 @@ class Host:
         ended, match = self.session, self.session.match
         if self.parked:
             self.seat(self.parked)
+        elif ended.day:
+            self._deal_unasked(ended.game_name)
         elif match is None or match.over:
             self.new_game(ended.game.variant, ended.opponents, match=bool(match))
         else:
@@ -91,6 +102,25 @@ class Host:
         """Play on from a position of the hand that has just ended."""
         ended = self.session
         self.seat(ended.again_from(position), self.parked or (ended if ended.resumable else None))
+
+    def play_aside(self, session: AnySession) -> None:
+        """Play a hand of either game, while that game's own waits. One of its name goes on."""
+        self._turn_to(session.game_name)
+        if self.session.name != session.name:
+            waits = self.worth_keeping and not self.main.day
+            self.seat(session, self.main if waits else None)
+
+    def _turn_to(self, game_name: str) -> None:
+        """Have this game on the table: as it is, as it was saved, or newly dealt."""
+        if game_name != self.session.game_name and self.saves.others(game_name):
+            self.switch_save(game_name)
+        if game_name != self.session.game_name:
+            self._deal_unasked(game_name)
+
+    def _deal_unasked(self, game_name: str) -> None:
+        settings = self._settings()
+        self.new_game(settings.variant(game_name), settings.opponents, match=None)
+        self._unasked = self.session
 
     def switch_save(self, game_name: str) -> None:
         if game_name != self.session.game_name:

@@ -19,6 +19,7 @@ class Words(words.Words):
         "play:assets/{language}/table.toml",
         "play:assets/{language}/pages.toml",
         "play:assets/{language}/start.toml",
+        "play:assets/{language}/lessons.toml",
     )
 
     def agent(self, spec: str) -> str:

@@ -215,7 +215,7 @@ def stills(seed: int) -> Iterator[tuple[str, Image.Image]]:
     actor.push("sort_melds", "hint")
     yield still("hint")
     actor.play_until(lambda session: session.over, careless)
-    for page in ("review", "all_tiles"):
+    for page in ("review", "all_tiles", "luck"):
         actor.push(page)
         yield still(page.replace("_", "-"))
         actor.push("back")

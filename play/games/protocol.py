@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from okey_env.rules.variant import Variant
 from play.session.hand_session import AnySession
+from play.session.lesson import Lesson
 from play.session.scores import Holding, Line, Summary
 from play.wording import Message, Words
 
@@ -40,6 +41,8 @@ class Pages(NamedTuple):
     match_settings: Mapping[str, str]  # The setting for each keyword of `Match`; its length first.
     usual_lengths: tuple[int, ...]
     finishes: Sequence[str]  # The kinds that the statistics count.
+    luck_scale: int  # From the units of `agents.luck.timeline` to those shown.
+    even_result: Callable[[bool], float]  # Among equals, in those units; given `partners`.
     help: Callable[[Variant], Help]
 
 
@@ -67,4 +70,5 @@ class TableGame(NamedTuple):
     session_class: type[AnySession]  # Its `table` reads racks and lays out views.
     scoring: Scoring
     pages: Pages
+    lesson: Lesson
     save_stem: str

@@ -80,6 +80,10 @@ class Canvas:
             self._layers[depth] = key, image
         self.labels.clear()
 
+    def cover(self, box: Box) -> None:
+        """Something is about to hide the labels here."""
+        self.labels = [label for label in self.labels if not label.rect.colliderect(self.rect(box))]
+
     def felt(self) -> None:
         shapes.lay_felt(self.surface, self.look)
 

@@ -6,9 +6,11 @@ from play.buttons import Button, Count
 from play.geometry import Box
 from play.paint import theme
 from play.paint.canvas import Canvas
+from play.paint.portraits import Mood, paint_portrait
 from play.paint.theme import Colour
 from play.table.layout import Pose
 
+CARD = Box(270, 54, 740, 152)  # Where the teacher speaks, over the far side of the table.
 _STYLES: dict[str, tuple[Colour, Colour, Colour]] = {
     "primary": ((255, 220, 112), (236, 164, 40), theme.DARK),
     "chosen": ((250, 243, 224), (226, 212, 176), theme.DARK),
@@ -56,9 +58,15 @@ def _paint_count(canvas: Canvas, box: Box, count: Count) -> None:
 
 
 def paint_panel(canvas: Canvas, box: Box) -> None:
+    canvas.cover(box)
     canvas.halo(box.moved(0, 6), 20, (0, 0, 0, 150), 24)
     canvas.slab(box, 20, theme.PANEL_EDGE)
     canvas.slab(box.inset(1.5), 18.5, canvas.look.shade(0.36), canvas.look.shade(0.18))
+
+
+def paint_card(canvas: Canvas, mood: Mood) -> None:
+    paint_panel(canvas, CARD)
+    paint_portrait(canvas, Box(CARD.x + 16, CARD.centre[1] - 43, 86, 86), "teacher", mood)
 
 
 def paint_mark(canvas: Canvas, first: Pose, last: Pose) -> None:

@@ -1,9 +1,10 @@
 """How to play, under the rules in force: examples, the controls, and the points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from okey_env.rules.variant import Variant
 from play.app import App
+from play.buttons import Button
 from play.games import GAMES
 from play.games.protocol import Controls, Examples, Points
 from play.geometry import Box
@@ -28,10 +29,15 @@ def _rows(top: float, bottom: float, count: int) -> Sequence[Box]:
 class HelpPage(Page):
     title = "how_to_play"
 
-    def __init__(self, app: App, variant: Variant) -> None:
+    def __init__(self, app: App, variant: Variant, learn: Callable[[], None]) -> None:
         super().__init__(app)
+        self._learn = learn
         self._variant, self._help = variant, GAMES[variant.game].pages.help(variant)
         self.tabs = (*self._help.tabs, *["this_table"] * bool(variant.house_rules))
+
+    def buttons(self) -> list[Button]:
+        learn = self.button("lesson", Box(990, 140, 210, 56), self._learn, style="primary")
+        return [*super().buttons(), *[learn] * (self.tab == 0)]
 
     def _words(self, key: str) -> str:
         return self.app.words(key, **self._help.facts)
@@ -59,7 +65,13 @@ class HelpPage(Page):
 
     def _examples(self, canvas: Canvas, lead: str, examples: Mapping[str, str]) -> None:
         words = self._words
-        canvas.text(words(lead), _BODY._replace(h=96), 22, theme.CREAM, "left")
+        canvas.text(
+            words(lead),
+            _BODY._replace(h=96, w=_BODY.w if self.tab else 890),
+            21,
+            theme.CREAM,
+            "left",
+        )
         for row, key in zip(_rows(228, _BODY.bottom, len(examples)), examples, strict=True):
             canvas.slab(row, 12, theme.GLINT)
             paint_groups(canvas, example_tiles(examples[key]), row._replace(x=100, w=430), 52)

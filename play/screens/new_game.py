@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from okey_env.rules.variant import HOUSE_RULES, options_of
+from play import daily
 from play.app import App
 from play.buttons import Button
 from play.games import GAMES
@@ -15,6 +16,7 @@ from play.paint.portraits import paint_portrait
 from play.paint.widgets import paint_groups
 from play.screens.base import Dialog
 from play.screens.chips import chips, choice
+from play.screens.daily import open_daily
 from play.screens.house_rules import HouseRulesPage, house_rules_of
 from play.screens.starting import start_game
 from play.storage.settings import LENGTHS, LEVELS, MIXED
@@ -46,9 +48,11 @@ class NewGameDialog(Dialog):
         self._host = host
         self._game_name = host.session.game_name
         self._saved = {game_name: bool(host.saves.others(game_name)) for game_name in GAMES}
+        self._streak = daily.streak(daily.days_played(app.folder), daily.today())
         # Agents from the command line stay seated for their own game, until a level is chosen.
         self._opponents = dict.fromkeys(GAMES, app.settings.opponents)
-        self._opponents[self._game_name] = host.main.opponents
+        if not host.main.day:
+            self._opponents[self._game_name] = host.main.opponents
 
     def buttons(self) -> list[Button]:
         app, game_name = self.app, self._game_name
@@ -74,6 +78,9 @@ class NewGameDialog(Dialog):
                 "start_match", Box(880, 696, 298, 56), match, style="primary", keys=("return", "m")
             ),
         ]
+        label = app.words("daily_with_streak" if self._streak else "daily", streak=self._streak)
+        today = partial(open_daily, app, self._host, game_name)
+        buttons.append(Button("daily", Box(648, 44, 388, 44), label, today, keys=("d",)))
         if self._saved[game_name]:
             resume = partial(self._begin, partial(self._host.switch_save, game_name))
             buttons.append(

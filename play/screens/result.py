@@ -1,6 +1,7 @@
 """The end of a hand: who won, how, with which tiles, and what it did to the scores."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import partial
 from itertools import chain, zip_longest
 
@@ -16,7 +17,9 @@ from play.paint.confetti import CONFETTI_SECONDS, paint_confetti
 from play.paint.portraits import paint_portrait
 from play.paint.widgets import paint_groups, row_poses
 from play.screens.base import Dialog
+from play.screens.daily import DailyPage
 from play.screens.deal import DealPage
+from play.screens.luck import LuckPage
 from play.screens.replay import ReplayScreen
 from play.screens.review import ReviewPage
 from play.screens.score_sheet import ScoreSheet
@@ -75,7 +78,11 @@ class ResultDialog(Dialog):
             "same_deal": partial(app.start, lambda: host.practise(game.as_dealt())),
         }
         onward, go_on = "new_hand", partial(app.start, host.go_on)
-        if host.parked:
+        if game.outcome:
+            actions["luck"] = lambda: app.open(LuckPage(app, host))
+        if day := session.day:
+            onward, go_on = "daily_compare", partial(self._open_daily, day)
+        elif host.parked:
             onward = "back_to_match"
         elif session.match and session.match.over:
             onward, go_on = "match_result", partial(self._open_sheet)
@@ -83,13 +90,16 @@ class ResultDialog(Dialog):
             onward = "next_hand"
         if onward != "match_result" and self._scored:
             actions["score_sheet"] = self._open_sheet
-        row = Box(162, self.panel.bottom - 138, 956, 46).columns(len(actions))
+        row = Box(162, self.panel.bottom - 138, 956, 46).columns(len(actions), 8)
         box = Box(490, self.panel.bottom - 76, 300, 52)
         return [
             self.button(onward, box, go_on, style="primary", keys=("return", "n")),
             *map(self.button, actions, row, actions.values()),
             Button("close", Box(1090, 78, 44, 44), "✕", app.back, "quiet", ("escape",)),
         ]
+
+    def _open_daily(self, day: date) -> None:
+        self.app.open(DailyPage(self.app, self._host, self._game, day))
 
     def _open_sheet(self) -> None:
         self.app.open(ScoreSheet(self.app, self._host))

@@ -2,34 +2,35 @@
 
 from functools import partial
 from itertools import chain
+from weakref import WeakKeyDictionary
 
-from agents.review import Mistake, Review, reviewing
+from agents.review import Mistake, Review
 from agents.wording import say_cost, say_mistake
 from okey_env import DRAW
-from okey_env.rules.game import AnyGame
 from play.app import App
 from play.buttons import Button
 from play.geometry import Box
 from play.host import Host
-from play.jobs import Job
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.paint.graph import paint_race
 from play.paint.portraits import paint_portrait
 from play.paint.widgets import paint_groups
 from play.screens.base import Page
+from play.session.hand_session import AnySession
+from play.session.reviewer import Reviewer
 from play.table.scene import by_chair, rack_face
 from play.wording import Message
 
 _GRAPH = Box(80, 156, 400, 604)
 _CARDS = [Box(496, 156 + 204 * i, 704, 196) for i in range(3)]
 _PROGRESS = Box(700, 63, 330, 8)
-_SLOW_AFTER_SECONDS = 3  # No verdict takes so long, unless its code is being compiled.
 _COACH = "teacher"
+_reviewers = WeakKeyDictionary[AnySession, Reviewer]()
 
 
 class ReviewPage(Page):
-    """Verdicts appear as a thread finds them. Leaving the page stops it."""
+    """Verdicts appear as a thread finds them. It pauses while the page is closed."""
 
     title = "review"
 
@@ -37,30 +38,22 @@ class ReviewPage(Page):
         super().__init__(app)
         self._host = host
         self.review: Review | None = None
-        self._latest: Review | None = None
-        self._working = self._wanted = True
-        self._slow, self._judged_at = False, app.clock()
-        self._job = Job(partial(self._work, host.session.game.clone(), host.session.seat))
-
-    def _work(self, game: AnyGame, seat: int) -> None:
-        for found in reviewing(game, seat, len(_CARDS)):
-            self._latest = found
-            if not self._wanted:
-                return
+        self._working = True
+        if host.session not in _reviewers:
+            _reviewers[host.session] = Reviewer(host.session, len(_CARDS))
+        self._reviewer = _reviewers[host.session]
+        self._job = self._reviewer.go_on()
 
     def close(self) -> None:
-        self._wanted = False
+        self._reviewer.pause()
 
     def update(self) -> bool:
         working = not self._job.done
-        latest = self._latest
-        if latest is not self.review:
-            self._judged_at = self.app.clock()
-        slow = working and self.app.clock() - self._judged_at > _SLOW_AFTER_SECONDS
-        changed = latest is not self.review or (working, slow) != (self._working, self._slow)
+        latest = self._reviewer.latest
+        changed = latest is not self.review or working != self._working
         if latest and self.review and latest.mistakes != self.review.mistakes:
             self.app.let_go()  # The button under a finger may now stand for another move.
-        self.review, self._working, self._slow = latest, working, slow
+        self.review, self._working = latest, working
         return changed
 
     def buttons(self) -> list[Button]:
@@ -82,10 +75,9 @@ class ReviewPage(Page):
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
-        words, found, failure = self.app.words, self.review, self._job.error
+        words, found, failure = self.app.words, self.review, self._reviewer.error
         if found is None or failure:
-            waiting = "review_first" if self._slow else "thinking"
-            line = words.say(Message("review_failed" if failure else waiting, reason=failure))
+            line = words.say(Message("review_failed" if failure else "thinking", reason=failure))
             canvas.text(line, self.PANEL.inset(120), 22, theme.MUTED)
             return
         for key, column in (
@@ -123,9 +115,6 @@ class ReviewPage(Page):
             canvas, face, _COACH, "glad" if key == "review_clean" and not self._working else "calm"
         )
         line = self.app.words("review_working" if self._working else key)
-        if self._slow:
-            note = Box(face.right + 30, face.bottom + 4, 476, 26)
-            canvas.text(self.app.words("review_first"), note, 16, theme.MUTED, "left")
         canvas.text(line, Box(face.right + 30, face.y, 476, 128), 20, theme.CREAM, "left")
 
     def _paint_mistake(self, canvas: Canvas, card: Box, mistake: Mistake) -> None:

@@ -8,11 +8,14 @@ from play.app import App
 from play.buttons import Button
 from play.games import GAMES
 from play.geometry import Box
+from play.host import Host
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.screens.base import Page
 from play.screens.chips import chips
-from play.storage.results import OTHER
+from play.screens.skill import SkillPage
+from play.screens.starting import when_loaded
+from play.storage.results import OTHER, Result
 from play.storage.settings import LEVELS
 from play.storage.statistics import Statistics, Tally, start_count
 from play.wording import Message, signed
@@ -22,17 +25,26 @@ class StatisticsPage(Page):
     title = "statistics"
     tabs = tuple(f"game_{name}" for name in GAME_NAMES)
 
-    def __init__(self, app: App, variant: Variant) -> None:
-        """It opens on the way in which this game is played."""
+    def __init__(self, app: App, host: Host) -> None:
+        """It opens on the way in which the game on the table is played."""
         super().__init__(app)
+        variant = host.session.game.variant
         self.tab = GAME_NAMES.index(variant.game)
         self._partners = variant.partners
         self._only: dict[tuple[str, bool], Variant | None] = {}  # The rules that are picked out.
         self._tallies: dict[object, tuple[Tally, list[Variant]]] = {}
+        self._host, self._stale = host, False
         self._job = start_count(app.folder.path)
         self.statistics: Statistics | None = None
 
+    def _open_skill(self, hands: list[Result]) -> None:
+        self._stale = True  # That page judges hands, and the index then knows more than this one.
+        self.app.open(SkillPage(self.app, hands, *self._way))
+
     def update(self) -> bool:
+        if self._stale:
+            self._job, self._stale = start_count(self.app.folder.path), False
+            self.statistics, self._tallies = None, {}
         if self.statistics is None and self._job.done:
             self.statistics = self._job.result()
             return True
@@ -49,6 +61,10 @@ class StatisticsPage(Page):
             buttons.append(
                 Button("rules", Box(864, 694, 336, 66), label, step, "quiet", repeats=True)
             )
+        if self.statistics:
+            skill = partial(self._open_skill, self._counted(self.statistics)[0].results)
+            load = partial(when_loaded, self.app, self._host, self._way[0], skill)
+            buttons.append(self.button("skill", Box(596, 292, 240, 40), load))
         return buttons + super().buttons()
 
     @property
@@ -113,7 +129,7 @@ class StatisticsPage(Page):
 
     def _paint_levels(self, canvas: Canvas, tally: Tally) -> None:
         words = self.app.words
-        canvas.text(words("by_level"), Box(80, 294, 700, 36), 22, theme.GOLD, "left")
+        canvas.text(words("by_level"), Box(80, 294, 500, 36), 22, theme.GOLD, "left")
         for i, level in enumerate((*LEVELS, OTHER)):
             row = Box(80, 344 + 58 * i, 210, 48)
             wins, hands = tally.wins[level], tally.hands[level]

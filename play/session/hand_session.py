@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from okey_env import DRAW, IllegalMoveError, records
@@ -47,6 +47,7 @@ class HandSession(ABC, Generic[ItsView]):
     opponents: tuple[str, ...]  # Agent specs for chairs 1 to 3.
     match: AnyMatch | None = None  # The player is its player 0, so its players are chairs.
     practice: bool = False  # The player has seen these tiles before.
+    day: date | None = None  # It is the deal of this day.
     name: str = field(default_factory=_new_name)  # Of its record, which is thus written only once.
     racks: dict[int, Rack] = field(default_factory=dict)  # As it stood before each own move.
     newest: Piece | None = None  # Drawn or taken in this turn.
@@ -243,9 +244,12 @@ class HandSession(ABC, Generic[ItsView]):
 
     def sort(self, form: Form) -> None:
         before = self.rack
-        self.rack = before.copying(self.table.arranged(self.view, form, self.hand))
+        self.rack = before.copying(self.sorted_rack(form))
         if self.rack != before:
             self._sorts.append((before, self.rack))
+
+    def sorted_rack(self, form: Form) -> Rack:
+        return self.table.arranged(self.view, form, self.hand)
 
     def with_tile(self, piece: Piece, slot: int) -> Rack:
         """The rack as it would be with a tile dropped there."""

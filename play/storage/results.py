@@ -7,8 +7,9 @@ because opening thousands of files is slow on some systems. Deleting it loses no
 import gzip
 import json
 import os
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,12 +22,14 @@ from okey_env.rules.variant import Variant
 from play.games import GAMES
 from play.session.hand_session import HUMAN, AnySession
 from play.storage.folder import cause
+from play.storage.luck import HandLuck, judge
 from play.storage.settings import LEVELS
 from play.table.scene import are_allies
 
 RECORDS, MATCHES = "records", "matches"
 MATCH, OTHER = "match", "other"
-INDEX = "statistics-2.gz"  # The number goes up whenever `Result` changes.
+INDEX = "statistics-3.gz"  # The number goes up whenever `Result` changes.
+_SECONDS_A_BATCH = 0.5
 _MATCH_FORMAT = "okey-match-result"
 
 
@@ -38,6 +41,8 @@ class Result(NamedTuple):
     won: bool
     kind: str  # How the hand ended, or MATCH.
     score: int | None = None  # In a game whose hands score for every seat.
+    luck: HandLuck | None = None  # Once it has been judged.
+    key: str = ""  # Its file's name, size and time.
 
 
 def match_result(session: AnySession) -> dict[str, Any]:
@@ -64,13 +69,33 @@ def read_results(home: Path) -> tuple[list[Result], list[tuple[str, Refusal]]]:
             try:
                 status = entry.stat()
                 key = f"{folder}/{entry.name} {status.st_size} {status.st_mtime_ns}"
-                rows[key] = known[key] if key in known else _read(folder, entry.path)
+                row = known[key] if key in known else _read(folder, entry.path)
+                rows[key] = row._replace(key=key) if row and not row.key else row
             except (FormatError, OSError) as error:
                 unreadable.append((f"{folder}/{entry.name}", cause(error, entry.path)))
     if rows.keys() != known.keys():
         with suppress(OSError):
             _write_index(home, rows)
     return list(filter(None, rows.values())), unreadable
+
+
+def judging(home: Path, hands: Sequence[Result]) -> Iterator[list[Result]]:
+    """The hands again and again, each time with more of their luck. The index keeps it."""
+    hands, due = list(hands), time.monotonic() + _SECONDS_A_BATCH
+    try:
+        for number in reversed([n for n, hand in enumerate(hands) if hand.luck is None]):
+            with suppress(ValueError, OSError):  # It was counted by its stated outcome alone.
+                game, players = records.read_record(home / hands[number].key.rsplit(" ", 2)[0])
+                hands[number] = hands[number]._replace(
+                    luck=judge(game, (players or ()).index(HUMAN))
+                )
+            if time.monotonic() > due:
+                yield hands.copy()
+                due = time.monotonic() + _SECONDS_A_BATCH
+        yield hands
+    finally:
+        with suppress(OSError):
+            _write_index(home, _read_index(home) | {hand.key: hand for hand in hands if hand.luck})
 
 
 def _files_in(folder: Path) -> Iterator[os.DirEntry[str]]:
@@ -82,7 +107,7 @@ def _files_in(folder: Path) -> Iterator[os.DirEntry[str]]:
 def _write_index(home: Path, rows: dict[str, Result | None]) -> None:
     numbers: dict[Variant, int] = {}
     stored = {
-        key: row and (numbers.setdefault(row.variant, len(numbers)), *row[1:])
+        key: row and (numbers.setdefault(row.variant, len(numbers)), *row[1:-1])
         for key, row in rows.items()
     }
     index = [[variant.keywords for variant in numbers], stored]
@@ -94,7 +119,10 @@ def _read_index(home: Path) -> dict[str, Result | None]:
     try:
         keywords, rows = json.loads(gzip.decompress((home / INDEX).read_bytes()))
         variants = [Variant.of(**each) for each in keywords]
-        return {key: row and Result(variants[row[0]], *row[1:]) for key, row in rows.items()}
+        return {
+            key: row and Result(variants[row[0]], *row[1:-1], row[-1] and HandLuck(*row[-1]), key)
+            for key, row in rows.items()
+        }
     except (OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, AttributeError):
         return {}
 

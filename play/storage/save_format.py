@@ -1,6 +1,7 @@
 """A save's stored form. Members that later versions of Okey added are optional."""
 
 import re
+from datetime import date
 from typing import Any, NamedTuple
 
 from okey_env import IllegalMoveError, TileError, records
@@ -19,7 +20,7 @@ _NAME = re.compile(r"[0-9A-Za-z-]{1,64}")
 
 class Save(NamedTuple):
     session: AnySession
-    parked: AnySession | None = None  # The match that waits while `session` is practised.
+    parked: AnySession | None = None  # The game that waits while a hand is played aside.
 
     @property
     def main(self) -> AnySession:
@@ -52,6 +53,8 @@ def _session_data(session: AnySession) -> dict[str, Any]:
         "pending": [*session.pending],
     }
     data["earlier_racks"] = [[move, rack.tiles] for move, rack in session.racks.items()]
+    if session.day:
+        data["day"] = session.day.isoformat()
     if session.match is not None:
         return data | {"match": session.match.to_data()}
     return data | {"seat": session.seat, "hand": records.to_data(session.game)}
@@ -76,6 +79,11 @@ def _read_session(data: dict[str, Any]) -> AnySession:
     session.name, session.practice = field(data, "name", str), field(data, "practice", bool)
     if not _NAME.fullmatch(session.name):
         raise FormatError('"name" must be letters, digits and dashes')
+    if (day := field(data, "day", str, optional=True)) is not None:
+        try:
+            session.day = date.fromisoformat(day)
+        except ValueError:
+            raise FormatError(f'"day" must be a date, not {brief(day)}') from None
     _restore(session, {"pending": [], "earlier_racks": [], **data})
     return session
 

@@ -24,6 +24,10 @@ class Saves:
     def holds_the_first(self) -> bool:
         return self.name in [_name(game_name, 1) for game_name in GAMES]
 
+    @property
+    def any_stored(self) -> bool:
+        return any(map(self._stored, GAMES))
+
     def resume(self, game_name: str, wanted: Callable[[Save], bool] = bool) -> Save | None:
         """The first wanted save of this game, unless another window has an earlier one open."""
         for name in self._stored(game_name):

@@ -15,6 +15,7 @@ from play.storage.results import MATCH, Result, read_results
 class Tally:
     """What some hands and matches came to."""
 
+    results: list[Result] = field(default_factory=list)  # Of the hands.
     hands: Counter[str] = field(default_factory=Counter)  # By the opponents' level.
     wins: Counter[str] = field(default_factory=Counter)
     finishes: Counter[str] = field(default_factory=Counter)  # The own side's, and drawn hands.
@@ -29,6 +30,7 @@ class Tally:
             self.matches += 1
             self.matches_won += result.won
             return
+        self.results.append(result)
         self.hands[result.level] += 1
         self.wins[result.level] += result.won
         if result.score is not None:

@@ -30,4 +30,6 @@ def sit(monkeypatch):
 @pytest.fixture
 def short_reviews(monkeypatch):
     """Reviews stop after their first verdict: these tests open many, and read none."""
-    monkeypatch.setattr("play.screens.review.reviewing", lambda *hand: islice(reviewing(*hand), 2))
+    monkeypatch.setattr(
+        "play.session.reviewer.reviewing", lambda *hand: islice(reviewing(*hand), 2)
+    )

@@ -100,7 +100,7 @@ def test_a_faultless_hand_gets_a_clean_review(sit):
     assert "Well played!" in player.text()
 
 
-def test_the_review_shows_its_progress_and_stops_when_it_is_left(loser, monkeypatch):
+def test_the_review_shows_its_progress_pauses_when_it_is_left_and_is_made_once(loser, monkeypatch):
     begun, released, asked = threading.Event(), threading.Event(), []
 
     def slowly(*_):
@@ -110,20 +110,20 @@ def test_the_review_shows_its_progress_and_stops_when_it_is_left(loser, monkeypa
             begun.set()
             released.wait(30)
 
-    monkeypatch.setattr("play.screens.review.reviewing", slowly)
+    monkeypatch.setattr("play.session.reviewer.reviewing", slowly)
     loser.click(loser.button("review").box.centre)
     begun.wait(30)
     loser.keys("tab")
     assert "Moves judged: 0 of 8" in loser.text()
     assert "Well played!" not in loser.text()
-    loser.now += 4
-    loser.keys("tab")
-    assert "The first review takes" in loser.text()
     loser.keys("escape")
     assert loser.screen == "ResultDialog"
     released.set()
     loser.wait()
     assert asked == [0, 1]
+    for _ in range(2):
+        loser.push("review", "back")
+    assert asked == list(range(9))
 
 
 def test_all_tiles_of_101_are_on_a_rack_on_the_table_or_in_the_stock(sit, monkeypatch):

@@ -63,7 +63,7 @@ def test_every_move_and_every_arrangement_is_saved(sit, tmp_path):
 
 def test_the_version_1_samples_still_load(sit, home):
     shutil.copy(SETTINGS, home / "settings.json")
-    player = sit(home, language=None)
+    player = sit(home, language=None, newcomer=True)
     assert (player.game.seed, len(player.game.moves), player.rack[27]) == (7, 7, "Y3")
     assert player.app.settings == Settings(("easy", "hard", "expert"), "fast", "tr", shapes=True)
     assert "Tekrar hoş geldin" in player.text()
@@ -211,6 +211,21 @@ def test_a_disk_that_takes_nothing_stops_no_play_and_spoils_no_save(sit, home, m
     assert not list(home.glob("*.tmp"))
     player.push("draw")
     assert json.loads((home / "save.json").read_text()) == Save(player.session).to_data()
+
+
+def test_a_hand_that_ends_on_a_full_disk_is_recorded_once_there_is_room(sit, tmp_path, monkeypatch):
+    def refuse(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    player = sit(tmp_path, game=dealt(FINISHES["okey"]))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", refuse)
+        player.play_out()
+        player.keys("escape", "return")
+    assert (player.game.moves, list(tmp_path.glob("records/*.json"))) == ((), [])
+    player.keys("s")
+    [path] = tmp_path.glob("records/*.json")
+    assert read_record(path).game.outcome.okey_finish
 
 
 def test_a_data_folder_that_cannot_be_made_stops_no_play(sit, tmp_path):

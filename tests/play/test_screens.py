@@ -40,18 +40,18 @@ def all_screens():
     found = (
         thing
         for module in modules
-        if module.name != "play.screens.base"
+        if module.name not in ("play.screens.base", "play.screens.hand")
         for thing in vars(import_module(module.name)).values()
         if isinstance(thing, type) and thing.__module__ == module.name
     )
     return {thing.__name__ for thing in found if issubclass(thing, Screen)}
 
 
-def check_text(canvas, stop, noticed):
+def check_text(canvas, stop):
     labels, window = [label for label in canvas.labels if label.text], canvas.surface.get_rect()
     cut = [label.text for label in labels if label.clipped or not window.contains(label.rect)]
     assert cut == [], stop
-    for one, other in combinations(labels[-2:] if noticed else labels, 2):
+    for one, other in combinations(labels, 2):
         # A line's box is taller than its letters.
         assert not one.rect.inflate(0, -4).colliderect(other.rect), (stop, one, other)
 
@@ -65,7 +65,7 @@ def test_no_text_is_cut_or_overlaps_on_any_screen(sit, tmp_path):
         app, own = player.app, (player.app.canvas, player.app.words)
         for app.words, app.canvas in product(map(Words, LANGUAGES), canvases):
             App.paint(app, app.canvas.surface)
-            check_text(app.canvas, (stop, app.words.language, app.canvas.surface.size), app.notice)
+            check_text(app.canvas, (stop, app.words.language, app.canvas.surface.size))
         app.canvas, app.words = own
         for one, other in combinations(player.app.screen.buttons(), 2):
             assert one.name != other.name
@@ -131,18 +131,23 @@ def test_thousands_of_random_events_keep_the_table_true(sit, tmp_path):
 def test_random_events_break_no_screen(sit, tmp_path):
     """Chance soon leaves a screen, so each gets several short bursts of its own."""
     write_records(tmp_path / "hands.jsonl", map(coached, range(3)))
-    ended = coached(0)
+    ended, daily = coached(0), sit(tmp_path / "daily")
+    daily.keys("n", "d")
+    daily.play_out()
+    daily.close()
     starts = [({"seed": 1}, keys) for keys in ("", "n", "f1", "f2", "f3", "v")]
-    starts += [({"game": ended}, "tab " * tabs + "return") for tabs in (2, 3, 4)]
+    starts += [({"game": ended}, "tab " * tabs + "return") for tabs in (2, 3, 4, 6)]
     starts += [({"flags": "--game 101"}, keys) for keys in ("y", "n return n return")]
-    starts += [({"flags": "--game 101"}, "n r")]
+    starts += [({"flags": "--game 101"}, keys) for keys in ("n r", "f1 shift+tab return")]
+    starts += [({}, "f3 wait tab tab tab return"), ({"home": tmp_path / "daily"}, "n d wait")]
     starts += [({"game": dealt(FINISHES["okey"])}, "right return")]
     starts += [({"game": ended}, ""), ({"watch": True}, "")]
     starts += [({"replay": tmp_path / "hands.jsonl"}, "")]
     chance, shaken = Random(0), set()
-    for options, keys in starts * 3:
+    for options, keys in starts * 2:
         player = sit(**options)
-        player.keys(*keys.split())
+        for key in keys.split():
+            player.wait() if key == "wait" else player.keys(key)
         shaken.add(player.screen)
         shake(player, chance, 30)
         player.close()

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("short_reviews")
 
 def test_the_guides_pictures_can_be_made(sit):
     pictures = {picture.tobytes() for _, picture in stills(7)}
-    assert len(pictures) == 9
+    assert len(pictures) == 10
 
 
 @pytest.mark.parametrize("game_name", ["classic", "101"])

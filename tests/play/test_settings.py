@@ -28,6 +28,7 @@ def test_settings_apply_and_are_remembered(sit, tmp_path):
     player.close()
     again = sit(tmp_path, language=None)
     off = {"sound": False, "meld_marks": False, "browse_piles": False, "confirm": False}
+    off["lessons_offered"] = ("classic", "101")
     assert again.app.settings == Settings(("normal",) * 3, "slow", "tr", shapes=True, **off)
     assert "Taş Çek" in again.text()
     assert again.app.canvas.tile_shapes

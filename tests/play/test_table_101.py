@@ -352,7 +352,7 @@ def act_at_random(player, chance):
 def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path):
     player, chance, made = sit(tmp_path, game=second_turn()), Random(0), Counter()
     player.paints = lambda: chance.random() < 0.02
-    for _ in range(1200):
+    for number in range(1, 1200):
         before = player.session.moves
         act_at_random(player, chance)
         player.check_table()
@@ -362,7 +362,7 @@ def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path):
         if session.moves != before:
             again = Save.from_data(Save(session).to_data()).session
             assert (again.view, again.rack.tiles) == (session.view, session.rack.tiles)
-        if session.over and chance.random() < 0.1:
+        if number % 100 == 0:
             game = second_turn(chance.choice(["B10", "Y13", "K4"]), rack=OKEY_RACK)
             player.sit_at(Match(game=game))
     assert set(made) == {"take", "lay", "add", "swap"}

@@ -8,6 +8,7 @@ import pygame
 
 from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE, Deal, Game
+from okey_env.rules.variant import GAME_NAMES
 from play import launch
 from play.__main__ import parse
 from play.app import App
@@ -84,13 +85,22 @@ class Driver:
     """
 
     def __init__(
-        self, home=None, game=None, size=SMALLEST_WINDOW, language="en", flags="", **request
+        self,
+        home=None,
+        game=None,
+        size=SMALLEST_WINDOW,
+        language="en",
+        flags="",
+        newcomer=False,
+        **request,
     ):
         self.now = 0.0
         self.window = pygame.Window("Okey", size, resizable=True)
         self.app = App(Folder(home), language, clock=lambda: self.now)
         if not self.app.folder.names("settings.json"):  # `coached` hands are against these.
             self.app.settings = replace(self.app.settings, opponents=("normal",) * 3)
+        if not newcomer:
+            self.app.settings = replace(self.app.settings, lessons_offered=GAME_NAMES)
         self.paints = lambda: False
         self.app.paint = self._paint
         self.loop = Loop(self.app, self.window)
@@ -277,6 +287,20 @@ class Driver:
         if not self.session.over:
             tiles = list(filter(None, self.rack))
             self.throw(min(reversed(tiles), key=self.session.view.costly.__contains__))
+
+    def follow_the_lesson(self):
+        """Do with the mouse what is framed, for one step."""
+        self.wait(1)
+        guide = self.table.tutor.guide
+        tiles = [self.slot(self.session.rack.slot_of(piece)) for piece in guide.pieces]
+        shown = {button.name for button in self.table.buttons()}
+        if names := shown & {*guide.buttons, "lesson_next"}:
+            self.push(*names)
+        elif tiles:
+            self.drag(tiles[0], (*guide.boxes, self.layout.piles[0])[0].centre)
+        else:
+            self.click(guide.boxes[0].centre)
+        self.let_bots_play()
 
     def play_out(self, player=lambda view: hint(view).action):
         self.let_bots_play()

@@ -59,6 +59,15 @@ def tour(sit, home, **options):
     yield "watch", player
     player.close()
     yield from _tour_101(sit(home, seed=1, flags="--game 101", **options))
+    for game_name in ("classic", "101"):
+        player = sit(flags=f"--game {game_name}", newcomer=True)
+        yield f"offer_{game_name}", player
+        player.push("lesson")
+        while not player.session.over:
+            player.wait(1)
+            yield player.table.tutor.step.line, player
+            player.follow_the_lesson()
+        yield f"lesson_done_{game_name}", player
 
 
 def _tour_101(player):

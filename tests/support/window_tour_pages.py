@@ -2,7 +2,8 @@
 
 from window_driver import MELDS, SCATTERED, dealt, draw_and_throw
 
-from okey_env import Game, Match, make_agent, okey101
+from okey_env import Game, Games, Match, make_agent, okey101
+from okey_env.records import Record, write_records
 from okey_env.rules.variant import Variant
 from play.screens.loading import LoadingScreen
 from play.screens.welcome import WelcomeScreen
@@ -29,7 +30,7 @@ def tour(sit, home, **options):
     yield "piles", player
     player.keys("escape")
     player.play_out(draw_and_throw)
-    for page in ("review", "all_tiles"):
+    for page in ("review", "all_tiles", "luck"):
         player.push(page)
         player.wait(2)
         yield page, player
@@ -63,6 +64,22 @@ def tour(sit, home, **options):
     player.keys("escape", "f3")
     player.wait()
     yield "statistics", player
+    player.push("skill")
+    yield "skill_few", player
+    games = Games(30, seed=0)
+    games.play_out(["hard", "normal", "normal", "normal"], 0)
+    for number in range(len(games)):
+        record = Record(games[number], ("human", *[("easy", "hard")[number % 2]] * 3))
+        write_records(home / "records" / f"{number}.json", [record])
+    player.push("back", "skill")
+    yield "skill", player
+    player.push("back", "back")
+    for game_name in ("classic", "101"):
+        player.push("new_game", f"game:{game_name}", "daily")
+        player.play_out()
+        player.push("daily_compare")
+        yield f"daily_{game_name}", player
+        player.push("back", "close")
     player.app.show(WelcomeScreen(player.app, print))
     yield "welcome", player
     compiler = Compiler()
@@ -79,7 +96,7 @@ def _tour_of_101(player):
             game.play(bot.choose(game.view(), 0))
     player.sit_at(match)
     player.wait(2)
-    for page in ("all_tiles", "review"):
+    for page in ("all_tiles", "review", "luck"):
         player.push(page)
         yield f"{page}_101", player
         player.keys("escape")

@@ -30,5 +30,7 @@ PAGES = Pages(
     },
     usual_lengths=(4, 10, 20),
     finishes=("melds", "pairs", "okey", "pairs_okey", "drawn"),
+    luck_scale=100,
+    even_result=lambda partners: 1 / 2 if partners else 1 / 4,
     help=lambda variant: _HELP,
 )

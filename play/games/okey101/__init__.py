@@ -1,8 +1,9 @@
 """Okey 101 at the table."""
 
 from play.games.okey101 import scoring
+from play.games.okey101.lesson import LESSON
 from play.games.okey101.pages import PAGES
 from play.games.okey101.session import Session
 from play.games.protocol import TableGame
 
-GAME = TableGame(Session, scoring, PAGES, save_stem="save101")
+GAME = TableGame(Session, scoring, PAGES, LESSON, save_stem="save101")

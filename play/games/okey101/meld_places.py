@@ -10,9 +10,9 @@ from functools import lru_cache
 
 from okey_env.constants import COLOURS, NUMBERS
 from okey_env.okey101 import Meld, View
-from okey_env.rules.notation import FACE_NAMES, indicator_face
-from okey_env.rules.okey101.moves import read_table_move
+from okey_env.rules.notation import FACE_NAMES
 from play.games.okey101.layout import LAYOUT
+from play.games.okey101.melds import parts_of
 from play.geometry import Box
 from play.table.layout import GAP, TILE_ASPECT, LaidMeld, Pose, flow
 from play.table.scene import chair_of
@@ -112,13 +112,10 @@ def laid(view: View) -> list[LaidMeld]:
     """By number. The hand's table moves are made again, so one view always gives one picture."""
     melds, areas, berths = view.melds, list(map(_Area, LAYOUT.meld_areas)), list[_Berth]()
     for event in history_of(view):
-        move = event.melds and read_table_move(
-            event.text, indicator_face(view.indicator), event.melds[0]
-        )
-        if not move or event.kind == "swap":
+        if event.kind not in ("lay", "add"):
             continue
-        area = areas[chair_of(melds[move.meld].owner or 0, view)]
-        for number, part in enumerate(move.parts, start=move.meld):
+        area = areas[chair_of(melds[event.melds[0]].owner or 0, view)]
+        for number, part in zip(event.melds, parts_of(event, view), strict=True):
             kind = melds[number].kind
             faces = [None if starred and kind != "run" else face for face, starred in part]
             if event.kind == "lay":
@@ -127,7 +124,7 @@ def laid(view: View) -> list[LaidMeld]:
                 _extend(berths[number], faces)
                 area.grown(berths[number])
         if event.kind == "lay":
-            _lay_all(area, berths[move.meld :])
+            _lay_all(area, berths[event.melds[0] :])
     poses = {berth: row for area in areas for berth, row in area.poses().items()}
     return [
         LaidMeld(meld.tiles, _by_tile(meld, berth, poses[berth]))

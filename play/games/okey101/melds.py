@@ -6,6 +6,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from okey_env.okey101 import PENALTY, Meld, View, best_opening, read_meld
+from okey_env.rules.notation import indicator_face, kind_names
+from okey_env.rules.okey101.melds import Piece
+from okey_env.rules.okey101.moves import read_table_move
+from okey_env.rules.okey101.view import Event
 from play.table.rack import Groups, Rack
 from play.table.table_rules import FORMS, Form, in_order, rank
 
@@ -23,6 +27,21 @@ def form_of(meld: Meld) -> Form:
 
 def lay_move(melds: Sequence[Meld]) -> str:
     return "lay " + ", ".join(map(str, melds))
+
+
+def parts_of(event: Event, view: View) -> list[list[Piece]]:
+    """The tiles of a table move, by meld."""
+    move = read_table_move(event.text, indicator_face(view.indicator), 0) if event.melds else None
+    return move.parts if move else []
+
+
+def melds_laid(event: Event, view: View) -> list[tuple[Form, list[str]]]:
+    """As they stood on the rack."""
+    names = kind_names(indicator_face(view.indicator))
+    return [
+        ("pairs" if len(part) == 2 else "melds", [names[piece.kind] for piece in part])
+        for part in parts_of(event, view)
+    ]
 
 
 def size_of(melds: Sequence[Meld]) -> int:

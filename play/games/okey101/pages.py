@@ -60,5 +60,7 @@ PAGES = Pages(
     match_settings={"hands": "hands"},
     usual_lengths=(3, 5, 11),
     finishes=("melds", "pairs", "okey", "pairs_okey", "elden", "drawn"),
+    luck_scale=1,
+    even_result=lambda partners: 0,
     help=_help,
 )

@@ -1,20 +1,30 @@
 """The player's turn in Okey 101: laying what is arranged, adding, swapping, and the last tile."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from math import dist
 
+from agents.okey101.finishing import finishing_turn
 from okey_env.okey101 import ACTIONS, PENALTY, Meld, View
 from play.buttons import Button, Count
-from play.games.okey101.melds import form_of, lay_move, on_rack, open_forms, rack_cost, size_of
+from play.games.okey101.melds import (
+    form_of,
+    lay_move,
+    melds_laid,
+    on_rack,
+    open_forms,
+    rack_cost,
+    size_of,
+)
 from play.games.okey101.table import Table
 from play.games.okey101.table_moves import bridging_spots, single_spots, why_not
 from play.geometry import Box, Point
 from play.session.hand_session import HandSession
 from play.session.moves import Guide, News, Question, RefusedError, Spot
-from play.table.rack import Piece
+from play.table.rack import Piece, Rack
 from play.table.scene import chair_of
-from play.table.table_rules import FORMS, Form
+from play.table.table_rules import FORMS, Form, in_order, without
 from play.table.views import history_of
 from play.wording import Message, Words
 
@@ -38,6 +48,25 @@ class Session(HandSession[View]):
 
     def _minimum(self, form: Form) -> int:
         return 0 if self.is_open else self.view.minimum[FORMS.index(form)]
+
+    def _finishing(self) -> tuple[str, ...]:
+        """The moves with which a hint would finish in this turn, if it can."""
+        return (self.may_discard and self.view.must_discard and finishing_turn(self.view)) or ()
+
+    def sorted_rack(self, form: Form) -> Rack:
+        """A finish comes before the highest count."""
+        moves, view = self._finishing(), self.view
+        new = self.position.after(*moves).view(self.seat) if moves else view
+        events = (event for event in new.history[len(history_of(view)) :] if event.kind == "lay")
+        laid = [meld for event in events for meld in melds_laid(event, view)]
+        if not (moves and form in (new.opened[self.seat], *(form for form, _ in laid))):
+            return super().sorted_rack(form)
+        melds, rest = [], in_order(self.hand, view.okey)
+        for _, tiles in laid:
+            held = Counter(tiles) & Counter(rest)  # An okey may be still to come, by a swap.
+            melds.append(without(tiles, [[*(Counter(tiles) - held).elements()]]))
+            rest = without(rest, melds[-1:])
+        return Rack.laid_out(list(filter(None, melds)), [rest], self.table.layout.columns)
 
     def lay(self, form: Form) -> None:
         """Exactly what is arranged."""
@@ -101,6 +130,9 @@ class Session(HandSession[View]):
     def add_all(self) -> None:
         """İşle. Tiles that stand in a meld on the rack are added only when nothing else is."""
         self.require_adding()
+        if len(self._finishing()) > 1:
+            self._add_toward_the_finish()
+            return
         if not any(self._next_adds()):
             raise RefusedError("nothing_fits")
         spared = set(self.rack.at(slot for mark in self.marks(self.rack) for slot in mark.slots))
@@ -113,6 +145,19 @@ class Session(HandSession[View]):
         while spot := next(wanted(), None):
             self.play(spot.move, spot.pieces)
 
+    def _add_toward_the_finish(self) -> None:
+        """Only the finish's own adds and swaps, since any other may strand a tile."""
+
+        def keeps_it(move: str) -> bool:
+            after = self.position.allows(move) and self.position.after(move).view(self.seat)
+            return bool(after and after.history[-1].kind != "lay" and finishing_turn(after))
+
+        before = self.pending
+        while move := next(filter(keeps_it, self._finishing()[:-1]), None):
+            self.play(move, self.guide(move).pieces)
+        if self.pending == before:
+            raise RefusedError("lay_to_finish")
+
     def costly(self) -> list[Piece]:
         tiles = () if self.over else self.view.costly
         return [piece for _, piece in self.rack.placed() if piece.tile in tiles]
@@ -123,6 +168,8 @@ class Session(HandSession[View]):
             raise RefusedError("use_or_put_back")
 
     def question(self, piece: Piece) -> Question | None:
+        if len(self._finishing()) > 1:
+            return Question(Message("throws_win"), could_finish=True)
         if piece.tile not in self.view.costly:
             return None
         key = "costs_okey" if piece.tile == self.view.okey else "costs_fitting"
@@ -133,9 +180,11 @@ class Session(HandSession[View]):
 
     def finish(self, spare: Piece | None = None) -> None:
         self.require_turn(to_draw=False)
-        if spare is None or len(self.hand) > 1:
+        moves = self._finishing() if spare is None else [spare.tile] * (len(self.hand) == 1)
+        if not moves:
             raise RefusedError("lay_all_first")
-        self.discard(spare)
+        for move in moves:
+            self.play(move, self.guide(move).pieces)
 
     def guide(self, move: str) -> Guide:
         if move in ("draw", "take") or move in self.hand:

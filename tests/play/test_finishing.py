@@ -1,0 +1,64 @@
+"""In 101, the sort, Add all and the question before a throw see every finish that a hint sees."""
+
+import pytest
+from window_101 import OKEY, OPENING, on_table, staged
+
+from agents.okey101.finishing import finishing_turn
+from okey_env import okey101
+from okey_env.records import positions
+from play.games import begin
+from play.session.moves import RefusedError
+
+# The best opening by value strands R2 and R3.
+STRANDED = f"R11 R12 R13 Y11 B11 K11 K7 K8 K9 B1 B2 B3 Y7 Y8 Y9 R5 Y5 B5 R2 R3 {OKEY} B10"
+LAID = f"{OPENING}, B1 B2 B3, K7 K8 K9"
+
+
+@pytest.mark.parametrize(
+    ("rack", "moves"), [(STRANDED, []), (f"{LAID} Y13 B13 K13 R2 R3 {OKEY} Y1", [f"lay {LAID}"])]
+)
+def test_the_sort_finishes(sit, rack, moves):
+    player = sit(game=staged(rack, moves=moves))
+    player.push("sort_melds", "open_melds")
+    assert len(player.session.hand) == 1
+
+
+def test_a_throw_that_gives_up_a_finish_asks_and_can_make_it(sit):
+    player = sit(game=staged(STRANDED))
+    player.click(player.at("B10"), times=2)
+    assert "You can finish now" in player.lines()
+    player.keys("return")
+    assert player.game.outcome.winner == 0
+    player.check_table()
+
+
+def test_add_all_takes_no_tile_that_the_finish_needs(sit):
+    player = sit(game=staged(f"{LAID} K10 R10 B10 Y9 R4 R5 R6", moves=[f"lay {LAID}"]))
+    player.push("add_all", "sort_melds", "open_melds")
+    assert len(player.session.hand) == 1
+    player = sit(game=staged(f"{LAID} B4 R4 Y4 K2 K3 K4 Y1", moves=[f"lay {LAID}"]))
+    player.push("add_all")
+    assert (on_table(player)[3], "You can finish" in player.table.status()) == ("B1 B2 B3", True)
+
+
+@pytest.mark.parametrize("rules", [{}, {"swaps": "any", "add_limit": 2}])
+def test_the_buttons_alone_make_every_finish_that_there_is(rules):
+    games, finished = okey101.Games(25, seed=0, **rules), 0
+    games.play_out("hard", 0)
+    for game in (at for number in range(len(games)) for at in [*positions(games[number])][-12:-1]):
+        if not (game.view().must_discard and finishing_turn(game.view())):
+            continue
+        session = begin(game, ("easy",) * 3, game.seat)
+        for form in ("melds", "pairs") * 3:
+            for press in (
+                session.add_all,
+                lambda form=form, s=session: (s.sort(form), s.lay(form)),
+            ):
+                try:
+                    if len(session.hand) > 1:
+                        press()
+                except RefusedError:
+                    pass
+        assert len(session.hand) == 1, finishing_turn(game.view())
+        finished += 1
+    assert finished > 10
