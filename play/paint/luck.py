@@ -37,7 +37,7 @@ def paint_chances(
     marked: Sequence[int],
     label: Callable[[float], str],
 ) -> None:
-    """`lines` and `names` are by chair. The marked points of chair 0's line are numbered."""
+    """`lines` and `names` are by side. The marked points of the player's own line are numbered."""
     plot = Box(box.x + 74, box.y + 58, box.w - 104, box.h - 104)
     height = paint_axis(canvas, plot, [0, *(value for line in lines for value in line)], label)
 

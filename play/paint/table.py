@@ -62,8 +62,6 @@ def _centre(canvas: Canvas, words: Words, scene: Scene, layout: Layout) -> None:
         middle = (pose.x, layout.tray.y + 3 * layout.label_size - 30)
         label = Box.around(middle, pose.width * 1.7, 22)
         canvas.text(words(key), label, layout.label_size, theme.MUTED)
-    canvas.tile(scene.view.indicator, layout.indicator)
-    canvas.tile(scene.view.okey, layout.okey)
     for area, note in zip(layout.meld_areas, scene.area_notes, strict=False):
         if note:
             canvas.text(note, area.inset(12), 16, theme.FAINT)
@@ -92,6 +90,8 @@ def _tiles(canvas: Canvas, scene: Scene) -> None:
         canvas.halo(box, 8, (*theme.GOLD, 110), 9)
     if scene.newest:
         canvas.halo(scene.newest.inset(-3), 10, (255, 240, 170, 255), 8)
+    canvas.tile(scene.view.indicator, scene.layout.indicator)
+    canvas.tile(scene.view.okey, scene.layout.okey)
     for sprite in scene.sprites:
         if not sprite.held:
             canvas.tile(sprite.face, sprite.pose)

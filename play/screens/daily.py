@@ -15,7 +15,7 @@ from play.host import Host
 from play.jobs import Job
 from play.paint import theme
 from play.paint.canvas import Canvas
-from play.paint.portraits import paint_portrait
+from play.paint.portraits import Mood, paint_portrait
 from play.paint.widgets import paint_groups
 from play.screens.base import Page
 from play.screens.replay import ReplayScreen
@@ -104,7 +104,7 @@ class DailyPage(Page):
         words, view, table = self.app.words, game.view(0), table_of(game.rules)
         scoring, names = GAMES[game.rules].scoring, [name, *self.app.names()[1:]]
         canvas.slab(row, 14, theme.GLINT)
-        mood = "glad" if game.outcome.winner == 0 else "calm"
+        mood: Mood = "glad" if game.outcome.winner == 0 else "calm"
         paint_portrait(canvas, Box(row.x + 20, row.y + 14, 104, 104), face, mood)
         canvas.text(name, Box(row.x + 4, row.y + 124, 136, 32), 20, theme.GOLD)
         ending = table.ending(game.outcome, view, names, words, own=game is self._own)

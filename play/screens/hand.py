@@ -236,6 +236,9 @@ class HandScreen(Screen):
             return words("choose_meld"), False
         if line := self.hints.line(words):
             return line, self.hints.hint is not None
+        return self.prompt()
+
+    def prompt(self) -> tuple[str, bool]:
         return status.status_line(self.session, self.app.names(), words, self.assisted)
 
     def caption(self) -> str:

@@ -29,15 +29,17 @@ def _rows(top: float, bottom: float, count: int) -> Sequence[Box]:
 class HelpPage(Page):
     title = "how_to_play"
 
-    def __init__(self, app: App, variant: Variant, learn: Callable[[], None]) -> None:
+    def __init__(self, app: App, variant: Variant, learn: Callable[[], None] | None = None) -> None:
         super().__init__(app)
         self._learn = learn
         self._variant, self._help = variant, GAMES[variant.game].pages.help(variant)
         self.tabs = (*self._help.tabs, *["this_table"] * bool(variant.house_rules))
 
     def buttons(self) -> list[Button]:
+        if not self._learn or self.tab:
+            return super().buttons()
         learn = self.button("lesson", Box(990, 140, 210, 56), self._learn, style="primary")
-        return [*super().buttons(), *[learn] * (self.tab == 0)]
+        return [*super().buttons(), learn]
 
     def _words(self, key: str) -> str:
         return self.app.words(key, **self._help.facts)

@@ -10,7 +10,7 @@ from play.geometry import Box
 from play.paint import theme
 from play.paint.canvas import Canvas
 from play.screens.base import Page
-from play.screens.chips import chips
+from play.screens.chips import SWITCH, chips
 from play.wording import signed
 
 _BODY = Box(80, 120, 1120, 586)
@@ -43,7 +43,8 @@ class HouseRulesPage(Page):
             if isinstance(rule.values, range):
                 buttons += self._steps(name, rule.values, value)
             else:
-                labels = {each: app.words.choice(name, each) for each in rule.values}
+                values = SWITCH if isinstance(value, bool) else rule.values
+                labels = {each: app.words.choice(name, each) for each in values}
                 buttons += chips(name, self._controls(name), labels, value, choose)
         reset = partial(app.choose, **{name: rule.default for name, rule in self._rules.items()})
         box, changed = Box(900, 718, 300, 44), bool(variant.house_rules)

@@ -40,6 +40,10 @@ class LessonScreen(HandScreen):
     def assisted(self) -> bool:
         return True
 
+    def prompt(self) -> tuple[str, bool]:
+        """On the player's turn, only the teacher says what to do."""
+        return ("", False) if self.session.mover == 0 else super().prompt()
+
     def caption(self) -> str:
         step, steps = self.tutor.progress
         return self.app.words("lesson_caption", step=step, steps=steps)

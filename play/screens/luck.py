@@ -63,11 +63,12 @@ class LuckPage(Page):
         canvas.slab(_GRAPH, 14, theme.GLINT)
         largest = sorted(range(len(line.draws)), key=lambda n: -abs(line.draws[n].luck[seat]))
         turning = sorted(largest[: len(_CARDS) - 1])
+        names, sides = self.app.names(), 2 if self._view.partners else 4
         paint_chances(
             canvas,
             _GRAPH,
-            by_chair((self._scale * line.values.T).tolist(), seat),
-            self.app.names(),
+            by_chair((self._scale * line.values.T).tolist(), seat)[:sides],
+            [words.listed(names[side::sides]) for side in range(sides)],
             [0, *(number + 1 for number in turning)],
             lambda value: self._say("luck_value", value=signed(round(value))),
         )

@@ -107,7 +107,8 @@ class Tutor(Hints):
     def guide(self) -> Guide:
         step, session = self.step, self._session
         if step.shows_okey:
-            return Guide(session.rack.pieces([session.view.okey]), [session.table.layout.tray])
+            layout = session.table.layout
+            return Guide(session.rack.pieces([session.view.okey]), [layout.indicator.box])
         return super().guide if step.move else Guide(buttons=[step.button])
 
     def line(self, words: Words) -> str:

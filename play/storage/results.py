@@ -119,12 +119,14 @@ def _read_index(home: Path) -> dict[str, Result | None]:
     try:
         keywords, rows = json.loads(gzip.decompress((home / INDEX).read_bytes()))
         variants = [Variant.of(**each) for each in keywords]
-        return {
-            key: row and Result(variants[row[0]], *row[1:-1], row[-1] and HandLuck(*row[-1]), key)
-            for key, row in rows.items()
-        }
+        return {key: row and _indexed(key, variants, *row) for key, row in rows.items()}
     except (OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, AttributeError):
         return {}
+
+
+def _indexed(key: str, variants: list[Variant], number: int, *fields: Any) -> Result:
+    level, won, kind, score, luck = fields
+    return Result(variants[number], level, won, kind, score, luck and HandLuck(*luck), key)
 
 
 def _read(folder: str, path: str) -> Result | None:
