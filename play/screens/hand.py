@@ -239,7 +239,7 @@ class HandScreen(Screen):
         return self.prompt()
 
     def prompt(self) -> tuple[str, bool]:
-        return status.status_line(self.session, self.app.names(), words, self.assisted)
+        return status.status_line(self.session, self.app.names(), self.app.words, self.assisted)
 
     def caption(self) -> str:
         raise NotImplementedError
