@@ -10,12 +10,12 @@ line of its input names a game and a step, and it answers when that is done.
 import sys
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 
+from agents.beliefs import sample_worlds
 from agents.coach import hint
 from agents.luck import timeline
-from agents.review import reviewing
 from okey_env import Games
+from okey_env.constants import SEATS
 from okey_env.observation import observe
 from okey_env.rules.game import AnyGame
 from okey_env.rules.rulesets import get_ruleset
@@ -64,10 +64,10 @@ def _hints(game: AnyGame) -> None:
         game.play(hint(game.view()).move)
 
 
-def _review(game: AnyGame) -> None:
-    for _ in range(20):
-        game.play(game.legal_actions[0])  # Bad enough for the coach to play it out.
-    list(islice(reviewing(game), 2))
+def _beliefs(game: AnyGame) -> None:
+    for _ in range(2 * SEATS):
+        game.play(game.legal_actions[0])
+    sample_worlds(game.view(), 2, 0).play_out("hard", 0)
 
 
 def _networks(game: AnyGame) -> None:
@@ -82,10 +82,10 @@ STEPS: dict[str, Callable[[AnyGame], None]] = {
     "table": _table,
     "hard": partial(_bot, "hard"),
     "expert": partial(_bot, "expert"),
+    "beliefs": _beliefs,
     "networks": _networks,
     "luck": _luck,
     "hints": _hints,
-    "review": _review,
 }
 
 
