@@ -52,7 +52,7 @@ def scenes(app: App, game_name: str) -> Iterator[tuple[str, Step]]:
         return app.canvas.viewport.to_pixels((pose.x + slot * pose.width, pose.y))
 
     yield "dealing", lambda frame: None if frame % 75 else seat_after(0)
-    seat_after(42)
+    seat_after(30)
     yield "sorting", lambda frame: None if frame % 10 else app.key("sp"[frame // 10 % 2])
     app.key("s")
     app.press(pixel(0))

@@ -12,6 +12,8 @@ from play.session.bots import Bots
 from play.session.hand_session import AnySession
 from play.storage.folder import Folder
 from play.storage.results import RECORDS
+from play.storage.save_format import Save
+from play.storage.saves import daily_save
 
 OPPONENT = "hard"  # Its play is the same in every release.
 RIVAL = "expert"
@@ -26,6 +28,13 @@ def daily_session(day: date, game_name: str) -> AnySession:
     session = begin(get_ruleset(game_name).game_class(seed), (OPPONENT,) * 3)
     session.day, session.name = day, _name(day, game_name)
     return session
+
+
+def resumed(folder: Folder, day: date, game_name: str) -> AnySession:
+    """The day's hand as far as it has been played, so that leaving it gives no second try."""
+    fresh, saved = daily_session(day, game_name), folder.read(daily_save(game_name), Save.from_data)
+    same = saved and (saved.session.name, saved.session.opponents) == (fresh.name, fresh.opponents)
+    return saved.session if saved and same and saved.session.game_name == game_name else fresh
 
 
 def _name(day: date, game_name: str) -> str:

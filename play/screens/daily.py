@@ -35,7 +35,7 @@ def open_daily(app: App, host: Host, game_name: str) -> None:
         if game := daily.played(app.folder, day, game_name):
             app.open(DailyPage(app, host, game, day))
         else:
-            deal = partial(host.play_aside, daily.daily_session(day, game_name))
+            deal = partial(host.play_aside, daily.resumed(app.folder, day, game_name))
             start_game(app, host, game_name, deal)
 
     when_loaded(app, host, game_name, go)

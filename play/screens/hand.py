@@ -66,7 +66,7 @@ class HandScreen(Screen):
         return [button._replace(action=partial(self._attempt, button.action)) for button in own]
 
     def target_at(self, point: Point) -> Hashable:
-        return self.controller.target_at(point)
+        return self.controller.target_at(point, bars=self.app.settings.meld_marks)
 
     def secondary_target_at(self, point: Point) -> Hashable:
         return self.controller.target_at(point, secondary=True)

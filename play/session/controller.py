@@ -78,7 +78,9 @@ class Controller:
         nearest = meld_near(boxes, point, _REACH)
         return self.layout.place_at(point) or on_another or fitted or nearest
 
-    def target_at(self, point: Point, *, secondary: bool = False) -> Target | None:
+    def target_at(
+        self, point: Point, *, secondary: bool = False, bars: bool = True
+    ) -> Target | None:
         """The right button holds all touching tiles, and so does the bar under a meld."""
         rack, place = (
             self.tableau.rack if self.session.over else self.session.rack,
@@ -87,7 +89,7 @@ class Controller:
         if not (place and place.kind == "slot" and (piece := rack.slots[place.number])):
             return None if secondary else place
         [slots] = (slots for slots in rack.groups() if place.number in slots)
-        on_bar = point[1] > self.layout.slot_pose(place.number).box.bottom
+        on_bar = bars and point[1] > self.layout.slot_pose(place.number).box.bottom
         if secondary or (on_bar and any(slots == mark.slots for mark in self.session.marks(rack))):
             return Handle(rack.at(slots), piece, secondary)
         return piece

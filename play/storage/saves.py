@@ -61,7 +61,11 @@ class Saves:
 
     def keep(self, save: Save) -> None:
         """Store the game. Its save goes only after its results are safely written."""
-        recorded = self._record(save.session)
+        session, recorded = save.session, self._record(save.session)
+        if session.day and session.over:
+            self.folder.remove(daily_save(session.game_name))
+        elif session.day:  # It goes on from here even after it has been left for another game.
+            self.folder.write(daily_save(session.game_name), Save(session).to_data())
         if recorded and not save.main.resumable:
             self.forget()
         elif self.name is not None:
@@ -106,6 +110,10 @@ class Saves:
     def _hold(self, name: str | None, lock: ExitStack) -> None:
         self._lock.close()
         self.name, self._lock = name, lock
+
+
+def daily_save(game_name: str) -> str:
+    return f"daily-{game_name}.json"
 
 
 def _name(game_name: str, number: int) -> str:

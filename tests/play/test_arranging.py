@@ -18,6 +18,7 @@ from window_101 import (
 )
 from window_driver import FELT, SCATTERED, dealt
 
+from agents.coach import hint
 from okey_env import okey101
 from okey_env.records import positions
 from play.games import begin
@@ -217,7 +218,8 @@ def test_a_meld_that_an_opener_of_pairs_cannot_lay_is_not_marked_or_counted(sit)
     assert (marked(player), "39" in player.lines()) == ([], False)
 
 
-def test_the_button_that_a_hint_frames_makes_the_hinted_move(sit):
+def test_the_button_that_a_hint_frames_makes_the_hinted_move(sit, monkeypatch):
+    monkeypatch.setattr("play.session.hints.hint", lambda view: hint(view, "hard"))
     player = sit(game=staged(f"{OPENING} {LOOSE}"))
     player.stand("R9 R10 R11")
     player.push("hint")

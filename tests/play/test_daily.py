@@ -45,7 +45,7 @@ def test_it_is_played_aside_survives_a_restart_and_is_compared(sit, tmp_path, ca
     player.throw(player.session.hand[0])
     player.close()
     player = sit(tmp_path)
-    player.push("new_game", "daily")
+    player.push("new_game", "daily", "to_match", "new_game", "daily")
     assert ("Deal of the day" in player.lines(), bool(player.session.moves)) == (True, True)
     player.play_out()
     player.push("daily_compare")

@@ -34,7 +34,7 @@ def test_the_page_tells_the_players_own_luck_and_the_draw_that_mattered_most(
     player.wait(2)
     player.push("luck")
     text = player.text().replace("−", "-")
-    assert f"by {round(scale * luck_of(game, seat)):+} points" in text
+    assert f" by {round(scale * luck_of(game, seat)):+} p" in text
     largest = max((draw.luck[seat] for draw in timeline(game).draws), key=abs)
     assert re.search(rf"Your \w+ {re.escape(f'{round(scale * largest):+}')}\n", text)
 

@@ -99,4 +99,5 @@ def test_an_unwritable_folder_is_said_once_and_play_goes_on(sit, tmp_path, monke
     player.keys("escape", "f3")
     player.wait()
     assert (player.app.notice, player.session.may_draw) == (None, True)
+    player.close()
     assert list(tmp_path.iterdir()) == []

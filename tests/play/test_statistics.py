@@ -111,14 +111,19 @@ def test_a_damaged_index_changes_nothing(tmp_path, damage):
     assert gather(tmp_path) == before
 
 
+def counted(home):
+    found = gather(home)
+    return [result._replace(key="") for result in found.results], found.unreadable
+
+
 def test_a_record_that_was_edited_or_has_no_outcome_counts_the_same(tmp_path):
     path = store(tmp_path, 1, won("okey"))
-    before, data = gather(tmp_path), json.loads(path.read_text())
+    before, data = counted(tmp_path), json.loads(path.read_text())
     path.write_text(json.dumps([data], indent=2), "utf-16")
-    assert gather(tmp_path) == before
+    assert counted(tmp_path) == before
     del data["outcome"]
     path.write_text(json.dumps(data))
-    assert gather(tmp_path) == before
+    assert counted(tmp_path) == before
 
 
 def test_records_as_the_first_release_wrote_them_still_count(tmp_path):

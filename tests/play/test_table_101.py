@@ -1,6 +1,7 @@
 """Okey 101 at the table, through the real event loop."""
 
 from collections import Counter
+from functools import partial
 from itertools import combinations
 from random import Random
 
@@ -20,7 +21,7 @@ from window_101 import (
     staged,
 )
 
-from agents.coach import hint
+from agents import coach
 from agents.wording import say_hint
 from okey_env.files import FormatError
 from okey_env.okey101 import Game, Match, best_opening
@@ -298,7 +299,9 @@ def test_a_rising_match_raises_the_count(sit):
 
 
 @pytest.mark.parametrize("language", ["en", "tr"])
-def test_hints_fit_point_at_their_move_and_are_followed_by_keyboard(sit, language):
+def test_hints_fit_point_at_their_move_and_are_followed_by_keyboard(sit, language, monkeypatch):
+    hint = partial(coach.hint, adviser="hard")  # Its moves stay the same, and are of every kind.
+    monkeypatch.setattr("play.session.hints.hint", hint)
     player, made = sit(game=second_turn(rack=OKEY_RACK), language=language), set()
     player.app.change(confirm=False)
     while not player.session.over:

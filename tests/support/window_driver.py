@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 import pygame
 
@@ -54,6 +54,11 @@ def draw_and_throw(view):
     return DRAW if DRAW in view.legal_actions else view.legal_actions[0]
 
 
+@lru_cache(maxsize=4096)
+def hinted(view):
+    return hint(view).action
+
+
 def coached(seed):
     return _coached(seed).clone()
 
@@ -64,7 +69,7 @@ def _coached(seed):
     game, bots = Game(seed), Bots(())
     while game.outcome is None:
         view = game.view()
-        game.play(bots.choose("normal", view) if view.seat else hint(view).action)
+        game.play(bots.choose("normal", view) if view.seat else hinted(view))
     return game
 
 
@@ -302,7 +307,7 @@ class Driver:
             self.click(guide.boxes[0].centre)
         self.let_bots_play()
 
-    def play_out(self, player=lambda view: hint(view).action):
+    def play_out(self, player=hinted):
         self.let_bots_play()
         while not self.session.over:
             if self.session.game_name == "101":

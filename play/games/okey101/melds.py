@@ -62,7 +62,9 @@ def on_rack(rack: Rack, indicator: str) -> dict[Form, list[Stretch]]:
 def open_forms(view: View) -> tuple[Form, ...]:
     """What this seat may still lay."""
     own = view.opened[view.seat]
-    return FORMS if own is None else tuple({own: 0} | {f: 0 for f in view.opened if f == "pairs"})
+    if own is None or (own == "melds" and "pairs" in view.opened):
+        return FORMS
+    return (own,)
 
 
 @lru_cache(maxsize=32)
