@@ -29,17 +29,17 @@ class OkeyVecEnv(VecEnv):
     """Takes the options of `gym.make_vec`. Finished tables restart in the same step."""
 
     def __init__(self, num_envs: int, **options: Any) -> None:
-        self._env = OkeyVectorEnv(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
+        self.batch = OkeyVectorEnv(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
         self._ruleset = get_ruleset(options.get("game", "classic"))
         super().__init__(
-            self._env.num_envs, self._env.single_observation_space, self._env.single_action_space
+            self.batch.num_envs, self.batch.single_observation_space, self.batch.single_action_space
         )
         self.metadata = new_metadata()
 
     def reset(self) -> Array:
         deals = [deals_to_play(self._ruleset, options, 1)[0] for options in self._options]
         seats = [(options or {}).get("seat") for options in self._options]
-        observations, info = self._env.reset(
+        observations, info = self.batch.reset(
             seed=self._seeds, options={"deal": deals, "seat": seats}
         )
         self._reset_seeds()
@@ -51,7 +51,7 @@ class OkeyVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
-        observations, rewards, terminated, truncated, info = self._env.step(self._actions)
+        observations, rewards, terminated, truncated, info = self.batch.step(self._actions)
         masks, ended = info["action_mask"], terminated | truncated
         infos = [{"action_mask": mask, "TimeLimit.truncated": False} for mask in masks]
         for row in np.flatnonzero(ended).tolist():
@@ -65,38 +65,38 @@ class OkeyVecEnv(VecEnv):
         return observations, rewards.astype(np.float32), ended, infos
 
     def action_masks(self) -> Array:
-        return self._env.action_masks()
+        return self.batch.action_masks()
 
     def state(self) -> Array:
         """Every tile at every table, for a critic."""
-        return self._env.state()
+        return self.batch.state()
 
     def set_opponents(self, opponents: AgentSpecs) -> None:
-        self._env.set_opponents(opponents)
+        self.batch.set_opponents(opponents)
 
     def close(self) -> None:
-        self._env.close()
+        self.batch.close()
 
     def get_images(self) -> Sequence[Array | None]:
-        return self._env.render() or [None] * self.num_envs
+        return self.batch.render() or [None] * self.num_envs
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         if attr_name in ("observation_space", "action_space"):
             attr_name = f"single_{attr_name}"
-        return [getattr(self._env, attr_name) for _ in self._get_indices(indices)]
+        return [getattr(self.batch, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         self._require_all(indices)
-        setattr(self._env, attr_name, value)
+        setattr(self.batch, attr_name, value)
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
         if method_name in _ONE_ROW_A_TABLE:
-            rows = getattr(self._env, _ONE_ROW_A_TABLE[method_name])()
+            rows = getattr(self.batch, _ONE_ROW_A_TABLE[method_name])()
             return [rows[index] for index in self._get_indices(indices)]
         self._require_all(indices)
-        return [getattr(self._env, method_name)(*args, **kwargs)] * self.num_envs
+        return [getattr(self.batch, method_name)(*args, **kwargs)] * self.num_envs
 
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]

@@ -21,14 +21,13 @@ from agents.classic.expert.faces import FACE_WIDTH, describe_faces
 from agents.trained.network import Stored
 from agents.trained.weights import Weights
 from okey_env import Agent, make_agent
-from okey_env.constants import Array
+from okey_env.constants import KINDS, SEATS, Array
 from okey_env.observation import SLICES, STATE_SLICES
 from okey_env.rules.classic.constants import FARTHEST
 from okey_env.rules.variant import Variant
 from okey_env.runtime.agent import make_opponents
 from train.args.forecast import Args
 from train.networks.actor import arrays_of, mlp
-from train.networks.privileged import privileged_of
 from train.runs.demonstrations import make_envs, transitions_of
 from train.runs.evaluation import Score
 from train.runs.folder import Run
@@ -48,7 +47,7 @@ def positions(
     for step in transitions_of(make_agent("hard"), envs, seed, with_states=True):
         rows = np.flatnonzero(step.observations[:, SLICES["must_discard"].start])
         states = step.states[rows]
-        helps = privileged_of(variant.game).by_place(states, "useful")[:, NEXT_SEAT]
+        helps = states[:, STATE_SLICES["useful"]].reshape(-1, SEATS, KINDS)[:, NEXT_SEAT]
         distance = np.rint(FARTHEST * states[:, STATE_SLICES["distances"]])[:, NEXT_SEAT, None]
         offered = step.next_observations[rows, SLICES["offered"]] * ~step.dones[rows, None]
         in_stock = states[:, STATE_SLICES["in_stock"]]

@@ -13,6 +13,7 @@ if __name__ == "__main__":
     launch("ppo", (*EXTRA, "stable_baselines3", "sb3_contrib"))
 
 import numpy as np
+import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import KVWriter, Logger
@@ -107,6 +108,10 @@ class BetweenUpdates(BaseCallback, KVWriter):
 
     def _finish_update(self) -> None:
         if steps := self.model.num_timesteps - self.run.step:
+            seen = self.model.rollout_buffer.observations.reshape(steps, -1)
+            rows = self.rng.integers(steps, size=min(steps, self.args.batch_size))
+            inputs = torch.as_tensor(seen[rows, : self.actor.inputs], device=self.model.device)
+            self.actor.update_statistics(inputs)
             self.logger.dump()  # Or an update's metrics would be logged with the next rollout's.
             if self.run.advance(steps, self.metrics):
                 self.pool = self._latest_selves()

@@ -13,17 +13,19 @@ if __name__ == "__main__":
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from agents.trained.network import NEVER
 from okey_env import make_agent
 from okey_env.constants import SEATS, Array
 from okey_env.runtime.agent import ask
+from okey_env.runtime.episodes import Episodes
 from okey_env.selfplay import SelfPlayEnv
 from train.args.selfplay import Args
 from train.networks.actor import Actor
-from train.networks.critic import Critic
+from train.networks.critic import Critic, CriticInputs
+from train.networks.privileged import Hidden
 from train.runs.evaluation import Evaluator
 from train.runs.folder import Run
 from train.runs.pool import LEARNER, OpponentPool
@@ -52,13 +54,24 @@ class ValueBatch(NamedTuple):
     returns: Tensor
 
 
+class Observed(NamedTuple):
+    """The tables' present positions, as the networks take them."""
+
+    actor_inputs: Array
+    critic_inputs: Array
+    aux_targets: Array
+
+
 class Collector:
     """The environment, and the moves made in it."""
 
-    def __init__(self, args: Args, actor: Actor, critic: Critic, device: torch.device) -> None:
-        self.args, self.actor, self.critic, self.device = args, actor, critic, device
+    def __init__(self, args: Args, actor: Actor, device: torch.device) -> None:
+        self.args, self.actor, self.device = args, actor, device
         self.teacher = make_agent(args.teacher, args.variant.game) if args.teacher else None
-        self.pool = OpponentPool(args)
+        self.pool, self.critic_inputs = (
+            OpponentPool(args),
+            CriticInputs(args.variant.game, args.tables),
+        )
         self.envs = SelfPlayEnv(
             args.tables,
             observation=actor.observation,
@@ -68,58 +81,96 @@ class Collector:
             strict=True,
             **args.variant.keywords,
         )
+        self.buffer: list[Tensor] = []
+        self.reset(0)
 
     def reset(self, seed: int) -> None:
-        self.observations, self.info = self.envs.reset(seed=seed)
         self.rng = np.random.default_rng(seed)
-        self.pool.seat(np.ones(self.args.tables, bool), self.rng)
+        self.observe(*self.envs.reset(seed=seed), dealt=np.ones(self.args.tables, bool))
+
+    def observe(self, observations: Array, info: dict[str, Array], dealt: Array) -> None:
+        """Preprocessing runs on the environment's threads, as its steps do, so a GPU waits less."""
+        self.seats, self.masks = info["seat"], info["action_mask"]
+        self.pool.seat(dealt, self.rng)
+        self.movers = self.pool.movers(self.seats)
+        self.mine = self.movers == LEARNER
+
+        def prepare(rows: slice, block: Episodes) -> Observed:
+            hidden, seen, mine = Hidden(rows, block), observations[rows], self.mine[rows]
+            return Observed(
+                self.actor.prepare(seen if mine.all() else seen[mine]),
+                self.critic_inputs(hidden, seen, self.masks[rows]),
+                self.actor.aux_targets(hidden)[mine],
+            )
+
+        self.seen = Observed(*map(np.concatenate, zip(*self.envs.map_blocks(prepare), strict=True)))
 
     def tensor(self, array: Array) -> Tensor:
         return torch.as_tensor(array, device=self.device)
 
-    def act(self, mine: Array, states: Array, teaching: bool) -> PolicyBatch:
-        inputs = self.tensor(self.actor.prepare(self.observations[mine]))
-        illegal = self.tensor(self.info["action_mask"][mine] == 0)
-        log_probs = self.actor(inputs).masked_fill(illegal, NEVER).log_softmax(1)
-        actions = taught = log_probs.softmax(1).multinomial(1)
+    def act(self, teaching: bool) -> PolicyBatch:
+        inputs, illegal = (
+            self.tensor(self.seen.actor_inputs),
+            self.tensor(self.masks[self.mine] == 0),
+        )
+        log_probs = masked_log_probs(self.actor(inputs), illegal)
+        actions = taught = sample(log_probs)
         if self.teacher and teaching:
-            taught = self.tensor(ask(self.teacher, self.envs.views()[mine], self.rng)[:, None])
-        targets = self.tensor(self.actor.aux_targets(states)[mine])
+            taught = self.tensor(ask(self.teacher, self.envs.views()[self.mine], self.rng)[:, None])
+        targets = self.tensor(self.seen.aux_targets)
         return PolicyBatch(inputs, illegal, actions, log_probs.gather(1, actions), taught, targets)
 
-    @torch.no_grad()
-    def rollout(self, teaching: bool) -> tuple[PolicyBatch, Tensor, ValueBatch]:
-        """The learner's moves, their advantages, and all positions."""
-        moves: list[PolicyBatch] = []
-        positions: list[Array] = []
-        steps: list[tuple[Array, ...]] = []
-        while len(steps) < self.args.rollout or len(moves) < 2:
-            seats, masks, states = self.info["seat"], self.info["action_mask"], self.envs.state()
-            positions.append(self.critic.prepare(self.observations, masks, states))
-            movers, actions = self.pool.movers(seats), np.zeros(len(seats), np.int64)
-            if (mine := movers == LEARNER).any():
-                moves.append(self.act(mine, states, teaching))
-                actions[mine] = moves[-1].actions[:, 0].cpu().numpy()
-            if not mine.all():
-                self.pool.play(movers, self.envs.views(), actions, self.rng)
-            self.observations, rewards, terminated, truncated, self.info = self.envs.step(actions)
-            dones = terminated | truncated  # A truncated hand is drawn: nothing follows it.
-            self.pool.seat(dones, self.rng)
-            steps.append((seats, mine, rewards, dones))
+    def store(self, moves: PolicyBatch, start: int) -> int:
+        """Into a buffer that is made once: fresh memory is slow. Returns the next free row."""
+        size, stop = self.args.tables * self.args.rollout, start + len(moves.actions)
+        self.buffer = self.buffer or [column.new_empty(size, column.shape[1]) for column in moves]
+        for stored, column in zip(self.buffer, moves, strict=True):
+            stored[start:stop] = column
+        return stop
 
-        masks, states = self.info["action_mask"], self.envs.state()
-        positions.append(self.critic.prepare(self.observations, masks, states))
+    @torch.no_grad()
+    def rollout(self, critic: Critic, teaching: bool) -> tuple[PolicyBatch, Tensor, ValueBatch]:
+        """The learner's moves, their advantages, and all positions."""
+        positions, count = [self.seen.critic_inputs], 0
+        steps: list[tuple[Array, ...]] = []
+        while len(steps) < self.args.rollout or count < 2:
+            actions = np.zeros(self.args.tables, np.int64)
+            moves = self.act(teaching) if self.mine.any() else None
+            if not self.mine.all():  # A GPU works meanwhile: nothing has waited for it yet.
+                self.pool.play(self.movers, self.envs.views(), actions, self.rng)
+            if moves:
+                count = self.store(moves, count)
+                actions[self.mine] = moves.actions[:, 0].cpu().numpy()
+                if moves.log_probs.isnan().any():
+                    raise ValueError("the network's logits overflowed: lower --learning-rate")
+            observations, rewards, terminated, truncated, info = self.envs.step(actions)
+            dones = terminated | truncated  # A truncated hand is drawn: nothing follows it.
+            steps.append((self.seats, self.mine, rewards, dones))
+            self.observe(observations, info, dones)
+            positions.append(self.seen.critic_inputs)
+
         inputs = self.tensor(np.stack(positions))
-        values = self.critic(inputs)
+        values = torch.stack([critic(step) for step in inputs])  # Each fits the processor's cache.
         seats, mine, rewards, dones = map(np.stack, zip(*steps, strict=True))
-        seats = np.vstack([seats, self.info["seat"]])
+        seats = np.vstack([seats, self.seats])
         advantages = gae(self.args, values.cpu().numpy(), seats, rewards, dones)
         columns = inputs[:-1], values[:-1], values[:-1] + self.tensor(advantages)
         return (
-            PolicyBatch(*map(torch.cat, zip(*moves, strict=True))),
+            PolicyBatch(*(column[:count] for column in self.buffer)),
             self.tensor(advantages[mine, :1]),
             ValueBatch(*(column.flatten(0, 1) for column in columns)),
         )
+
+
+def masked_log_probs(logits: Tensor, illegal: Tensor) -> Tensor:
+    return torch.where(illegal, NEVER, logits).log_softmax(1)
+
+
+def sample(log_probs: Tensor) -> Tensor:
+    """An action a row, by inverting the CDF. `multinomial` draws a number for every action."""
+    cdf = log_probs.softmax(1).cumsum(1)
+    drawn = torch.searchsorted(cdf, cdf[:, -1:] * (1 - torch.rand_like(cdf[:, -1:])))
+    return drawn.clamp(max=cdf.shape[1] - 1)  # NaN would be sorted past the end.
 
 
 def gae(args: Args, values: Array, seats: Array, rewards: Array, dones: Array) -> Array:
@@ -165,7 +216,7 @@ def ppo_terms(
 ) -> dict[str, Tensor]:
     """The parts of the loss, and the diagnostics."""
     logits, aux_logits = actor.forward_with_aux(moves.inputs)
-    log_probs = logits.masked_fill(moves.illegal, NEVER).log_softmax(1)
+    log_probs = masked_log_probs(logits, moves.illegal)
     log_ratio = log_probs.gather(1, moves.actions) - moves.log_probs
     ratio = log_ratio.exp()
     clipped = ratio.clamp(1 - args.clip, 1 + args.clip)
@@ -181,49 +232,59 @@ def ppo_terms(
     }
 
 
+class Learner:
+    """The networks, their optimiser and their tables."""
+
+    def __init__(self, args: Args) -> None:
+        self.args, device = args, set_up_torch(args)
+        self.actor = first_actor(args, args.network, args.width)
+        self.collector = Collector(args, self.actor, device)
+        self.critic = Critic(self.collector.seen.critic_inputs.shape[1])
+        self.networks = nn.ModuleDict({"actor": self.actor, "critic": self.critic}).to(device)
+        self.optimizer = torch.optim.Adam(self.networks.parameters(), eps=1e-7, fused=True)
+
+    def update(self, remaining: float) -> tuple[int, dict[str, float]]:
+        """Collect a rollout and learn from it. Returns its decisions and its metrics."""
+        args, actor, critic = self.args, self.actor, self.critic
+        teaching = max(0.0, 1 - (1 - remaining) / args.teaching) if args.teacher else 0.0
+        coefficients = {"policy_loss": 1, "value_loss": 1, "aux_loss": 1, "teacher_loss": teaching}
+        coefficients["entropy"] = -args.entropy * remaining
+        self.optimizer.param_groups[0]["lr"] = args.learning_rate * remaining
+
+        actor.on_policy()
+        moves, advantages, positions = self.collector.rollout(critic, teaching > 0)
+        history = []
+        for batch in minibatches(args, moves, advantages, positions):
+            terms = ppo_terms(args, actor, critic, *batch)
+            loss = torch.stack([terms[name] * by for name, by in coefficients.items() if by]).sum()
+            self.optimizer.zero_grad()
+            loss.backward()
+            for network in (actor, critic):
+                nn.utils.clip_grad_norm_(network.parameters(), MAX_GRAD_NORM)
+            self.optimizer.step()
+            history.append(
+                torch.stack([*terms.values()]).detach()
+            )  # Reading one would stall a GPU.
+        actor.update_statistics(batch[0].inputs)
+
+        metrics = dict(zip(terms, torch.stack(history).mean(0).tolist(), strict=True))
+        unexplained = (positions.returns - positions.values).var() / positions.returns.var()
+        metrics["explained_variance"] = 1 - unexplained.item()
+        if not args.teacher:
+            del metrics["teacher_loss"]
+        return len(advantages), {f"train/{name}": value for name, value in metrics.items()}
+
+
 def train(args: Args) -> None:
-    device = set_up_torch(args)
-    actor, critic = first_actor(args, args.network, args.width), Critic(args.variant.game)
-    networks = torch.nn.ModuleDict({"actor": actor, "critic": critic}).to(device)
-    optimizer = torch.optim.Adam(networks.parameters(), eps=1e-7, fused=True)
-    evaluate = Evaluator(args.variant, args.eval_against, args.eval_deals)
-    collector = Collector(args, actor, critic, device)
-
-    with Run(args, networks, optimizer, actor.stored, evaluate).open() as run:
-        collector.pool.remember(run.checkpoints())
-        collector.reset(run.deal_seed)
+    learner, evaluate = Learner(args), Evaluator(args.variant, args.eval_against, args.eval_deals)
+    with Run(
+        args, learner.networks, learner.optimizer, learner.actor.stored, evaluate
+    ).open() as run:
+        learner.collector.pool.remember(run.checkpoints())
+        learner.collector.reset(run.deal_seed)
         while run.remaining:
-            teaching = max(0.0, 1 - (1 - run.remaining) / args.teaching) if args.teacher else 0.0
-            coefficients = {
-                "policy_loss": 1,
-                "value_loss": 1,
-                "aux_loss": 1,
-                "teacher_loss": teaching,
-            }
-            coefficients["entropy"] = -args.entropy * run.remaining
-            optimizer.param_groups[0]["lr"] = args.learning_rate * run.remaining
-
-            networks.eval()
-            moves, advantages, positions = collector.rollout(teaching > 0)
-
-            networks.train()
-            seen = []
-            for batch in minibatches(args, moves, advantages, positions):
-                terms = ppo_terms(args, actor, critic, *batch)
-                optimizer.zero_grad()
-                torch.stack(
-                    [terms[k] * weight for k, weight in coefficients.items()]
-                ).sum().backward()
-                for network in (actor, critic):
-                    torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRAD_NORM)
-                optimizer.step()
-                seen.append(torch.stack([*terms.values()]).detach())
-
-            metrics = dict(zip(terms, torch.stack(seen).mean(0).tolist(), strict=True))
-            unexplained = (positions.returns - positions.values).var() / positions.returns.var()
-            metrics["explained_variance"] = 1 - unexplained.item()
-            if run.advance(len(advantages), {f"train/{k}": value for k, value in metrics.items()}):
-                collector.pool.remember(run.checkpoints())
+            if run.advance(*learner.update(run.remaining)):
+                learner.collector.pool.remember(run.checkpoints())
 
 
 def main(argv: Sequence[str]) -> None:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -27,6 +27,8 @@ MOST_THREADS = 256
 # Threads share out whole blocks. The size is fixed so that results do not depend on their number.
 BLOCK_SIZE = 512
 _FLAGS = ("terminated", "truncated", "illegal", "won", "over")
+
+T = TypeVar("T")
 
 
 class BatchEnv(VectorEnv[Array, Array, Array]):
@@ -145,8 +147,16 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
 
     def state(self) -> Array:
         """Every tile, hidden ones included, for a critic. See `observation.STATE_SLICES`."""
+        return np.concatenate(self.map_blocks(lambda _, block: block.states()))
+
+    def map_blocks(self, job: Callable[[slice, Episodes], T]) -> list[T]:
+        """What a job makes of each block's rows and tables, on the environment's threads."""
         self._started()
-        return np.concatenate([block.states() for _, block in self._blocks])
+        results: dict[int, T] = {}
+        self._threads.run(
+            lambda rows, block: results.update({rows.start: job(rows, block)}), self._blocks
+        )
+        return [results[rows.start] for rows, _ in self._blocks]
 
     def render(self) -> tuple[Any, ...] | None:
         """A frame for each table, or in "human" mode a window on the first."""

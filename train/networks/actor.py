@@ -3,11 +3,13 @@
 from itertools import pairwise
 from typing import ClassVar
 
+import numpy as np
 from torch import Tensor, nn
 
 from agents.trained.network import Stored
 from agents.trained.weights import Weights
 from okey_env.constants import Array
+from train.networks.privileged import Hidden
 
 
 def mlp(*widths: int) -> nn.Sequential:
@@ -43,9 +45,18 @@ class Actor(nn.Module):
         """The actions' logits, and a logit for each of `aux_targets`. Most networks have none."""
         return self(inputs), inputs[:, :0]
 
-    def aux_targets(self, states: Array) -> Array:
+    def aux_targets(self, hidden: Hidden) -> Array:
         """Hidden facts, true or false, that an auxiliary head learns to predict."""
-        return states[:, :0] > 0
+        return np.zeros((len(hidden.block.tables), 0), bool)
+
+    def on_policy(self) -> None:
+        """Turn off dropout and batch statistics, or PPO's ratios would be off before any step."""
+        for module in self.eval().modules():
+            if isinstance(module, nn.RNNBase):  # cuDNN gives gradients in training mode only.
+                module.train().dropout = 0.0
+
+    def update_statistics(self, inputs: Tensor) -> None:
+        """Between updates, let layers such as batch norm and spectral norm catch up."""
 
     def tensors(self) -> dict[str, Array]:
         return arrays_of(self)

@@ -10,7 +10,7 @@ from agents.trained.grid import ABOVE, BELOW, CELL_KINDS, KIND_CELLS, plan_of
 from okey_env.constants import KINDS, SEATS, Array
 from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor, mlp
-from train.networks.privileged import privileged_of
+from train.networks.privileged import Hidden, privileged_of
 
 WIDTH_A_BLOCK, FEWEST_BLOCKS = 16, 2
 
@@ -68,8 +68,8 @@ class GridActor(Actor):
         kinds = self._kinds(inputs)
         return self._logits(inputs, kinds), self.guesses(kinds).permute(1, 2, 0).flatten(1)
 
-    def aux_targets(self, states: Array) -> Array:
-        slices = get_ruleset(self.game).state_slices
+    def aux_targets(self, hidden: Hidden) -> Array:
+        states, slices = hidden.states, get_ruleset(self.game).state_slices
         others = [states[:, slices[name]][:, KINDS:] for name in self._predicted]
         return np.concatenate([*others, states[:, slices["in_stock"]]], 1) > 0
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import torch
 from torch import Tensor
+from torch.nn.functional import linear
 
 from agents.classic.expert.choices import (
     DECISION_WIDTH,
@@ -44,10 +45,14 @@ class TileActor(Actor):
 
     def forward(self, decisions: Tensor) -> Tensor:
         tiles, situation = split_decisions(decisions)
-        codes = self.tile(tiles) + self.situation(situation)[:, None]
-        codes = self.mix(codes.relu_()).relu()
-        discards, offered = self.discard(codes)[..., 0], tiles[..., IS_OFFERED]
-        likely = (discards.detach() + NEVER * (1 - tiles[..., HELD] + offered)).softmax(1)
+        # The codes are large, so they take as few passes as can be: one bias, and ReLU in place.
+        shared = self.situation(situation) + self.tile.get_parameter("0.bias")
+        codes = linear(tiles.contiguous(), self.tile.get_parameter("0.weight"))
+        codes = self.mix(codes.add_(shared[:, None]).relu_().flatten(0, 1)).relu_()
+        discards, offered = self.discard(codes).view(-1, MOST_HELD), tiles[..., IS_OFFERED]
+        codes = codes.unflatten(0, (-1, MOST_HELD))
+        likely = discards.detach() + NEVER * (1 - tiles[..., HELD] + offered)
+        likely = likely.T.softmax(0).T  # Along so short a row, softmax is six times slower.
         both = (torch.stack([likely, offered], 1) @ codes).flatten(1)
         kinds = decisions[:, KINDS_START:DECISION_WIDTH].long()
         by_kind = discards.new_zeros(len(codes), KINDS + 1).scatter(1, kinds, discards)
