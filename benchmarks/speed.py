@@ -63,6 +63,10 @@ OURS = {
     "101: 1,024 tables, self-play": Measure(partial(workloads.self_play_steps, TABLES, "101"), 5),
     "101: best openings, batched": Measure(workloads101.best_openings, 5, counts_steps=False),
 }
+if importlib.util.find_spec("torch"):
+    OURS["Decisions trained, by self-play"] = Measure(
+        workloads.training_decisions, counts_steps=False
+    )
 PEERS = {
     SPIEL: Measure(peers.open_spiel_steps),
     SPIEL_CLONE: Measure(peers.open_spiel_clones, None, SPIEL_CLONE, counts_steps=False),

@@ -64,6 +64,14 @@ def self_play_steps(tables: int, game: str = "classic") -> Job:
     return step_once
 
 
+def training_decisions() -> Job:
+    """Whole updates of the classic quick preset: a rollout, and PPO on it."""
+    from train.selfplay import Args, Learner  # It needs the train extra.
+
+    learner = Learner(Args.parse(["--preset", "quick", "--device", "cpu", "--out", "unused"]))
+    return lambda: learner.update(remaining=1.0)[0]
+
+
 def games_moves(count: int, game: str = "classic") -> Job:
     games, rng = Games(count, seed=0, game=game), np.random.default_rng(0)
     actions = np.zeros(count, np.int64)
@@ -93,12 +101,12 @@ def rollouts(count: int) -> Job:
 
 
 @kernel
-def _pick_legal(masks: Array, luck: Array, actions: Array) -> None:
+def _pick_legal(masks: Array, uniforms: Array, actions: Array) -> None:
     for row in range(len(masks)):
         legal = 0
         for action in range(masks.shape[1]):
             legal += masks[row, action]
-        skipped, passed, chosen = int(luck[row] * legal), 0, 0
+        skipped, passed, chosen = int(uniforms[row] * legal), 0, 0
         for action in range(masks.shape[1]):
             passed += masks[row, action]
             chosen += passed <= skipped

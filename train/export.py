@@ -41,7 +41,10 @@ def export(model: Any, path: PathLike) -> None:
         except FormatError as error:
             raise FormatError(f"cannot export {model}: {error}") from None
         return
-    policy, wrapper = model.policy, model.get_vec_normalize_env()
+    policy, wrapper = (
+        getattr(model.policy, "_orig_mod", model.policy),
+        model.get_vec_normalize_env(),
+    )
     if getattr(wrapper, "norm_obs", False):
         raise FormatError(_CHANGED)
     tensors = {name: tensor.cpu().numpy() for name, tensor in policy.state_dict().items()}
@@ -62,7 +65,8 @@ def _weights(policy: Policy) -> Weights:
         raise FormatError(
             f"the activation must be ReLU or Tanh, not {brief(activation)}: {OWN_WAY}"
         )
-    layers = _actor_layers(policy.tensors)
+    # torch.compile wraps a module, or any part of one, as `_orig_mod`.
+    layers = _actor_layers({k.replace("_orig_mod.", ""): v for k, v in policy.tensors.items()})
     inputs = layers["layers.0.weight"].shape[-1] if "layers.0.weight" in layers else 0
     for ruleset in RULESETS.values():
         for observation, width in ruleset.observations.items():

@@ -10,12 +10,14 @@ if __name__ == "__main__":
 
     launch("imitate")
 
+import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
 from agents.trained.network import NEVER
 from okey_env import make_agent
 from okey_env.runtime.agent import make_opponents
+from okey_env.vector import MOST_TABLES
 from train.args.imitate import Args
 from train.runs.demonstrations import RecordedMoves, demonstrations_of, make_envs
 from train.runs.evaluation import Evaluator
@@ -35,7 +37,7 @@ def train(args: Args) -> None:
     if args.records:
         recorded = RecordedMoves(args.records, args.player, game)
     else:
-        tables = max(args.tables, args.batch_size)
+        tables = min(max(args.tables, args.batch_size), MOST_TABLES)
         envs = make_envs(tables, args.variant, opponents, actor.observation)
 
     with Run(args, actor, optimizer, actor.stored, evaluate).open() as run:
@@ -46,8 +48,9 @@ def train(args: Args) -> None:
         while run.remaining:
             observations, masks, actions = next(demonstrations)
             optimizer.param_groups[0]["lr"] = args.learning_rate * run.remaining
-            for start in range(0, len(actions), args.batch_size):
-                rows = slice(start, start + args.batch_size)
+            for rows in np.array_split(
+                np.arange(len(actions)), max(1, len(actions) // args.batch_size)
+            ):
                 batch = actor.prepare(observations[rows]), masks[rows] == 0, actions[rows]
                 inputs, illegal, labels = (torch.as_tensor(part, device=device) for part in batch)
                 loss = cross_entropy(actor(inputs).masked_fill(illegal, NEVER), labels)

@@ -1,12 +1,16 @@
 """Anyone's network as an `.onnx` file, run by ONNX Runtime from the file's bytes alone."""
 
+import os
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from agents.commands import install_command
 from agents.trained.network import Network
+from okey_env import Games
 from okey_env.constants import Array
 from okey_env.errors import brief, described
 from okey_env.files import FormatError, PathLike, write_atomically
@@ -14,6 +18,8 @@ from okey_env.rules.rulesets import get_ruleset
 
 _IR_VERSION_TAG = b"\x08"
 _ONLY_FATAL_ERRORS = 4
+_PROBES, _STEPS_APART = 7, 5
+_ROUNDING = 1e-4  # As a share of the largest logit.
 
 
 def is_onnx(content: bytes) -> bool:
@@ -45,7 +51,13 @@ class OnnxNetwork(Network):
         self._input, batch, width = _only_input(self._session)
         self._one_at_a_time, self._actions = batch == 1, ruleset.actions
         self.observation = _observation(metadata.get("observation"), width, self.game)
-        self.scores(np.zeros((2, ruleset.observations[self.observation]), np.float32))
+        probe = probe_observations(self.game, self.observation)
+        self.scores(probe[:2])
+        # A layer may take the batch for a sequence, and no table's move may depend on another's.
+        alone = np.concatenate([self._run(row) for row in probe[:, None]])
+        self._one_at_a_time = True
+        with suppress(FormatError):
+            self._one_at_a_time = batch == 1 or not agree(self._run(probe), alone)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OnnxNetwork, (self._file,)  # A session cannot be copied.
@@ -58,7 +70,7 @@ class OnnxNetwork(Network):
 
     def _run(self, batch: Array) -> Array:
         try:
-            logits = np.asarray(self._session.run(None, {self._input: batch})[0])
+            logits = np.atleast_2d(self._session.run(None, {self._input: batch})[0])
         except Exception as error:  # ONNX Runtime's errors share no other base.
             raise FormatError(
                 f"it fails on a batch of observations ({described(error)}): "
@@ -70,6 +82,23 @@ class OnnxNetwork(Network):
                 f"for {len(batch)} observations it is {logits.dtype} of shape {logits.shape}"
             )
         return logits
+
+
+@cache
+def probe_observations(game: str, observation: str) -> Array:
+    """A few positions from different stages of different hands, to try a network on."""
+    games, rows = Games(_PROBES, seed=0, game=game), []
+    for step in range(_PROBES * _STEPS_APART):
+        if step % _STEPS_APART == 0:
+            rows.append(games.observe(observation)[len(rows)])
+        games.play(games.action_mask.argmax(1))
+    return np.stack(rows)
+
+
+def agree(logits: Array, others: Array) -> bool:
+    """Whether they differ by no more than rounding."""
+    tolerance = _ROUNDING * np.abs(others[np.isfinite(others)]).max(initial=0)
+    return bool(np.allclose(logits, others, rtol=0, atol=tolerance, equal_nan=True))
 
 
 def _session(content: bytes) -> Any:
@@ -84,7 +113,7 @@ def _session(content: bytes) -> Any:
     options.intra_op_num_threads = 1  # Callers bring their own threads, and may fork.
     # A model may name other files to read. Have them sought in a "folder" that can hold none.
     options.add_session_config_entry(
-        "session.model_external_initializers_file_folder_path", __file__
+        "session.model_external_initializers_file_folder_path", os.devnull
     )
     try:
         return onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])

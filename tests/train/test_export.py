@@ -56,6 +56,18 @@ def test_an_exported_model_chooses_as_it_does_in_torch(tmp_path, observation, po
     assert chosen.tolist() == expected.tolist()
 
 
+@pytest.mark.parametrize("part", ["policy", "mlp_extractor"])
+def test_a_compiled_model_exports_as_the_plain_one(tmp_path, part):
+    model = model_with()
+    export(model, tmp_path / "plain")
+    owner = model if part == "policy" else model.policy
+    setattr(owner, part, torch.compile(getattr(owner, part), backend="eager"))
+    model.save(tmp_path / "model.zip")
+    for source in (model, tmp_path / "model.zip"):
+        export(source, tmp_path / "compiled")
+        assert (tmp_path / "compiled").read_bytes() == (tmp_path / "plain").read_bytes()
+
+
 class Doubling(FlattenExtractor):
     def forward(self, observations):
         return 2 * observations

@@ -1,4 +1,5 @@
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -14,11 +15,13 @@ from agents.trained import TrainedAgent
 from agents.trained.grid import plan_of
 from agents.trained.network import NEVER
 from okey_env import DECLARE, DRAW, TAKE, Game, Games, Views, make_agent
-from okey_env.observation import observe
+from okey_env.observation import SLICES, STATE_SLICES, observe
 from okey_env.rules.notation import FACE_NAMES
 from okey_env.sb3 import OkeyVecEnv
+from okey_env.selfplay import SelfPlayEnv
 from train.networks.factory import actor_from, make_actor
 from train.networks.policy import ActorAndCritic, Preprocessed
+from train.networks.privileged import Hidden, privileged_of
 from train.networks.turn import ValueNetwork
 from train.runs.start import read_start
 from train.teacher import Teacher, Widening
@@ -88,10 +91,48 @@ def test_hidden_tiles_reach_the_critic_and_never_the_actor(network):
     inputs = torch.from_numpy(Preprocessed(tables, actor, privileged=True).reset())
     others = inputs.clone()
     others[:, actor.inputs :] = others[:, actor.inputs :].roll(1, 0)
-    networks = ActorAndCritic(actor)
+    networks = ActorAndCritic(actor, inputs.shape[1])
     (scores, value), (other_scores, other_value) = networks(inputs), networks(others)
     assert torch.equal(scores, other_scores)
     assert not torch.equal(value, other_value)
+
+
+MELDS = [[13 * c + (n + k) % 13 for k in range(3)] for c in range(4) for n in range(12)]
+MELDS += [[13 * c + n for c in colours] for colours in combinations(range(4), 3) for n in range(13)]
+
+
+def plain_features(state, offered):
+    """The classic critic's inputs, as stored critics learnt them, from one row of the state."""
+    racks, useful, spare = (
+        state[STATE_SLICES[k]].reshape(4, 53) for k in ("racks", "useful", "spare")
+    )
+    stock, features, melds = state[STATE_SLICES["in_stock"]], [], []
+    for place, distance in enumerate(np.rint(8 * state[STATE_SLICES["distances"]])):
+        features += [
+            *(np.arange(6) == min(distance, 5)),
+            6 * useful[place] @ stock / max(1, stock.sum()),
+        ]
+        features += [useful[place] @ spare[place - 1], spare[place].sum() / 4]
+        features += [2 * racks[place, 52], (racks[place] == 1).sum() / 4]
+        held = racks[place][MELDS] > 0
+        begun, coming = held.sum(1), (stock[MELDS] * ~held).sum(1)
+        melds += [
+            coming[begun == 1].sum() / 16,
+            coming[begun == 2].sum() / 3,
+            (begun == 3).sum() / 4,
+        ]
+    return [*features, offered @ useful[0], *melds]
+
+
+def test_the_compiled_privileged_features_are_those_of_the_state():
+    envs, privileged = SelfPlayEnv(3), privileged_of("classic")("classic", 3)
+    (seen, info), normal, rng = envs.reset(seed=0), make_agent("normal"), np.random.default_rng(0)
+    for _ in range(100):
+        (hidden,) = envs.map_blocks(Hidden)
+        found = np.hstack(privileged.features(hidden, seen, info["action_mask"]))
+        expected = list(map(plain_features, envs.state(), seen[:, SLICES["offered"]]))
+        np.testing.assert_allclose(found, expected, atol=1e-5)
+        seen, *_, info = envs.step(normal.act(envs.views(), rng))
 
 
 def test_the_grid_treats_colours_alike_and_numbers_not():

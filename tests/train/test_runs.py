@@ -1,11 +1,12 @@
 """Tiny trainings, run as a researcher would run them."""
 
+import io
 import json
-import os
 import shutil
 import signal
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import gymnasium as gym
@@ -25,6 +26,7 @@ from okey_env.files import FormatError
 from okey_env.rules.variant import Variant
 from train import best_response, forecast, imitate, ppo, selfplay
 from train.args.config import Config, write_config
+from train.args.launch import launch
 from train.networks.factory import make_actor
 from train.runs import folder as run_folder
 from train.runs.evaluation import Evaluator, Score
@@ -112,7 +114,7 @@ def test_self_play_seats_frozen_earlier_selves(tmp_path, monkeypatch):
 
 
 def test_the_stages_feed_each_other(tmp_path):
-    common = ["--steps", "2000", "--checkpoint-every", "2000", "--out"]
+    common = ["--steps", "1000", "--checkpoint-every", "1000", "--out"]
     forecast.main(["--width", "8", *common, str(tmp_path / "forecast")])
     first, second = (tmp_path / name / "agent.safetensors" for name in ("forecast", "copy"))
     imitate.main(["--start", str(first), "--eval-deals", "2", *common, str(second.parent)])
@@ -313,7 +315,8 @@ def logged_steps(folder, tag):
 
 
 @pytest.mark.parametrize("step", ["save_trainer", "write_atomically", "draw_curve"])
-def test_ctrl_c_in_the_last_checkpoint_is_made_good(tmp_path, charts, monkeypatch, capsys, step):
+def test_ctrl_c_in_the_last_checkpoint_is_made_good(tmp_path, monkeypatch, capsys, step):
+    monkeypatch.setattr(run_folder, "draw_curve", lambda scores, path: path.write_text(str(scores)))
     monkeypatch.setattr(Evaluator, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
     rates = iter([0.1, 0.2, 0.3, 0.3])
     interrupting(monkeypatch, step, at_call=3)
@@ -362,19 +365,16 @@ def test_the_older_scripts_train_101_with_partners(tmp_path, script, flags):
     assert (first.tensors["by_kind.0.weight"] != last.tensors["by_kind.0.weight"]).any()
 
 
-def test_a_folder_that_the_output_cannot_spell_does_not_fail_the_run(old_run):
-    command = [
-        sys.executable,
-        "train/ppo.py",
-        "--resume",
-        "--out",
+def test_a_folder_that_the_output_cannot_spell_does_not_fail_the_run(old_run, monkeypatch, capsys):
+    folder, output = (
         old_run.rename(old_run.parent / "koşu"),
-    ]
-    done = subprocess.run(
-        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+        io.TextIOWrapper(io.BytesIO(), "cp1252"),
     )
-    assert (done.returncode, done.stderr) == (0, b"")
-    assert b"The best agent is" in done.stdout
+    monkeypatch.setattr(sys, "argv", ["ppo.py", "--resume", "--out", str(folder)])
+    with redirect_stdout(output), pytest.raises(SystemExit) as stop:
+        launch("ppo")
+    assert (stop.value.code, capsys.readouterr().err) == (0, "")
+    assert b"The best agent is" in output.buffer.getvalue()
 
 
 def test_a_stored_self_play_run_of_101_resumes(tmp_path):

@@ -1,7 +1,7 @@
 import json
 import re
 import shutil
-import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +13,12 @@ import torch
 
 from agents.benchmark import benchmark
 from agents.trained import EXPERT_WEIGHTS, load
+from benchmarks import workloads
 from okey_env import Games, make_agent
 from okey_env.rules.variant import Variant
 from train import best_response, seeds, selfplay
 from train.networks.critic import Critic
 from train.networks.factory import make_actor
-from train.networks.own import OwnActor
 from train.runs.evaluation import Score
 from train.runs.pool import LEARNER, OpponentPool
 
@@ -106,12 +106,10 @@ def test_only_the_learners_own_moves_are_learnt_from():
         return view.legal_actions[-1]
 
     args = selfplay.Args(out="unused", tables=16, rollout=16, pool_share=1, opponents=("hard",))
-    tables = selfplay.Collector(
-        args.completed(), make_actor("tile"), Critic("classic"), torch.device("cpu")
-    )
+    tables = selfplay.Collector(args.completed(), make_actor("tile"), torch.device("cpu"))
     tables.pool._players = [make_agent(bot)]
     tables.reset(0)
-    moves, _, positions = tables.rollout(teaching=False)
+    moves, _, positions = tables.rollout(Critic(tables.seen.critic_inputs.shape[1]), teaching=False)
     assert (len(moves.actions), len(asked), len(positions.returns)) == (64, 192, 256)
 
 
@@ -124,80 +122,32 @@ def test_the_pool_holds_the_latest_checkpoints(tmp_path, monkeypatch):
     assert loaded[-2:] == saved[:-3:-1]
 
 
-NETWORKS = """
-from torch import nn
-
-class Narrow(nn.Linear):
-    def __init__(self, inputs, actions):
-        super().__init__(inputs, 5)
-
-class Bare(nn.Module):
-    def __init__(self):
-        super().__init__()
-
-class Blind(nn.Linear):
-    observation = "pixels"
-
-class Wary(nn.Sequential):
-    observation = "history"
-
-    def __init__(self, inputs, actions):
-        layers = nn.Linear(inputs, 4), nn.BatchNorm1d(4), nn.Dropout(), nn.Linear(4, actions)
-        super().__init__(*layers)
-
-class Wild(nn.Linear):
-    def __init__(self, inputs, actions):
-        super().__init__(inputs, actions)
-        self.bias.register_hook(lambda gradient: gradient / 0)
-
-def function(inputs, actions):
-    pass
-"""
+def test_actions_are_sampled_by_their_probabilities_and_never_when_masked():
+    torch.manual_seed(0)
+    logits = torch.tensor([9.0, 1, 2, 5, 3, 9]).log().expand(20_000, -1)
+    illegal = torch.tensor([True, False, False, True, False, True])
+    counts = selfplay.sample(selfplay.masked_log_probs(logits, illegal))[:, 0].bincount(minlength=6)
+    assert not counts[illegal].any()
+    assert (counts[~illegal] / 20_000).tolist() == pytest.approx([1 / 6, 2 / 6, 3 / 6], abs=0.015)
 
 
-@pytest.fixture
-def own_networks(tmp_path, monkeypatch):
-    for extra in ("onnxscript", "onnxruntime"):
-        pytest.importorskip(extra)
-    (tmp_path / "own.py").write_text(NETWORKS, "ascii")
-    monkeypatch.syspath_prepend(tmp_path)
-    yield
-    sys.modules.pop("own", None)
+def test_threads_change_nothing_in_a_rollout():
+    def rollout(threads):
+        learner = selfplay.Learner(
+            selfplay.Args.parse(["--out", "x", "--tables", "520", "--rollout", "8"])
+        )
+        learner.collector = selfplay.Collector(
+            replace(learner.args, threads=threads), learner.actor, "cpu"
+        )
+        moves, advantages, positions = learner.collector.rollout(learner.critic, teaching=False)
+        return *moves, advantages, *positions
+
+    assert all(map(torch.equal, rollout(1), rollout(2)))
 
 
-@pytest.mark.parametrize(
-    ("spec", "cause"),
-    [
-        ("own:Narrow", r"must return logits of shape \(2, 56\), not \(2, 5\)"),
-        ("own:Bare", r"must be made as Class\(inputs, actions\)"),
-        ("own:Blind", "observation must be 'tiles' or"),
-        ("own:function", "must be a subclass of torch.nn.Module"),
-        ("own:Absent", "cannot load the network 'own:Absent'"),
-        ("own.py", "name a class in mine.py as mine:Class"),
-    ],
-)
-def test_a_network_that_does_not_fit_is_told_why(tmp_path, own_networks, spec, cause):
-    with pytest.raises(ValueError, match=cause):
-        tiny(tmp_path / "run", f"--network {spec}")
-    assert not (tmp_path / "run").exists()
-
-
-def test_weights_that_overflow_end_the_run_and_are_not_saved(tmp_path, own_networks):
-    with pytest.raises(ValueError, match="overflowed by step 64"):
-        tiny(tmp_path, "--network own:Wild")
-    assert [path.name for path in tmp_path.glob("*/step_*")] == ["step_0000000000.onnx"]
-
-
-def test_an_own_network_plays_as_it_does_in_torch(tmp_path, own_networks):
-    actor, games = OwnActor("own:Wary", "101"), Games(5, seed=0, game="101")
-    actor.stored().save(tmp_path / "agent.onnx")
-    expected = actor.eval()(torch.tensor(games.observe("history"))).detach().numpy()
-    logits, legal = (
-        load(tmp_path / "agent.onnx", "101").logits(games.views()),
-        games.action_mask > 0,
-    )
-    np.testing.assert_allclose(logits[legal], expected[legal], atol=1e-5)
-    assert b"own.py" not in (tmp_path / "agent.onnx").read_bytes()
+def test_the_speed_benchmark_counts_the_decisions_of_an_update(monkeypatch):
+    monkeypatch.setitem(selfplay.Args.presets["quick"]["classic"], "tables", 4)
+    assert workloads.training_decisions()() == 4 * 32
 
 
 def test_a_best_response_reports_the_low_end_of_its_edge(tmp_path, capsys):

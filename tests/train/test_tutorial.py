@@ -7,6 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 pytest.importorskip("torch")
@@ -14,11 +15,17 @@ pytest.importorskip("onnxscript")
 pytest.importorskip("onnxruntime")
 
 from agents.benchmark.command import command as benchmark
+from okey_env import okey101
 
 ROOT = Path(__file__).parents[2]
 TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
 TINY = "--tables 8 --rollout 8 --steps 16 --eval-deals 2"
-SMALL = {"selfplay": TINY, "seeds": "--deals 2", "best_response": f"{TINY} --test-deals 2"}
+SMALL = {
+    "imitate": "--tables 8 --batch-size 8 --steps 8 --eval-deals 2",
+    "selfplay": TINY,
+    "seeds": "--deals 2",
+    "best_response": f"{TINY} --test-deals 2",
+}
 
 
 def blocks(language):
@@ -58,3 +65,27 @@ def test_the_whole_road(tmp_path, monkeypatch, capsys):
         Path(name).read_bytes().startswith(b"\x89PNG") for name in ("table.png", "seeds.png")
     )
     assert not Path("runs/mine-0/agent.safetensors").exists()
+    assert "The best agent is runs/mine-101/agent.onnx" in said.replace(os.sep, "/")
+
+
+def test_the_manual_decodes_the_history_of_101():
+    manual = (ROOT / "docs" / "training.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| (\d+) \| (\d+) \| (\d+) \|", manual, re.M)
+    games = okey101.Games(20, seed=0)
+    games.play_out("normal")
+    seen, numbers = games.observe("history"), {}
+    for name, *figures in rows:
+        start, size, divisor = map(int, figures)
+        assert okey101.HISTORY_SLICES[name] == slice(start, start + size)
+        numbers[name] = (divisor * seen[:, start : start + size]).round(3)
+        assert set(numbers[name].flat) <= set(range(divisor + 1))
+    assert numbers.keys() == okey101.HISTORY_SLICES.keys() - okey101.SLICES.keys()
+    for row, game in enumerate(games):
+        verbs = [move.split()[0] for move in game.transcript]
+        codes = [{"lay": 2, "add": 3, "swap": 4}.get(verb) for verb in verbs]
+        moves, turns = numbers["laid_moves"][row], numbers["laid_turns"][row]
+        discards = np.cumsum(
+            [not c and v not in ("draw", "take") for c, v in zip(codes, verbs, strict=True)]
+        )
+        assert moves[moves > 1].tolist() == [code for code in codes if code]
+        assert (turns[moves > 1] - 1).tolist() == discards[np.flatnonzero(codes)].tolist()

@@ -1,16 +1,20 @@
 """A researcher's own network, which `--network module:Class` names. It is stored as ONNX."""
 
-import copy
+import io
 import logging
 import warnings
+from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pkgutil import resolve_name
+from typing import Any
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
 
 from agents.commands import install_command
-from agents.trained.onnx_file import OnnxFile
+from agents.trained.onnx_file import OnnxFile, agree, probe_observations
 from okey_env.errors import brief, described
 from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor
@@ -35,47 +39,131 @@ class OwnActor(Actor):
             known = " or ".join(map(repr, ruleset.observations))
             raise ValueError(f"{spec}.observation must be {known}, not {brief(observation)}")
         super().__init__(game, observation, ruleset.observations[observation])
-        self.spec, wanted = spec, (2, ruleset.actions)
+        self.spec, self._exporters = spec, [_traced, _captured, partial(_traced, batched=False)]
+        # Without gradients, a transformer would take a path that treats padding differently.
+        torch.backends.mha.set_fastpath_enabled(False)
         try:
             self.own = kind(self.inputs, ruleset.actions)
-            found = self.eval()(torch.zeros(2, self.inputs)).shape
+            broken = self._broken_rule(ruleset.actions)
         except Exception as error:
             raise ValueError(
-                f"{spec} must be made as Class(inputs, actions), and called with a batch of "
-                f"{self.inputs} inputs, but it raised {described(error)}"
+                f"{spec} must be made as Class(inputs, actions), and called with a batch of any "
+                f"size of {self.inputs} inputs, but it raised {described(error)}"
             ) from error
-        if found != wanted:
-            raise ValueError(f"{spec} must return logits of shape {wanted}, not {tuple(found)}")
-        if not any(weight.requires_grad for weight in self.parameters()):
-            raise ValueError(f"{spec} has no weights to train")
+        if broken:
+            raise ValueError(f"{spec} {broken}")
+        if any(isinstance(module, nn.RNNBase) for module in self.modules()):
+            self._exporters.remove(_captured)  # It unrolls a sequence, which takes minutes.
         self.train()
 
+    def _broken_rule(self, actions: int) -> str:
+        self.eval()
+        if (found := self(self._probe()[:2]).shape) != (2, actions):
+            return f"must return logits of shape {(2, actions)}, not {tuple(found)}"
+        if not (logits := self(self._probe())).requires_grad:
+            return "has no weights to train"
+        together = logits.detach().numpy()
+        if not logits.isfinite().all():
+            return "must return finite logits: the trainer masks the illegal actions"
+        logits.sum().backward()
+        if any(weight.grad is not None and weight.grad.is_sparse for weight in self.parameters()):
+            return "has sparse gradients, which Adam cannot use: leave out sparse=True"
+        self.zero_grad()
+        if not all(isinstance(value, Tensor) for value in self.state_dict().values()):
+            return "must have only tensors in its state_dict, since nothing is pickled"
+        with torch.no_grad():
+            again = self(self._probe()).numpy()
+            alone = torch.cat([self(row) for row in self._probe().split(1)]).numpy()
+        if not agree(again, together):
+            return (
+                "gives other logits for the same observations, even in eval mode: keep no state "
+                "between calls, and give functional dropout training=self.training"
+            )
+        if not agree(alone, together):
+            return (
+                "lets a row's logits depend on the other rows of its batch: a recurrent or "
+                "attention layer needs batch_first=True, and inputs of (batch, steps, features)"
+            )
+        return ""
+
+    def _probe(self) -> Tensor:
+        device = next(self.parameters(), torch.empty(0)).device
+        return torch.tensor(probe_observations(self.game, self.observation), device=device)
+
     def forward(self, observations: Tensor) -> Tensor:
-        logits: Tensor = self.own(observations)
-        return logits[0] if isinstance(logits, tuple) else logits
+        output = self.own(observations)
+        logits: Tensor = output[0] if isinstance(output, tuple | list) else output
+        return (logits if logits.dim() > 1 else logits[None]).float()  # After a bare `squeeze()`.
+
+    @torch.no_grad()
+    def update_statistics(self, inputs: Tensor) -> None:
+        if any(True for _ in self.buffers()):
+            self.train()(inputs)
+            self.on_policy()
 
     def stored(self) -> OnnxFile:
-        logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+        """By the first exporter whose file gives the network's own logits."""
+        was_training, probe, failures = self.training, self._probe(), []
         try:
-            with warnings.catch_warnings(action="ignore", category=FutureWarning):
-                program = torch.onnx.export(
-                    copy.deepcopy(self).cpu().eval(),
-                    (torch.zeros(2, self.inputs),),
-                    output_names=["logits"],
-                    dynamic_shapes=({0: "batch"},),
-                    dynamo=True,
-                    verbose=False,
-                )
-        except Exception as error:
-            cause = described(error.__cause__ or error)
-            raise ValueError(f"{self.spec} cannot be exported as ONNX: {cause}") from error
-        assert program is not None
-        program.model.metadata_props.update(game=self.game, observation=self.observation)
-        for node in program.model.graph.all_nodes():
-            node.metadata_props.clear()  # Stack traces, with the paths of this computer.
-        file = OnnxFile(program.model_proto.SerializeToString(), self.game)
-        file.build()
-        return file
+            with torch.no_grad():
+                expected = self.eval()(probe).cpu().numpy()
+            for exporter in self._exporters:
+                try:
+                    file = self._exported(exporter, probe)
+                    if agree(file.build().scores(probe.cpu().numpy()), expected):
+                        self._exporters = self._exporters[len(failures) :]
+                        return file
+                    failures.append("the file gives other logits, as after an `if` on a tensor")
+                except Exception as error:
+                    failures.append(described(error.__cause__ or error))
+        finally:
+            self.train(was_training)
+        raise ValueError(f"{self.spec} cannot be exported as ONNX: {failures[0]}")
+
+    def _exported(self, exporter: Callable[[nn.Module, Tensor], Any], probe: Tensor) -> OnnxFile:
+        import onnx
+
+        with warnings.catch_warnings(action="ignore"):  # The result is checked instead.
+            model = exporter(self, probe)
+        onnx.helper.set_model_props(model, {"game": self.game, "observation": self.observation})
+        for node in model.graph.node:
+            del node.metadata_props[:]  # Stack traces, with the paths of this computer.
+        return OnnxFile(model.SerializeToString(), self.game)
+
+
+def _traced(module: nn.Module, probe: Tensor, batched: bool = True) -> Any:
+    """TorchScript's exporter takes a fraction of a second, but lacks some operators."""
+    import onnx
+
+    file: Any = io.BytesIO()
+    axes = {"observations": {0: "batch"}, "logits": {0: "batch"}}
+    # Torch prints the whole graph when it fails, and its switch for that has no effect.
+    with patch("torch._C._jit_onnx_log", create=True):
+        torch.onnx.export(
+            module,
+            (probe[:2] if batched else probe[:1],),
+            file,
+            input_names=["observations"],
+            output_names=["logits"],
+            dynamic_axes=axes if batched else None,
+            dynamo=False,
+        )
+    return onnx.load_from_string(file.getvalue())
+
+
+def _captured(module: nn.Module, probe: Tensor) -> Any:
+    for name in ("torch.onnx", "onnxscript", "onnx_ir"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    program = torch.onnx.export(
+        module,
+        (probe[:2],),
+        output_names=["logits"],
+        dynamic_shapes=({0: "batch"},),
+        dynamo=True,
+        verbose=False,
+    )
+    assert program is not None
+    return program.model_proto
 
 
 def _network_class(spec: str) -> type[nn.Module]:

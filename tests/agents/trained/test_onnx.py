@@ -54,6 +54,27 @@ def test_it_plays_the_best_legal_logit(tmp_path, game, observation, batch):
     assert agent.act(views[:0], None).shape == (0,)
 
 
+@pytest.mark.parametrize(
+    "last",
+    [
+        helper.make_node("Softmax", ["raw"], ["logits"], axis=0),
+        helper.make_node("CumSum", ["raw", "zero"], ["logits"]),
+        helper.make_node("Squeeze", ["raw"], ["logits"]),
+    ],
+    ids=lambda node: node.op_type,
+)
+def test_no_move_depends_on_the_other_tables(tmp_path, last):
+    linear(tmp_path / "a.onnx")
+    model, views = onnx.load(tmp_path / "a.onnx"), Games(9, seed=0).views()
+    model.graph.node[0].output[0] = "raw"
+    model.graph.node.append(last)
+    model.graph.initializer.append(numpy_helper.from_array(np.array(0), "zero"))
+    onnx.save(model, tmp_path / "a.onnx")
+    agent = make_agent(tmp_path / "a.onnx")
+    alone = np.concatenate([agent.logits(views[row : row + 1]) for row in range(9)])
+    np.testing.assert_allclose(agent.logits(views), alone, atol=1e-4)
+
+
 def test_it_sits_wherever_an_agent_does(tmp_path):
     path, views = tmp_path / "ağ.onnx", views_of_hands(1)
     linear(path, observation="tiles", game="classic")
