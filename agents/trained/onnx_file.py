@@ -19,7 +19,6 @@ from okey_env.rules.rulesets import get_ruleset
 _IR_VERSION_TAG = b"\x08"
 _ONLY_FATAL_ERRORS = 4
 _PROBES, _STEPS_APART = 7, 5
-_ROUNDING = 1e-4  # As a share of the largest logit.
 
 
 def is_onnx(content: bytes) -> bool:
@@ -95,9 +94,9 @@ def probe_observations(game: str, observation: str) -> Array:
     return np.stack(rows)
 
 
-def agree(logits: Array, others: Array) -> bool:
-    """Whether they differ by no more than rounding."""
-    tolerance = _ROUNDING * np.abs(others[np.isfinite(others)]).max(initial=0)
+def agree(logits: Array, others: Array, rounding: float = 1e-4) -> bool:
+    """Whether they differ by no more than rounding, which is a share of the largest logit."""
+    tolerance = rounding * np.abs(others[np.isfinite(others)]).max(initial=0)
     return bool(np.allclose(logits, others, rtol=0, atol=tolerance, equal_nan=True))
 
 

@@ -9,7 +9,8 @@ pytest.importorskip("torch")
 import torch
 from plain_players import views_of_hands, winning_deal
 
-from agents.coach import hint
+from agents.classic.position import Position
+from agents.classic.widening import worth_widening
 from agents.okey101.expert.options import list_options
 from agents.trained import TrainedAgent
 from agents.trained.grid import plan_of
@@ -75,12 +76,15 @@ def test_numpy_values_a_turns_options_as_torch_does(start):
     torch.manual_seed(0)
     network = ValueNetwork.of(read_start(start, "101")) if start else ValueNetwork((8, 8, 4))
     views = views_of("101")
-    options, expected = list_options(views.packed), np.full(views.action_mask.shape, -np.inf)
+    options = list_options(views.packed, network.lookahead)
+    expected = np.full(views.action_mask.shape, -np.inf)
     np.maximum.at(expected, (options.owners, options.lines[:, 0]), network.points(options.features))
     logits = TrainedAgent(ValueNetwork.of(network.stored()).stored()).logits(views)
     begun = np.isfinite(expected)
     assert begun.any(1)[views.action_mask.sum(1) > 1].all()
-    np.testing.assert_allclose(2 * logits[begun], expected[begun], atol=1e-3)  # Two points a logit.
+    valued = begun & (begun.sum(1, keepdims=True) > 1)  # A player values nothing without a choice.
+    assert valued.sum() > 500
+    np.testing.assert_allclose(2 * logits[valued], expected[valued], atol=1e-3)  # Points a logit.
     assert (logits[~begun] <= NEVER).all()
 
 
@@ -178,9 +182,12 @@ def test_the_teacher_plays_on_for_an_okey_finish_when_the_wait_is_wide():
     assert Teacher().choose(Game(deal=winning_deal()).view()) == DECLARE
 
 
-def test_the_teacher_widens_its_wait_exactly_when_the_coach_would():
+def test_the_teacher_widens_its_wait_exactly_when_the_coachs_counts_say_so():
     views, rng = views_of_hands(40), np.random.default_rng(0)
     views = views[make_agent("hard").act(views, rng) == DRAW]
     taken = (Widening().act(views, rng) == TAKE).tolist()
     assert sum(taken) > 5
-    assert taken == [hint(view).reason == "take_wider" for view in views]
+    for view, takes in zip(views, taken, strict=True):
+        position = Position.of(view)
+        now, after = position.waiting(), position.after_taking().discards()[0]
+        assert takes == worth_widening(now.distance, now.helping, after.helping, view.stock_size)

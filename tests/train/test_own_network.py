@@ -76,6 +76,8 @@ class Normed(nn.Sequential):
         self.register_buffer("a/b", torch.ones(2, dtype=torch.bfloat16))
 
 class Rms(nn.Sequential):
+    observation = "history"
+
     def __init__(self, inputs, actions):
         super().__init__(nn.RMSNorm(inputs), nn.Linear(inputs, actions))
 

@@ -80,7 +80,7 @@ def test_a_stored_run_with_house_rules_resumes_and_is_no_repeat_of_one_without(t
 
 @pytest.mark.parametrize("script", [selfplay, ppo])
 def test_each_update_has_one_line_with_ppos_metrics_also_after_a_kill(tmp_path, script):
-    tiny(script, tmp_path, "--steps 128")
+    tiny(script, tmp_path, "--steps 128 --shaping 0.1 --learning-rate 0.01")
     assert json.loads((tmp_path / "config.json").read_text())["version"] == 1
     with (tmp_path / "metrics.jsonl").open("a") as file:
         file.write('{"step": 192}\n{"step": 2')

@@ -20,6 +20,7 @@ from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor
 
 _NEEDED = ("onnx", "onnxscript", "onnxruntime")
+_GPU_ROUNDING = 1e-2  # cuDNN multiplies in TF32.
 
 
 class OwnActor(Actor):
@@ -110,7 +111,7 @@ class OwnActor(Actor):
             for exporter in self._exporters:
                 try:
                     file = self._exported(exporter, probe)
-                    if agree(file.build().scores(probe.cpu().numpy()), expected):
+                    if agree(file.build().scores(probe.cpu().numpy()), expected, _GPU_ROUNDING):
                         self._exporters = self._exporters[len(failures) :]
                         return file
                     failures.append("the file gives other logits, as after an `if` on a tensor")
