@@ -20,7 +20,7 @@ from okey_env.core.turns import TAKEN
 from okey_env.rules.game import AnyGame, BaseGame
 from okey_env.rules.games import BaseGames
 from okey_env.rules.notation import kind_names
-from okey_env.rules.packed import joined
+from okey_env.rules.packed import copy_of, joined
 from okey_env.rules.rulesets import get_ruleset
 
 __all__ = ["Draw", "Timeline", "luck", "timeline"]
@@ -145,7 +145,7 @@ def _before_draws(hands: Games) -> tuple[Games, Array]:
     return Games.around(get_ruleset(hands.rules), tables), owners
 
 
-def _replay(hands: Games, row: int) -> Iterator[memoryview]:
+def _replay(hands: Games, row: int) -> Iterator[Array]:
     """From the table's own log, which is many times quicker than from its moves as text."""
     final, loops = hands.packed[row : row + 1], get_ruleset(hands.rules).loops
     table, lookups = _dealt_again(hands[row : row + 1]).packed, loops.lookups()
@@ -159,7 +159,7 @@ def _replay(hands: Games, row: int) -> Iterator[memoryview]:
         legal = loops.try_move(lookups, table, discard % TAKEN)
         if discard < TAKEN:
             draws -= 1
-            yield memoryview(table.tobytes())
+            yield copy_of(table)
         if not (legal and loops.try_move(lookups, table, DRAW if discard < TAKEN else TAKE)):
             raise ValueError(
                 "a hand's moves do not follow from its deal, so it has no luck to tell"

@@ -149,8 +149,8 @@ def main(argv: Sequence[str]) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, help="the weights file to write")
     add("--game", choices=GAME_NAMES, default=GAME_NAMES[0], help="(default: %(default)s)")
-    add("--hands", type=int, default=80_000, help="to learn from (default: %(default)s)")
-    add("--epochs", type=int, default=4, help="passes over them (default: %(default)s)")
+    add("--hands", type=int, default=40_000, help="to learn from (default: %(default)s)")
+    add("--epochs", type=int, default=3, help="passes over them (default: %(default)s)")
     add("--seed", type=int, default=0, help="(default: %(default)s)")
     args = parser.parse_args(argv)
     hands = checked_integer("--hands", args.hands, 1, MOST_HANDS)
@@ -162,7 +162,7 @@ def main(argv: Sequence[str]) -> None:
         raise ValueError(f"this needs torch: run {install_command('train')}") from None
 
     with claim([args.out], kind=_VALUE_NETWORK):
-        tensors = {}
+        tensors: dict[str, torch.Tensor] = {}
         for number, layer in enumerate(list(fit(args.game, hands, epochs, seed))[::2]):
             weight, bias = (each.detach() for each in layer.parameters())
             tensors |= {f"{number}.weight": weight.T.contiguous(), f"{number}.bias": bias}

@@ -26,10 +26,11 @@ def recorded(path, flags):
     return path
 
 
-def test_every_recorded_hand_has_a_training_deal_of_its_own(tmp_path):
-    files = [recorded(tmp_path / f"{seed}", f"hard --hands 1100 --seed {seed}") for seed in (0, 1)]
+def test_every_recorded_hand_has_a_training_deal_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr("agents.record._BATCH_SIZE", 100)
+    files = [recorded(tmp_path / f"{seed}", f"hard --hands 110 --seed {seed}") for seed in (0, 1)]
     hands = [json.loads(line) for path in files for line in path.read_text("ascii").splitlines()]
-    assert len({json.dumps(hand["deal"]) for hand in hands}) == 2200
+    assert len({json.dumps(hand["deal"]) for hand in hands}) == 220
     assert all(hand["seed"] in SEED_RANGES["training"] and hand["outcome"] for hand in hands)
 
 

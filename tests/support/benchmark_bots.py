@@ -14,7 +14,7 @@ from okey_env.deal import SEED_RANGES
 from okey_env.observation import WIDTHS
 
 ROOT = Path(__file__).parents[2]
-DOOMED_DEAL = SEED_RANGES["test"].start + 13  # Some chunks into a run of seed 0.
+DOOMED_DEAL = SEED_RANGES["test"].start + 3  # Some chunks into a run of seed 0.
 _DOOMED_HAND = Game(seed=DOOMED_DEAL).view(0).hand
 
 

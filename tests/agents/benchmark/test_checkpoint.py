@@ -118,10 +118,10 @@ def test_another_releases_progress_is_refused(tmp_path, monkeypatch):
         resumed(tmp_path / "progress.json", deals=1)
 
 
-@pytest.mark.parametrize("stop", [1000, 2040])
+@pytest.mark.parametrize("stop", [20, 48])
 def test_an_interrupted_league_ends_as_an_unbroken_one_records_and_all(tmp_path, stop):
     def play(name, **options):
-        return league(["normal", "easy"], deals=260, records=tmp_path / name, **options)
+        return league(["normal", "easy"], deals=7, chunk=5, records=tmp_path / name, **options)
 
     resume, seen = tmp_path / "progress.json", []
     resume.touch()

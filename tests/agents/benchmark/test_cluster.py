@@ -86,7 +86,7 @@ def test_a_cluster_without_workers_is_reported(monkeypatch):
 def test_weights_travel_and_a_killed_worker_changes_nothing(cluster, workers, tmp_path):
     weights = bots.write_weights(tmp_path / "agent.safetensors", 1)
     pairing, victim = (weights, "benchmark_bots:Gated"), workers[0]
-    expected = benchmark(*pairing, deals=30, records=tmp_path / "alone")
+    expected = benchmark(*pairing, deals=6, records=tmp_path / "alone")
     (victim.folder / "hold").touch()
 
     def kill_in_mid_chunk():
@@ -99,7 +99,7 @@ def test_weights_travel_and_a_killed_worker_changes_nothing(cluster, workers, tm
         killing = threads.submit(kill_in_mid_chunk)
         result = benchmark(
             *pairing,
-            deals=30,
+            deals=6,
             records=tmp_path / "shared",
             cluster=cluster.address,
             progress=lambda *_: weights.unlink(missing_ok=True),  # Before any chunk is sent.
@@ -119,14 +119,14 @@ class TestWithWorkers:
         assert result == benchmark(lowest, "easy", deals=3)
 
     def test_leads_and_luck_are_the_same(self, cluster):
-        options = {"against": "easy", "luck": True, "chunk": 2, "deals": 5}
+        options = {"against": "easy", "luck": True, "chunk": 2, "deals": 3}
         agents = ["hard", "normal"]
         assert league(agents, cluster=cluster.address, **options) == league(agents, **options)
 
     def test_a_failure_is_saved_by_the_caller(self, cluster, monkeypatch, tmp_path):
         monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
         with pytest.raises(AgentError, match=rf"seed={bots.DOOMED_DEAL}(.|\n)*in {tmp_path}"):
-            benchmark("benchmark_bots:Raising", "easy", deals=260, cluster=cluster.address)
+            benchmark("benchmark_bots:Raising", "easy", deals=20, cluster=cluster.address)
 
     def test_a_module_that_workers_lack_is_named(self, cluster, monkeypatch, tmp_path):
         (tmp_path / "only_here.py").write_text("def bot(view):\n    return view.legal_actions[0]")

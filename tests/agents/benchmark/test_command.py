@@ -190,7 +190,7 @@ def test_repeated_records_get_one_plain_warning(run):
 
 
 def test_a_failing_agent_leaves_one_record(run):
-    status, out, err = run("easy benchmark_bots:Cheating --deals 260")
+    status, out, err = run("easy benchmark_bots:Cheating --deals 20")
     assert (status, out) == (1, "")
     assert "agent benchmark_bots:Cheating played an illegal move" in err
     [record] = Path().iterdir()

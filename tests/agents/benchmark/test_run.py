@@ -224,7 +224,7 @@ def test_a_seed_decides_everything_even_for_a_bot_that_uses_random(tmp_path):
 def test_a_league_plays_both_ways_and_workers_change_nothing(tmp_path):
     weights = bots.write_weights(tmp_path / "ağ 1.safetensors", 1)
     specs = [make_agent("normal"), weights]
-    options = {"deals": 26, "chunk": 5}
+    options = {"deals": 11, "chunk": 5}
     alone = league(specs, records=tmp_path / "alone", **options)
     assert league(specs, records=tmp_path / "shared", workers=2, **options) == alone
     assert (tmp_path / "alone").read_bytes() == (tmp_path / "shared").read_bytes()

@@ -1,6 +1,6 @@
 import ctypes
+import runpy
 import signal
-import subprocess
 import sys
 import time
 from importlib.util import find_spec
@@ -14,8 +14,6 @@ from agents.commands.process import uninterrupted
 from okey_env import make_agent
 
 ROOT = Path(__file__).parents[3]
-# As the `okey` script does: the working folder is not on the path.
-OKEY = f"import sys; sys.path[0] = {str(ROOT)!r}; from play.__main__ import main; sys.exit(main())"
 TINY = "--out run --tables 2 --rollout 2 --steps 4 --eval-deals 2"
 
 
@@ -56,21 +54,28 @@ def test_a_failure_is_a_status_and_one_line(capsys, failure, status, said):
 
 
 @pytest.mark.parametrize(
-    "command",
+    ("script", "flags"),
     [
-        ["-c", OKEY, "--screenshot", "table.png"],
+        ("play/__main__.py", "--screenshot table.png"),
         pytest.param(
-            [ROOT / "train" / "ppo.py", *TINY.split()],
+            "train/ppo.py",
+            TINY,
             marks=pytest.mark.skipif(not find_spec("torch"), reason="needs the train extra"),
         ),
     ],
-    ids=["okey", "train/ppo.py"],
 )
-def test_a_bot_in_the_working_folder_is_found(tmp_path, command):
-    (tmp_path / "mybot.py").write_text("def bot(view):\n    return view.legal_actions[0]\n")
-    line = [sys.executable, *command, "--opponents", "mybot:bot"]
-    done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
+def test_a_bot_in_the_working_folder_is_found(tmp_path, monkeypatch, capsys, script, flags):
+    """As with the `okey` script, or a script run by its path: the folder is not on the path."""
+    (tmp_path / "bot_here.py").write_text("def bot(view):\n    return view.legal_actions[0]\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if Path(folder).is_absolute()])
+    monkeypatch.setattr(sys, "argv", [script, *flags.split(), "--opponents", "bot_here:bot"])
+    interrupt = signal.getsignal(signal.SIGINT)
+    with pytest.raises(SystemExit) as stop:
+        runpy.run_path(str(ROOT / script), run_name="__main__")
+    signal.signal(signal.SIGINT, interrupt)
+    assert (stop.value.code, capsys.readouterr().err) == (0, "")
+    assert sys.modules.pop("bot_here")
 
 
 @pytest.mark.parametrize("spec", ["mybot.py", "mybot.py:bot", "bots/mybot.py"])
