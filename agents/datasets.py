@@ -120,12 +120,11 @@ def decisions(record: Record, player: str | None = None) -> Iterator[tuple[BaseV
 
 def _positions(record: Record, player: str | None) -> Iterator[tuple[AnyGame, int]]:
     position = record.game.as_dealt()
-    for move in getattr(record.game, "moves", None) or record.game.transcript:
+    for move in record.game.transcript:
         if not player or (record.players and record.players[position.seat] == player):
             # A move of 101 may take several actions, and a person's may be one that none can make.
-            actions = position.actions_for(move) if isinstance(move, str) else [move]
             step = position.clone()
-            for action in actions or ():
+            for action in position.actions_for(move) or ():
                 yield step.clone(), action
                 step.play(action)
         position.play(move)

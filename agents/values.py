@@ -5,17 +5,16 @@ Only `agents.luck` uses it, on hands that are over: no agent or hint may. `train
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
 
 import numpy as np
 import safetensors.numpy
 
+from agents.games import part_of
 from okey_env import DRAW, Games, make_agent
 from okey_env.constants import SEATS, Array
 
-_MODULES = {"classic": "agents.classic.values", "101": "agents.okey101.values"}
 _PLAYER = "hard"
 
 
@@ -45,7 +44,7 @@ class GameValues(Protocol):
 
 
 def values_of(game_name: str) -> GameValues:
-    return cast(GameValues, import_module(_MODULES[game_name]))
+    return cast(GameValues, part_of(game_name, "values"))
 
 
 def weights_path(game_name: str) -> Path:
