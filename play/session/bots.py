@@ -30,7 +30,7 @@ class Bots:
     def __init__(
         self,
         specs: Iterable[str] = (),
-        game_name: str = "classic",
+        game_name: str = Variant.game,
         compiler: Compiler | None = None,
     ) -> None:
         self.compiler = compiler or Compiler()
