@@ -8,6 +8,7 @@ import numpy as np
 
 from okey_env import Agent, make_agent
 from okey_env.rules.game import AnyGame
+from okey_env.rules.variant import Variant
 from play.jobs import Job
 from play.session.compiling import Compiler
 from play.table.views import SeatView, last_kind
