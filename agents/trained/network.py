@@ -102,12 +102,13 @@ class Stack:
         if outputs not in (None, self.width):
             raise FormatError(f"{name} must have {outputs} outputs, not {self.width}")
 
-    def __call__(self, inputs: Array) -> Array:
+    def __call__(self, inputs: Array, then_relu: bool = False) -> Array:
         values = inputs.reshape(-1, inputs.shape[-1])
         for index, (weight, bias) in enumerate(self._layers):
             is_hidden = index + 1 < len(self._layers)
             values = values @ weight
-            _add_bias(values, bias, _ZERO if is_hidden and self._activation is relu else _NO_FLOOR)
+            is_floored = self._activation is relu if is_hidden else then_relu
+            _add_bias(values, bias, _ZERO if is_floored else _NO_FLOOR)
             if is_hidden and self._activation is not relu:
                 values = self._activation(values)
         return values.reshape(*inputs.shape[:-1], self.width)

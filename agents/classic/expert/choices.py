@@ -91,10 +91,23 @@ def describe_decisions(observations: Array, forecasts: Array) -> Array:
 
 def cells_to_forecast(observations: Array) -> Array:
     """The places, each `53 * observation + kind`, of the forecasts that a description reads."""
-    seen = analysed(observations)
-    read = seen["hand"] + seen["offered"] + seen["discard_useful"].max(1) * seen["unseen"]
-    read[:, OKEY] = 1
-    return np.flatnonzero(read)
+    cells = np.empty(len(observations) * KINDS, np.int64)
+    return cells[: _list_cells(analysed(observations), cells)]
+
+
+@kernel
+def _list_cells(observations: Array, cells: Array) -> int:
+    listed = 0
+    for index in range(len(observations)):
+        seen, useful = observations[index], 0
+        for row in range(MOST_HELD):
+            for kind in range(KINDS):
+                useful |= (seen.discard_useful[row, kind] != 0) << kind
+        for kind in range(KINDS):
+            cells[listed] = KINDS * index + kind
+            is_awaited = useful >> kind & (seen.unseen[kind] != 0)
+            listed += (kind == OKEY) | is_awaited | (seen.hand[kind] + seen.offered[kind] != 0)
+    return listed
 
 
 @kernel
@@ -119,24 +132,27 @@ def _copies(seen: Any, kind: int) -> float:
     return 0.0 if kind == NOWHERE else float(2 * seen.hand[kind] + seen.offered[kind])
 
 
-@helper
+@inline
 def _describe_tile(seen: Any, forecast: Array, kind: int, row: int, tile: Any) -> None:
     tile.held, tile.is_offered = 1, seen.offered[kind]
     tile.keeps_distance = seen.discard_keeps[kind]
     tile.is_okey, tile.has_twin = kind == OKEY, _copies(seen, kind) > 1
     stock = max(1.0, STOCK_SIZE * seen.stock_size)
+    useful, by_draw, by_offer = 0.0, 0.0, 0.0
     for other in range(KINDS if tile.keeps_distance else 0):
-        if seen.discard_useful[row, other] and seen.unseen[other]:
-            tile.wait[_USEFUL] += _USEFUL_GAIN * seen.unseen[other]
-            tile.wait[_BY_DRAW] += _DRAW_GAIN * forecast[other, IN_STOCK] / stock
-            tile.wait[_BY_OFFER] += _OFFER_GAIN * forecast[other, OFFERED_NEXT]
+        awaited = seen.discard_useful[row, other] * (seen.unseen[other] != 0)  # It saves a branch.
+        useful += awaited * seen.unseen[other]
+        by_draw += awaited * forecast[other, IN_STOCK]
+        by_offer += awaited * forecast[other, OFFERED_NEXT]
+    tile.wait[_USEFUL], tile.wait[_BY_DRAW] = _USEFUL_GAIN * useful, _DRAW_GAIN * by_draw / stock
+    tile.wait[_BY_OFFER] = _OFFER_GAIN * by_offer
     tile.neighbours = _NEIGHBOURS_GAIN * seen.discard_neighbours[kind]
     tile.helps_next = _HELPS_GAIN * forecast[kind, HELPS_NEXT]
     tile.readies_next = _READIES_GAIN * forecast[kind, READIES_NEXT]
     tile.finishes_next = _FINISHES_GAIN * forecast[kind, FINISHES_NEXT]
 
 
-@helper
+@inline
 def _describe_mates(seen: Any, kind: int, tile: Any) -> None:
     group, run = GROUP_MATES[kind], RUN_MATES[kind]
     for mate in range(PARTNERS):

@@ -7,6 +7,7 @@ import numpy as np
 
 from agents.classic.expert.rows import ONE, analysed, row_type, width
 from okey_env.constants import COLOURS, FACES, KINDS, NUMBERS, OKEY, SEATS, Array
+from okey_env.core.features import A_COPY
 from okey_env.core.jit import helper, inline, kernel
 
 NOWHERE = -1
@@ -109,7 +110,7 @@ def _look_around(seen: Any, sightings: Array, kind: int, face: Any) -> None:
 @helper
 def taken_by(seen: Any, other: int) -> float:
     """Half the tiles that one of the three other seats was seen to take, and still holds."""
-    total = 0.0
+    copies = 0  # Whole numbers, whose sum the compiler may vectorise.
     for kind in range(KINDS):
-        total += seen.shown[other, kind]
-    return total
+        copies += (seen.shown[other, kind] > 0) + (seen.shown[other, kind] > A_COPY)
+    return float(A_COPY * copies)

@@ -1,6 +1,7 @@
 """The `tile` network, for classic Okey: it scores the tiles on the rack one by one."""
 
 from collections.abc import Mapping
+from math import exp
 
 import numpy as np
 
@@ -17,12 +18,15 @@ from agents.classic.expert.choices import (
     describe_decisions,
 )
 from agents.classic.expert.faces import FACE_WIDTH, describe_cells
-from agents.trained.network import NEVER, Blueprint, Network, Stack, relu
+from agents.trained.network import NEVER, Blueprint, Network, Stack
 from okey_env.constants import KINDS, Array
+from okey_env.core.jit import kernel
 from okey_env.observation import SLICES
 from okey_env.rules.classic.constants import ACTIONS, MOST_HELD
 
 _CACHE_SIZED_BATCH = 64
+_ZERO = np.float32(0)
+_NEGLIGIBLE = 1e-12  # Below it a product may be denormal, and those are slow.
 
 
 class Forecaster:
@@ -55,7 +59,7 @@ class Forecaster:
 class TileNetwork(Network):
     """Scores every held tile with the same weights, then judges drawing, taking and declaring."""
 
-    batch_size = _CACHE_SIZED_BATCH
+    batch_size = 4 * _CACHE_SIZED_BATCH
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
@@ -70,17 +74,49 @@ class TileNetwork(Network):
     def scores(self, observations: Array) -> Array:
         decisions = self._forecaster.describe(observations)
         tiles = decisions[:, :SITUATION_START].reshape(-1, MOST_HELD, TILE_WIDTH)
-        situation, offered = decisions[:, SITUATION_START:KINDS_START], tiles[..., IS_OFFERED]
+        situation = decisions[:, SITUATION_START:KINDS_START]
         codes = self._tile(tiles)
-        codes += self._situation(situation)[:, None]
-        codes = relu(self._mix(relu(codes)))
-        discards = self._discard(codes)[..., 0]
-        # Taking is worth what the likely discard would leave, against throwing the offer back.
-        likely = discards + NEVER * (1 - tiles[..., HELD] + offered)
-        likely = np.exp(likely - likely.max(1, keepdims=True))
-        weights = np.stack([likely / likely.sum(1, keepdims=True), offered], 1)
-        both = (weights @ codes).reshape(len(codes), 2 * self._mix.width)
+        _add_situation(codes, self._situation(situation))
+        codes = self._mix(codes, then_relu=True)
         scores = np.zeros((len(codes), ACTIONS), np.float32)
-        np.put_along_axis(scores, decisions[:, KINDS_START:].astype(np.intp), discards, 1)
-        scores[:, KINDS:] = self._move(np.concatenate([both, situation], 1))
+        summary = np.zeros((len(codes), 2 * self._mix.width + SITUATION_WIDTH), np.float32)
+        summary[:, -SITUATION_WIDTH:] = situation
+        _sum_up(decisions, codes, self._discard(codes), scores, summary)
+        scores[:, KINDS:] = self._move(summary)
         return scores
+
+
+@kernel
+def _add_situation(codes: Array, situations: Array) -> None:
+    """With the ReLU that follows."""
+    for index in range(len(codes)):
+        for row in range(MOST_HELD):
+            for unit in range(codes.shape[2]):
+                value = codes[index, row, unit] + situations[index, unit]
+                codes[index, row, unit] = _ZERO if value < 0 else value
+
+
+@kernel
+def _sum_up(decisions: Array, codes: Array, discards: Array, scores: Array, out: Array) -> None:
+    """Taking is worth what the likely discard would leave, against throwing the offer back."""
+    width = codes.shape[2]
+    for index in range(len(codes)):
+        decision, highest, total = decisions[index], -np.inf, 0.0
+        for row in range(MOST_HELD):
+            scores[index, int(decision[KINDS_START + row])] = discards[index, row, 0]
+            held, offered = (
+                decision[TILE_WIDTH * row + HELD],
+                decision[TILE_WIDTH * row + IS_OFFERED],
+            )
+            discards[index, row, 0] += NEVER * (1 - held + offered)
+            highest = max(highest, discards[index, row, 0])
+        for row in range(MOST_HELD):
+            discards[index, row, 0] = exp(discards[index, row, 0] - highest)
+            total += discards[index, row, 0]
+        likely, thrown_back = out[index, :width], out[index, width : 2 * width]
+        for row in range(MOST_HELD):
+            code, share = codes[index, row], np.float32(discards[index, row, 0] / total)
+            for unit in range(width if share > _NEGLIGIBLE else 0):
+                likely[unit] += share * code[unit]
+            for unit in range(width if decision[TILE_WIDTH * row + IS_OFFERED] else 0):
+                thrown_back[unit] += code[unit]

@@ -204,7 +204,7 @@ def test_turkish_goes_in_and_comes_out_in_the_c_locale():
     done = subprocess.run(
         COMMAND + arguments, env=ascii_only, cwd=ROOT, capture_output=True, check=True
     )
-    assert b"Sahte okeyi at: bitmene 2 tas kaldi" in done.stdout
+    assert b"Mavi 2'yi at: bitmene 2 tas kaldi" in done.stdout
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

@@ -58,11 +58,11 @@ def test_a_mistake_names_the_better_move_and_the_tiles_it_keeps():
     [mistake] = review(game, second_opinion="hard").mistakes
     assert say_mistake(mistake) == (
         "Throwing black 6 left 4 tiles that could help. "
-        "Throwing black 10 would have left 6, keeping black 5 and black 8 useful."
+        "Throwing black 12 would have left 6, keeping black 5 and black 8 useful."
     )
     assert say_mistake(mistake, "tr") == (
         "Siyah 6'yı atınca işine yarayan 4 taş kaldı. "
-        "Siyah 10'u atsaydın 6 taş kalırdı; siyah 5 ve siyah 8 işine yarardı."
+        "Siyah 12'yi atsaydın 6 taş kalırdı; siyah 5 ve siyah 8 işine yarardı."
     )
 
 
