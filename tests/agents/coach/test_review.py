@@ -1,3 +1,5 @@
+from itertools import permutations, product
+
 import numpy as np
 import pytest
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
@@ -138,12 +140,14 @@ def test_the_cost_is_the_difference_that_other_worlds_show_too():
 
 def test_a_difference_within_noise_is_no_mistake():
     """Throwing either of two lone tiles is as good, though one always does better by luck."""
-    view = opening(f"{ELEVEN} K6 K7 K12 Y12").view()
-    stakes = classic.STAKES._replace(worlds=64, smallest=0)
-    for thrown, other in (("K12", "Y12"), ("Y12", "K12")):
+    stakes, marked = classic.STAKES._replace(worlds=64, smallest=0), 0
+    for number, colours in product((11, 12, 13), permutations("KYB", 2)):
+        thrown, other = (f"{colour}{number}" for colour in colours)
+        view = opening(f"{ELEVEN} K6 K7 {thrown} {other}").view()
         better = hint(view, lambda view, tile=other: view.discard_action(tile))
         doubts = [Doubt("narrower", better, better.prospect)]
-        assert weigh(view, (view.discard_action(thrown),), doubts, stakes, tests=1) is None
+        marked += weigh(view, (view.discard_action(thrown),), doubts, stakes, tests=1) is not None
+    assert marked <= 1  # Of 18, and each may be marked once in twenty.
 
 
 def test_the_more_moves_are_tested_the_surer_each_verdict_must_be():
