@@ -11,6 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 EXTRAS = {"torch": r"\btorch\b", "sb3_contrib": r"sb3|stable_baselines3", "pettingzoo": r"\baec\b"}
+EXTRAS["pyspiel"] = r"\bpyspiel\b"
 
 
 def examples(page):

@@ -10,7 +10,7 @@ from okey_env.rules.rulesets import get_ruleset
 from okey_env.rules.variant import Option, Variant, options_of
 
 PLAIN_SHARE = 0.3  # Of the hands, with every option at its default.
-SWITCH_SHARE, HOUSE_RULE_SHARE = 0.45, 0.25  # How often each is changed in the others.
+SWITCH_SHARE, HOUSE_RULE_SHARE = 0.5, 0.2  # How often each is changed in the others.
 _ALIKE = 16  # Hands that share a variant.
 
 
@@ -25,12 +25,13 @@ def random_variant(game_name: str, rng: np.random.Generator) -> Variant:
 
 
 def _other_value(option: Option, rng: np.random.Generator) -> Any:
-    """Of three drawn, the nearest to the default, since real tables seldom stray far from it."""
+    """A number is the nearer of two drawn, as real tables seldom stray far from the default."""
     others = [value for value in option.values if value != option.default]
-    drawn = [others[index] for index in rng.integers(len(others), size=3)]
     if not isinstance(option.values, range):
-        return drawn[0]
-    return min(drawn, key=lambda value: abs(value - option.default))
+        return others[rng.integers(len(others))]
+    # Far higher scores would add more noise than they teach.
+    drawn = rng.choice([value for value in others if value <= max(4, 2 * option.default)], 2)
+    return int(min(drawn, key=lambda value: abs(value - option.default)))
 
 
 def mixed_games(game_name: str, count: int, rng: np.random.Generator) -> Games:

@@ -51,7 +51,7 @@ class Lookahead(NamedTuple):
     whole_rack: bool  # Whether a closed rack is covered anew, or only what its melds leave.
 
 
-NARROW, WIDE = Lookahead(11, 200, EFFORT, True), Lookahead(7, 60, 150, False)
+NARROW, WIDE = Lookahead(11, 200, EFFORT, True), Lookahead(7, 40, 600, True)
 
 
 class Options(NamedTuple):
