@@ -36,9 +36,6 @@ from okey_env.core.okey101.board import (
 )
 from okey_env.core.okey101.legality import ends_with_room
 from okey_env.core.okey101.melds import (
-    SWAPS_FULL,
-    one_higher,
-    one_lower,
     places_on,
     size_of,
     value_of,
@@ -118,30 +115,6 @@ def plan(table: Table, form: int, opening: bool, effort: int, nodes: Array, piec
         return left
     by_laying = cover(rack, Outlets(0, 0, 0, form == MELDS, pairs, False), goal, nodes, pieces)
     return by_laying if by_laying != NO_COVER else cover(rack, outlets, goal, nodes, pieces)
-
-
-@inline
-def outlets_after(stop: Stop, pieces: Array) -> tuple[int, int, int, int]:
-    """The faces that would fit in each way, were the planned pieces on the table."""
-    low, high, fourth, swaps = stop.low, stop.high, stop.fourth, stop.swaps
-    for piece in pieces:
-        if piece.row == END:
-            break
-        if piece.row <= PAIR:
-            more = places_on(piece.faces, piece.stars, SWAPS_FULL)
-            low, high, fourth, swaps = (
-                low | more[0],
-                high | more[1],
-                fourth | more[2],
-                swaps | more[3],
-            )
-        elif piece.row == ADD_LOW:
-            low = (low | one_lower(piece.faces)) & ~piece.faces
-        elif piece.row == ADD_HIGH:
-            high = (high | one_higher(piece.faces)) & ~piece.faces
-        else:
-            fourth &= ~piece.faces
-    return low, high, fourth, swaps
 
 
 @helper

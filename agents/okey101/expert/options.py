@@ -15,7 +15,6 @@ from agents.okey101.expert.lines import (
     follow,
     goal_at,
     note_stop,
-    outlets_after,
     plan,
     set_table,
 )
@@ -48,10 +47,9 @@ class Lookahead(NamedTuple):
     small_rack: int  # It is worked out for racks up to this size.
     draw_effort: int  # Of `cover`, for each draw.
     pass_effort: int  # Of `cover`, for a rack that makes no table move.
-    whole_rack: bool  # Whether a closed rack is covered anew, or only what its melds leave.
 
 
-NARROW, WIDE = Lookahead(11, 200, EFFORT, True), Lookahead(7, 40, 600, True)
+NARROW, WIDE = Lookahead(11, 200, EFFORT), Lookahead(7, 40, 600)
 
 
 class Options(NamedTuple):
@@ -213,14 +211,7 @@ def _list_passes(lookup: Lookup, view: PackedView, spare: int, work: Any, option
     _forget(work.finishing)
     is_small = opened != CLOSED and _is_small(rack, work)
     if is_small or (spare and size_of(left) <= _NEARLY_OUT and view.stock_size):
-        if is_small or work.lookahead.whole_rack:
-            _foresee(view, stop, discards, work)
-        elif left != NO_COVER and left[0]:
-            rest = work.stops[1]
-            note_stop(table, 0, left, rest)
-            rest.low, rest.high, rest.fourth, rest.swaps = outlets_after(stop, work.pieces)
-            rest.once, rest.twice = left
-            _foresee(view, rest, discards & (left[0] | 1 << NOTHING), work)
+        _foresee(view, stop, discards, work)
     while discards:
         discard, discards = pop(discards)
         _add_option(view, stop, discard, work, options)
