@@ -55,9 +55,7 @@ def main() -> None:
         gains, changes, turns = [*gains, gained], changes + changed, turns + seconds
     margin = 1.96 * np.std(gains, ddof=1) / np.sqrt(len(gains))
     print(f"{np.mean(gains):+.1f} ± {margin:.1f} points a hand, from {changes} changed moves")
-    print(
-        f"{len(turns)} turns: {np.mean(turns):.2f} s on average, and at most {max(turns):.2f}"
-    )
+    print(f"{len(turns)} turns: {np.mean(turns):.2f} s on average, and at most {max(turns):.2f}")
 
 
 if __name__ == "__main__":

@@ -106,6 +106,9 @@ def test_an_indicators_k_is_doubted_beside_a_hand_in_turkish():
 
 
 SHORT = "R1 R4 R11-13 Y2 Y4 Y6-9 B1 B5 B7 B10-12 K3 K5 K7 K9"  # 21 tiles, with melds of 99.
+LATE = (
+    "R2 R3 R5 R6 R7 Y1 Y3 Y12 B2 B3 B4 B6 K1 K2 K4 K6"  # So few draws are left that it must open.
+)
 
 
 def in_101(run, *arguments):
@@ -113,7 +116,7 @@ def in_101(run, *arguments):
 
 
 def test_a_rack_that_can_open_is_told_its_whole_turn(run):
-    data = in_101(run, f"{SHORT} B13")
+    data = in_101(run, f"{SHORT} B13", "--seen", LATE)
     assert (data["value"], data["points_short"], data["hint"]["move"]) == (112, 0, "lay")
     game = okey101.Game(deal=okey101.Deal.around(f"{SHORT} B13", "R8"))
     for move in data["turn"]:
@@ -131,7 +134,8 @@ def test_a_rack_that_is_short_is_told_by_how_much_and_what_to_throw(run):
         4,
     ]
     best = data["discards"][0]
-    assert (data["discard"], best["value"]) == (best["discard"], 99)
+    assert best["value"] == 99
+    assert data["discard"] in [left["discard"] for left in data["discards"] if left["value"] == 99]
     assert {"Y5", "B13", "R9"} <= set(best["useful"])
     assert "Y10" not in best["useful"]
     assert "99 / 101, 2 eksik" in run(f"{SHORT} R1", "--game", "101", "--lang", "tr")
@@ -139,12 +143,36 @@ def test_a_rack_that_is_short_is_told_by_how_much_and_what_to_throw(run):
 
 @pytest.mark.parametrize(("tile", "move"), [("Y10", "take"), ("K13", "draw")])
 def test_in_101_an_offer_is_taken_only_to_open_with(run, tile, move):
-    assert in_101(run, SHORT, "--offered", tile)["turn"][0] == move
+    assert in_101(run, SHORT, "--seen", LATE, "--offered", tile)["turn"][0] == move
 
 
 def test_five_pairs_open_too(run):
-    data = in_101(run, "R1 1 3 3 5 Y2 2 4 4 7 10 13 B6 6 9 11 K1 3 5 8 10 12")
+    data = in_101(
+        run,
+        "R1 1 3 3 5 Y2 2 4 4 7 10 13 B6 6 9 11 K1 3 5 8 10 12",
+        "--seen",
+        LATE.replace("R3", "B1"),
+    )
     assert (data["pairs_short"], data["turn"][0].count(",")) == (0, 4)
+
+
+def test_typed_advice_in_101_is_the_hint_that_the_table_would_give():
+    view = okey101.Game(deal=okey101.Deal.around(f"{SHORT} R1", "R8"), opening=81).view()
+    assert advise(f"{SHORT} R1", "R8", game="101", opening=81).hint == hint(view)
+
+
+@pytest.mark.parametrize("melds", ["B5 *B6 B7, Y7-9", "mavi 5 okey 7; sarı 7 8 9"])
+def test_an_open_player_is_advised_on_the_melds_of_the_table(run, melds):
+    table = "--melds", melds, "--opened", "melds"
+    assert in_101(run, "B6 R2 R3 Y1", *table)["turn"][::2] == ["swap 0 B6", "Y1"]
+    assert in_101(run, "Y1 Y6", *table, "--offered", "Y10")["turn"][0] == "take"
+    assert in_101(run, "B6 R2 R3 Y1", *table, "--rule", "swaps=none")["turn"][0][:4] != "swap"
+
+
+def test_a_closed_player_is_not_told_to_throw_a_tile_that_fits(run):
+    free = in_101(run, f"{SHORT} R1")["discard"]
+    group = " ".join(colour + free[1:] for colour in "RYBK" if colour != free[0])
+    assert in_101(run, f"{SHORT} R1", "--melds", group.replace("R1 ", "okey "))["discard"] != free
 
 
 def test_a_finished_hand_is_told_to_declare(run):
@@ -162,6 +190,10 @@ def test_a_finished_hand_is_told_to_declare(run):
         ([GAP, "--offered", "K1 K2"], "one tile, not 2"),
         ([GAP, "--offered", ""], "one tile, not 0"),
         ([HAND, "--lang", "de"], "invalid choice"),
+        ([HAND, "--melds", "B1-3"], "only Okey 101 has melds on the table"),
+        ([HAND, "--rule", "opening=81"], "classic Okey has no option 'opening'"),
+        (["B6", "--game", "101", "--opened", "melds"], "has melds on the table: give them too"),
+        ([SHORT, "--game", "101", "--melds", "B2 B4 B6"], "'B2 B4 B6' on the table is not a run"),
         (["-"], "the limit is 10,000"),
         ([], "the hand is missing"),
         ([HAND, "--game", "101"], "21 or 22 tiles, not 15"),

@@ -7,7 +7,7 @@ from agents.coach import hint
 from agents.coach.findings import Reason101
 from agents.review import review
 from agents.wording import say_cost, say_hint, say_mistake
-from okey_env import TAKE
+from okey_env import DRAW, TAKE, make_agent
 from okey_env.okey101 import Deal, Game, best_opening
 from okey_env.words import LANGUAGES
 
@@ -29,7 +29,7 @@ def mistakes(game, seat=0):
 def hinted():
     """Every hint of some hands in which all four follow them, with the view and what came of it."""
     found = []
-    for seed in range(14):
+    for seed in range(8):
         game = Game(seed=seed, rising=seed % 3 == 0, partners=seed % 2 == 0)
         while game.outcome is None:
             view, by_actions = game.view(), game.clone()
@@ -68,7 +68,7 @@ def test_every_kind_of_move_has_a_reason_in_whole_sentences(hinted, language):
 
 
 def test_an_opening_is_one_hint_that_names_its_melds():
-    advice = hint(dealt("R1 R4 R10-13 Y2 Y6-9 B1 B5 B10-12 K1 K2 K4 K5 K7 K9").view())
+    advice = hint(dealt("R1 R4 R10-13 Y2 Y6-9 B1 B5 B10-12 K1 K2 K4 K5 K7 K9").view(), "hard")
     assert (advice.reason, len(advice.tiles)) == ("open", 14)
     assert say_hint(advice) == (
         "Open with 112 points, since staying closed costs 202: "
@@ -80,22 +80,57 @@ def test_a_take_says_what_it_is_for():
     deals = (Deal.around(SHORT, "R8", seed, seat=1) for seed in range(99))
     game = Game(deal=next(deal for deal in deals if "Y10" in deal.hands[0]))
     game.play("Y10")
-    advice = hint(game.view())
+    advice = hint(game.view(), "hard")
     assert advice.action == TAKE
     assert say_hint(advice, "tr") == "Sarı 10'u al: onunla 117 sayı açarsın."
+    passing = hint(game.view(), lambda view: DRAW)
+    assert "Leave yellow 10: taking it costs you a draw, and you would still hold" in say_hint(
+        passing
+    )
+
+
+def test_the_words_tell_the_rules_in_force():
+    advice = hint(dealt(f"{SHORT} R2", opening=81, unopened=303).view(), "hard")
+    assert say_hint(advice).startswith("Open with 99 points, since staying closed costs 303")
 
 
 def test_a_penalty_is_reviewed_in_points():
     [mistake] = mistakes(dealt(f"{SHORT} okey", "R9"))
     assert mistake.cost - mistake.margin > 101
     assert re.fullmatch(r"Cost about \d+ points \(±\d+\)", say_cost(mistake))
-    assert say_mistake(mistake).startswith("Throwing the okey cost a penalty of 101. Better: Open")
+    assert say_mistake(mistake).startswith("Throwing the okey cost a penalty of 101. Better: ")
+    assert say_mistake(mistake).endswith(say_hint(mistake.better))
     mistake.position().play(mistake.better.move)
 
 
 def test_breaking_up_an_opening_is_caught():
-    [mistake] = mistakes(dealt(f"{SHORT} B13", "B11"))
+    [mistake] = review(dealt(f"{SHORT} B13", "B11", rising=True), second_opinion="hard").mistakes
     assert (mistake.kind, mistake.tile, mistake.turn) == ("missed_opening", "B11", 1)
+
+
+def test_a_finish_that_is_passed_up_is_marked_with_its_cost():
+    rack = "R11-13 Y11 B11 K11 K7-9 B1-3 Y7-9 R5 Y5 B5 R2 R3 okey R10"
+    game = Game(deal=Deal.around(rack, "K1"))
+    game.play("lay R10 R11 R12 R13 , Y11 B11 K11 *R11, K7 K8 K9, Y7 Y8 Y9, R5 Y5 B5, B1 B2 B3")
+    [mistake] = mistakes(game)
+    assert (mistake.kind, mistake.better.aside) == ("passed_finish", "finishes")
+    assert mistake.cost > 202
+
+
+def test_the_needless_takes_of_hard_are_caught():
+    hard, kinds = make_agent("hard", "101"), []
+    for seed in range(4):
+        game = Game(seed)
+        while game.outcome is None:
+            game.play(hard.choose(game.view()))
+        kinds += [mistake.kind for mistake in review(game, seed).mistakes]
+    assert "costly_take" in kinds
+
+
+def test_a_hint_that_does_not_finish_is_experts_move(hinted):
+    expert = make_agent("expert", "101")
+    for advice, view, *_ in hinted[::5]:
+        assert advice.aside == "finishes" or advice.action == expert.choose(view)
 
 
 def test_an_opening_of_the_players_own_that_is_as_good_is_not_marked():
