@@ -5,7 +5,7 @@ that picked it. Fresh worlds then test it, a batch at a time, until the answer i
 """
 
 from collections.abc import Sequence
-from math import sqrt
+from math import hypot, sqrt
 from statistics import NormalDist
 from typing import Literal, NamedTuple
 
@@ -29,6 +29,7 @@ class Stakes(NamedTuple):
     unit: float  # A cost is this many times the measure.
     smallest: float  # A lower cost is a matter of taste, however surely it is known.
     worlds: int
+    model_error: float = 0.0  # The standard error that a value network adds, however many worlds.
 
 
 class Verdict(NamedTuple):
@@ -66,13 +67,15 @@ def weigh(
         more = play([better, own], batch)
         found = more if found is None else found + more
         cost, error = (stakes.unit * part for part in found.gain(better, own, stakes.measure))
+        last_error = error * sqrt(found.worlds / (sum(_BATCHES) * stakes.worlds))
+        noise, error = error, hypot(error, stakes.model_error)
         points = found.gain(better, own)
         shown = cost > max(sure * error, stakes.smallest)
         if doubt.certain or (shown and (not doubt.gamble or points.mean > sure * points.error)):
             won = (roll_out(view, [better], stakes.worlds, rng) if leaf else found).won[0]
             return Verdict(doubt, cost, _NINETY_FIVE * error, float(won.mean()))
-        last_error = error * sqrt(found.worlds / (sum(_BATCHES) * stakes.worlds))
-        hopeless = cost + _HOPE * error < max(sure * last_error, stakes.smallest)
+        bar = max(sure * hypot(last_error, stakes.model_error), stakes.smallest)
+        hopeless = cost + _HOPE * noise < bar
         if hopeless or (doubt.gamble and points.mean < 0):
             break
     return None

@@ -23,7 +23,9 @@ from okey_env.okey101 import ACTION_ROWS, PENALTY, Game, View, best_opening
 from okey_env.rules.okey101.view import Minimum
 from okey_env.rules.rulesets import get_ruleset
 
-STAKES = Stakes("payoffs", get_ruleset(Game.rules).points_a_reward, smallest=5, worlds=96)
+STAKES = Stakes(
+    "payoffs", get_ruleset(Game.rules).points_a_reward, smallest=5, worlds=96, model_error=3
+)
 _PAIRS = ACTION_ROWS["pair"]  # Lower table moves lay runs and groups, and higher ones add or swap.
 _VERBS: dict[str, Reason101] = {"lay": "lay", "add": "add", "swap": "swap"}
 
@@ -179,7 +181,7 @@ def doubts(view: View, played: Sequence[int | str], second: Hint) -> list[Doubt]
         if not is_plain and _can_still_finish(view, played):
             return []
         turn = finishing_actions(view, finish.factor) or finish.moves
-        return [Doubt("passed_finish", hint, left, certain=True, turn=tuple(turn))]
+        return [Doubt("passed_finish", hint, left, turn=tuple(turn))]
     rivals = {rival.actions: rival for rival in (hint, second)}
     return [Doubt(_kind(view, first, better), better, left) for better in rivals.values()]
 

@@ -106,9 +106,7 @@ def test_an_indicators_k_is_doubted_beside_a_hand_in_turkish():
 
 
 SHORT = "R1 R4 R11-13 Y2 Y4 Y6-9 B1 B5 B7 B10-12 K3 K5 K7 K9"  # 21 tiles, with melds of 99.
-LATE = (
-    "R2 R3 R5 R6 R7 Y1 Y3 Y12 B2 B3 B4 B6 K1 K2 K4 K6"  # So few draws are left that it must open.
-)
+LATE = "R2 R3 R5 R6 R7 Y1 Y3 Y12 B2 B3 B4 B6 K1 K2 K4 K6"  # Few draws are left.
 
 
 def in_101(run, *arguments):
@@ -151,7 +149,7 @@ def test_five_pairs_open_too(run):
         run,
         "R1 1 3 3 5 Y2 2 4 4 7 10 13 B6 6 9 11 K1 3 5 8 10 12",
         "--seen",
-        LATE.replace("R3", "B1"),
+        LATE.replace("R3", "B1").replace("B6", "B7"),
     )
     assert (data["pairs_short"], data["turn"][0].count(",")) == (0, 4)
 

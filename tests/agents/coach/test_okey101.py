@@ -112,19 +112,18 @@ def test_a_finish_that_is_passed_up_is_marked_with_its_cost():
     rack = "R11-13 Y11 B11 K11 K7-9 B1-3 Y7-9 R5 Y5 B5 R2 R3 okey R10"
     game = Game(deal=Deal.around(rack, "K1"))
     game.play("lay R10 R11 R12 R13 , Y11 B11 K11 *R11, K7 K8 K9, Y7 Y8 Y9, R5 Y5 B5, B1 B2 B3")
-    [mistake] = mistakes(game)
+    [mistake] = review(game).mistakes
     assert (mistake.kind, mistake.better.aside) == ("passed_finish", "finishes")
     assert mistake.cost > 202
 
 
-def test_the_needless_takes_of_hard_are_caught():
-    hard, kinds = make_agent("hard", "101"), []
-    for seed in range(4):
-        game = Game(seed)
-        while game.outcome is None:
-            game.play(hard.choose(game.view()))
-        kinds += [mistake.kind for mistake in review(game, seed).mistakes]
-    assert "costly_take" in kinds
+def test_a_needless_take_that_costs_much_is_caught():
+    game, hard = Game(29), make_agent("hard", "101")
+    while game.outcome is None:
+        game.play(hard.choose(game.view()))
+    [mistake] = review(game, 1, most=1).mistakes
+    assert (mistake.kind, mistake.better.action) == ("costly_take", DRAW)
+    assert mistake.cost - mistake.margin > 20
 
 
 def test_a_hint_that_does_not_finish_is_experts_move(hinted):

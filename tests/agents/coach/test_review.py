@@ -147,7 +147,7 @@ def test_a_difference_within_noise_is_no_mistake():
         better = hint(view, lambda view, tile=other: view.discard_action(tile))
         doubts = [Doubt("narrower", better, better.prospect)]
         marked += weigh(view, (view.discard_action(thrown),), doubts, stakes, tests=1) is not None
-    assert marked <= 1  # Of 18, and each may be marked once in twenty.
+    assert marked <= 3  # Of 18. At one in twenty, more would happen once in a hundred.
 
 
 def test_the_more_moves_are_tested_the_surer_each_verdict_must_be():
