@@ -19,6 +19,8 @@ from okey_env.errors import brief, described
 from okey_env.rules.rulesets import get_ruleset
 from train.networks.actor import Actor
 
+Exporter = Callable[[nn.Module, Tensor], Any]  # It gives an ONNX model.
+
 _NEEDED = ("onnx", "onnxscript", "onnxruntime")
 _GPU_ROUNDING = 1e-2  # cuDNN multiplies in TF32.
 
@@ -40,7 +42,8 @@ class OwnActor(Actor):
             known = " or ".join(map(repr, ruleset.observations))
             raise ValueError(f"{spec}.observation must be {known}, not {brief(observation)}")
         super().__init__(game, observation, ruleset.observations[observation])
-        self.spec, self._exporters = spec, [_traced, _captured, partial(_traced, batched=False)]
+        self.spec = spec
+        self._exporters: list[Exporter] = [_traced, _captured, partial(_traced, batched=False)]
         # Without gradients, a transformer would take a path that treats padding differently.
         torch.backends.mha.set_fastpath_enabled(False)
         try:
@@ -104,7 +107,8 @@ class OwnActor(Actor):
 
     def stored(self) -> OnnxFile:
         """By the first exporter whose file gives the network's own logits."""
-        was_training, probe, failures = self.training, self._probe(), []
+        was_training, probe = self.training, self._probe()
+        failures: list[str] = []
         try:
             with torch.no_grad():
                 expected = self.eval()(probe).cpu().numpy()
@@ -121,7 +125,7 @@ class OwnActor(Actor):
             self.train(was_training)
         raise ValueError(f"{self.spec} cannot be exported as ONNX: {failures[0]}")
 
-    def _exported(self, exporter: Callable[[nn.Module, Tensor], Any], probe: Tensor) -> OnnxFile:
+    def _exported(self, exporter: Exporter, probe: Tensor) -> OnnxFile:
         import onnx
 
         with warnings.catch_warnings(action="ignore"):  # The result is checked instead.
