@@ -34,6 +34,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD, DIST = ROOT / "build" / "app", ROOT / "dist"
 PACKAGES = ("okey_env", "agents", "play")
 UNUSED = ("matplotlib",)  # Only the benchmark draws charts.
+UNUSED_MODULES = ("train", "tkinter", "readline")  # The last would bring a library under the GPL.
 # A desktop's graphics drivers need its own, which may be newer than the builder's.
 THE_SYSTEMS_OWN = ("libstdc++.so*", "libgcc_s.so*")
 ICON_SIZE = 256
@@ -52,7 +53,7 @@ def left_out() -> list[str]:
     kept = bundled() | {"pyinstaller"}
     owners = metadata.packages_distributions()
     others = (name for name in owners if kept.isdisjoint(map(canonicalize_name, owners[name])))
-    return sorted({*filter(str.isidentifier, others), "tkinter", "train"} - {*PACKAGES})
+    return sorted({*filter(str.isidentifier, others), *UNUSED_MODULES} - {*PACKAGES})
 
 
 def compile_games() -> Path:
