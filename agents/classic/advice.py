@@ -11,7 +11,6 @@ from agents.coach.printing import Printer
 from agents.coach.typed import Typed
 from agents.coach.wording import say_hint
 from okey_env import DRAW, TAKE, Analysis, Deal, Game, Variant, View, analyse
-from okey_env.constants import SEATS
 from okey_env.core.classic.solver.melds import HAND_SIZE
 from okey_env.core.turns import UNSEEN
 from okey_env.rules.grammar.refusals import refusal
@@ -82,7 +81,7 @@ def _view_of(typed: Typed, variant: Variant) -> View:
     view = Game(deal=deal, **variant.options).view(seat)
     packed = view.packed
     packed["bags"][0, UNSEEN] = typed.unseen_bag()
-    packed["stock_size"] = max(SEATS, view.stock_size - len(typed.seen))
+    packed["stock_size"] = max(1, view.stock_size - len(typed.seen))
     if seat:
         packed["to_move"], packed["holding_extra"], packed["rack_sizes"] = seat, 0, HAND_SIZE
         packed["legal"] = 1 << DRAW | bool(typed.offered) << TAKE

@@ -38,7 +38,7 @@ def staged(typed: Typed, variant: Variant) -> Game:
     table, hand = tables[0], to_bag(to_kinds(typed.hand, face))
     table.seat = table.discards = seat
     table.holding_extra, table.owed, table.winner = not must_draw, NO_TILE, NOBODY
-    table.stock_size = max(SEATS, STOCK_SIZE - len(typed.seen))
+    table.stock_size = max(1, STOCK_SIZE - len(typed.seen))
     table.deal[0], table.racks[seat], table.rack_sizes[:] = face, hand, HAND_SIZE
     table.rack_sizes[seat], table.opened[seat] = len(typed.hand), _FORMS[typed.opened]
     table.public[0] = bags_from(2 - bag_counts(np.array([hand, typed.unseen_bag()])).sum(axis=0))

@@ -149,7 +149,7 @@ def test_five_pairs_open_too(run):
         run,
         "R1 1 3 3 5 Y2 2 4 4 7 10 13 B6 6 9 11 K1 3 5 8 10 12",
         "--seen",
-        LATE.replace("R3", "B1").replace("B6", "B7"),
+        f"{LATE} K7 K9 K11".replace("R3", "B1").replace("B6", "B7"),
     )
     assert (data["pairs_short"], data["turn"][0].count(",")) == (0, 4)
 
