@@ -31,19 +31,20 @@ _USUAL_OPENING = 15  # Tiles. From it comes a guess at how many others have open
 
 
 def staged(typed: Typed, variant: Variant) -> Game:
-    """As at the start of a hand, but with the melds laid and the seen tiles gone from the stock."""
+    """The melds are laid, and each seen tile stands for a turn in which it was thrown."""
     melds, face = _checked_melds(typed), indicator_face(typed.indicator)
     must_draw = bool(typed.offered) or (not typed.opened and len(typed.hand) == HAND_SIZE)
-    tables, seat = Game.blank_tables(1, variant), int(must_draw)
+    discards = len(typed.seen) + must_draw
+    tables, seat = Game.blank_tables(1, variant), discards % SEATS
     table, hand = tables[0], to_bag(to_kinds(typed.hand, face))
-    table.seat = table.discards = seat
+    table.seat, table.discards = seat, discards
     table.holding_extra, table.owed, table.winner = not must_draw, NO_TILE, NOBODY
     table.stock_size = max(1, STOCK_SIZE - len(typed.seen))
     table.deal[0], table.racks[seat], table.rack_sizes[:] = face, hand, HAND_SIZE
     table.rack_sizes[seat], table.opened[seat] = len(typed.hand), _FORMS[typed.opened]
     table.public[0] = bags_from(2 - bag_counts(np.array([hand, typed.unseen_bag()])).sum(axis=0))
-    if typed.offered:
-        table.history[0] = to_kinds(typed.offered, face)[0]
+    thrown = to_kinds([*typed.seen, *filter(None, [typed.offered])], face)
+    table.history[: len(thrown)] = thrown
     _lay(tables, melds)
     _guess_openers(tables, melds, HAND_SIZE - len(typed.hand) if typed.opened else 0)
     move_exactly(lookups(), tables, LAYS, 0, np.zeros((0, 2), np.int64))  # It sets what is legal.
