@@ -56,7 +56,8 @@ class OwnActor(Actor):
             ) from error
         if broken:
             raise ValueError(f"{spec} {broken}")
-        if any(isinstance(module, nn.RNNBase) for module in self.modules()):
+        self._is_recurrent = any(isinstance(module, nn.RNNBase) for module in self.modules())
+        if self._is_recurrent:
             self._exporters.remove(_captured)  # It unrolls a sequence, which takes minutes.
         self.train()
 
@@ -123,7 +124,8 @@ class OwnActor(Actor):
                     failures.append(described(error.__cause__ or error))
         finally:
             self.train(was_training)
-        raise ValueError(f"{self.spec} cannot be exported as ONNX: {failures[0]}")
+        hint = ". If it packs its sequences, run over the padded ones" * self._is_recurrent
+        raise ValueError(f"{self.spec} cannot be exported as ONNX: {failures[0]}{hint}")
 
     def _exported(self, exporter: Exporter, probe: Tensor) -> OnnxFile:
         import onnx
