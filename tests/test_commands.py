@@ -14,6 +14,7 @@ import pytest
 SAMPLES = (Path(__file__).parent / "samples").glob("public_surface*.json")
 FLAGS = [json.loads(sample.read_text())["flags"] for sample in SAMPLES]
 SCRIPTS = ("ppo", "imitate", "forecast", "selfplay", "best_response", "seeds", "compare", "values")
+SCRIPTS += ("beliefs",)
 TRAINING = [f"train.{name}" for name in SCRIPTS] if find_spec("torch") else []
 BENCHMARKS = [f"benchmarks.{name}" for name in ("speed", "growth", "scaling", "soak", "frame")]
 COMMANDS = [
