@@ -72,7 +72,7 @@ def test_a_virus_scanner_is_waited_for_but_not_for_ever(path, monkeypatch):
 def test_a_damaged_file_is_closed_by_the_time_it_is_refused(path, monkeypatch, damaged):
     path.write_text(damaged)
     file = path.open("rb")
-    monkeypatch.setattr(type(path), "open", lambda *_: file)
+    monkeypatch.setattr("okey_env.files.reading.Path", lambda _: Mock(open=lambda _: file))
     with pytest.raises(FormatError) as refusal:
         read_json(path)
     assert (file.closed, path.name in str(refusal.value)) == (True, True)
