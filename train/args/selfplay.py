@@ -16,7 +16,7 @@ from train.args.flags import flag
 QUICK: dict[str, dict[str, Any]] = {
     "classic": {
         "steps": 4_000_000,
-        "checkpoint_every": 2_000_000,
+        "checkpoint_every": 4_000_000,  # Validation is too noisy to choose an earlier one well.
         "eval_deals": 4000,
         "learning_rate": 3e-3,
         "entropy": 0.02,
