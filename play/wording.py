@@ -45,7 +45,7 @@ class Words(words.Words):
 
 
 def signed(number: int, plus: bool = False) -> str:
-    return format(number, "+" * plus).replace("-", "−")
+    return format(number, "+" * (plus and number != 0)).replace("-", "−")
 
 
 def system_language(preferred: Iterable[str] = ()) -> str:

@@ -141,6 +141,12 @@ class Canvas:
         image, _ = self._typeset(text, self.rect(box).size, size, CREAM, "centre")
         return Box.around(box.centre, *(side / self.viewport.scale for side in image.size))
 
+    def fits(self, text: str, box: Box, size: float) -> bool:
+        """Whether centred text would be shown whole."""
+        return (
+            self._typeset(text, self.rect(box).size, size, CREAM, "centre")[1] not in self._clipped
+        )
+
     def _typeset(
         self, text: str, room: tuple[int, int], size: float, colour: Colour, align: Align
     ) -> tuple[Surface, Hashable]:

@@ -76,7 +76,7 @@ def _figures(canvas: Canvas, scene: Scene, layout: Layout) -> None:
             canvas.slab(pill, 9, theme.GREEN)
             canvas.text(str(value), pill, 15, theme.DARK)
     for rack, plate in list(zip(layout.racks, scene.plates, strict=True))[1:]:
-        if plate.tiles is not None:
+        if plate.tiles is not None and not scene.halted:  # It would cover a tile that shows.
             badge = Box(rack.right - 30, rack.bottom - 28, 34, 26)
             canvas.slab(badge, 13, canvas.look.shade(0.18))
             canvas.ring(badge, 13, theme.PANEL_EDGE)

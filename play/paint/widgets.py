@@ -77,8 +77,10 @@ def paint_mark(canvas: Canvas, first: Pose, last: Pose) -> None:
 
 
 def paint_pill(canvas: Canvas, text: str, room: Box, size: float, colour: Colour) -> None:
-    """Text on a dark ground that is only as large as it must be."""
+    """Text on a dark ground that is only as large as it must be. It may grow up by a line."""
     room = room.inset(18, 3)
+    if not canvas.fits(text, room, size):
+        room = room._replace(y=room.y - size, h=room.h + size)
     ground = canvas.text_box(text, room, size).inset(-18, -5)
     canvas.slab(ground, 17, theme.DEEP_SHADE)
     canvas.text(text, room, size, colour)

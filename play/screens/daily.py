@@ -41,6 +41,16 @@ def open_daily(app: App, host: Host, game_name: str) -> None:
     when_loaded(app, host, game_name, go)
 
 
+def _score(game: AnyGame) -> int | None:
+    return GAMES[game.rules].scoring.recorded_score(game.to_data()["outcome"], 0)
+
+
+def _result(game: AnyGame) -> float:
+    """More is better. Where the page shows a score, the verdict goes by that."""
+    score = _score(game)
+    return float(Games.of([game]).payoffs("points")[0, 0]) if score is None else -score
+
+
 class DailyPage(Page):
     title = "daily"
 
@@ -54,7 +64,7 @@ class DailyPage(Page):
 
     def _compare(self) -> tuple[AnyGame, str]:
         rivals = daily.rivals_hand(self._own, self._host.bots)
-        own, theirs = Games.of([self._own, rivals]).payoffs("points")[:, 0]
+        own, theirs = _result(self._own), _result(rivals)
         return rivals, "daily_" + (
             "same" if own == theirs else "better" if own > theirs else "worse"
         )
@@ -112,7 +122,7 @@ class DailyPage(Page):
         canvas.text(" · ".join(ending), line, 23, theme.CREAM, "left")
         turns = sum(event.seat == 0 and event.kind in ("draw", "take") for event in view.history)
         facts = [words.counted("daily_turns", 1 + turns), words.say(scoring.holding(view).standing)]
-        if (score := scoring.recorded_score(game.to_data()["outcome"], 0)) is not None:
+        if (score := _score(game)) is not None:
             facts.append(words("daily_score", points=signed(score)))
         canvas.text(" · ".join(facts), line.moved(0, 36)._replace(h=28), 18, theme.MUTED, "left")
         melds, loose = table.grouped(view)

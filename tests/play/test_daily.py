@@ -1,14 +1,16 @@
 """The deal of the day."""
 
 from datetime import date, timedelta
+from itertools import combinations
 from types import SimpleNamespace
 
 import pytest
 
-from okey_env import make_agent
+from okey_env import make_agent, okey101
 from okey_env.records import positions
 from okey_env.rules.variant import Variant
 from play.daily import daily_session, streak
+from play.screens.daily import DailyPage
 
 DAY = date(2027, 2, 28)
 
@@ -62,6 +64,23 @@ def test_it_is_played_aside_survives_a_restart_and_is_compared(sit, tmp_path, ca
     assert (player.session.moves, player.rack) == own
     player.push("new_game", "daily")
     assert player.screen == "DailyPage"  # Not a second try.
+
+
+def test_in_101_the_verdict_goes_by_the_scores_that_the_page_shows(sit, monkeypatch):
+    games = okey101.Games(12, seed=0)
+    games.play_out(["random", "hard", "hard", "hard"], 0)
+    hands = [games[number] for number in range(len(games))]
+    own, rivals = next(
+        (one, other)
+        for one, other in combinations(hands, 2)
+        if one.outcome.scores[0] == other.outcome.scores[0]
+        and sum(one.outcome.scores) != sum(other.outcome.scores)
+    )
+    monkeypatch.setattr("play.daily.rivals_hand", lambda *_: rivals)
+    player = sit(flags="--game 101")
+    player.app.open(DailyPage(player.app, player.table.host, own, DAY))
+    player.wait()
+    assert "You did as well as Expert did in your seat." in player.lines()
 
 
 def test_the_next_day_calls_and_either_game_keeps_the_streak(sit, tmp_path, calendar):

@@ -23,6 +23,18 @@ def test_the_sort_finishes(sit, rack, moves):
     assert len(player.session.hand) == 1
 
 
+def test_of_two_finishes_the_sort_and_the_question_choose_the_hints(sit):
+    player = sit(game=staged(STRANDED.replace("B10", "R10")))  # R10 or R13 may be spare.
+    player.push("hint", "sort_melds")
+    hinted = player.table.hints.hint
+    assert sorted(map(str, player.session.arranged("melds"))) == sorted(
+        map(str, hinted.table.melds)
+    )
+    player.click(player.at("R2"), times=2)
+    player.push("finish")
+    assert player.session.moves[0] == hinted.move
+
+
 def test_a_throw_that_gives_up_a_finish_asks_and_can_make_it(sit):
     player = sit(game=staged(STRANDED))
     player.click(player.at("B10"), times=2)

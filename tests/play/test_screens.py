@@ -19,6 +19,7 @@ from agents.wording import say_hint
 from okey_env.records import positions, write_records
 from play.app import App, Screen
 from play.games.classic.layout import LAYOUT as CLASSIC
+from play.games.okey101.layout import LAYOUT as OKEY101
 from play.geometry import SMALLEST_WINDOW, STAGE, Box
 from play.paint import theme
 from play.paint.canvas import Canvas
@@ -80,6 +81,17 @@ def test_every_hint_fits_the_smallest_window(sit):
         for language in LANGUAGES:
             paint_pill(canvas, say_hint(advice, language), CLASSIC.status, 18, (0, 0, 0))
     assert [label.text for label in canvas.labels if label.clipped] == []
+
+
+def test_a_hint_too_long_for_two_lines_gets_a_third(sit):
+    canvas = sit(size=(1280, 800)).app.canvas
+    line = (
+        "Draw from the stock: your melds make 87, 14 short of opening, and 18 unseen tiles would "
+        "let you open. Leave yellow 13: taking it costs you a draw, and you would still hold "
+        "5 tiles."
+    )
+    paint_pill(canvas, line, OKEY101.status, 18, (0, 0, 0))
+    assert [label.clipped for label in canvas.labels] == [False]
 
 
 def act_at_random(player, chance):

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from math import dist
 
+from agents.coach import hint as coached
 from agents.okey101.finishing import finishing_turn
 from okey_env.okey101 import ACTIONS, PENALTY, Meld, View
 from play.buttons import Button, Count
@@ -50,12 +51,21 @@ class Session(HandSession[View]):
         return 0 if self.is_open else self.view.minimum[FORMS.index(form)]
 
     def _finishing(self) -> tuple[str, ...]:
-        """The moves with which a hint would finish in this turn, if it can."""
+        """Moves that finish in this turn, if any do."""
         return (self.may_discard and self.view.must_discard and finishing_turn(self.view)) or ()
+
+    def _hinted_finish(self) -> tuple[str, ...]:
+        """Where one move finishes, several may, and the hint's is the one to show."""
+        moves = self._finishing()
+        if len(moves) > 1:
+            move = coached(self.view).move
+            if len(left := self.position.after(move).view(self.seat).hand) == 1:
+                return move, *left
+        return moves
 
     def sorted_rack(self, form: Form) -> Rack:
         """A finish comes before the highest count."""
-        moves, view = self._finishing(), self.view
+        moves, view = self._hinted_finish(), self.view
         new = self.position.after(*moves).view(self.seat) if moves else view
         events = (event for event in new.history[len(history_of(view)) :] if event.kind == "lay")
         laid = [meld for event in events for meld in melds_laid(event, view)]
@@ -180,7 +190,7 @@ class Session(HandSession[View]):
 
     def finish(self, spare: Piece | None = None) -> None:
         self.require_turn(to_draw=False)
-        moves = self._finishing() if spare is None else [spare.tile] * (len(self.hand) == 1)
+        moves = self._hinted_finish() if spare is None else [spare.tile] * (len(self.hand) == 1)
         if not moves:
             raise RefusedError("lay_all_first")
         for move in moves:
