@@ -1,6 +1,7 @@
 """Anyone's network as an `.onnx` file, run by ONNX Runtime from the file's bytes alone."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -117,7 +118,7 @@ def _session(content: bytes) -> Any:
     try:
         return onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
     except Exception as error:
-        if "external" in str(error).lower():
+        if re.search("external|filesystem error", str(error).lower()):  # By its version.
             raise FormatError(
                 "it keeps its weights in another file, and only this one is read: "
                 "export it again with external_data=False"
