@@ -8,9 +8,12 @@ from pathlib import Path
 
 # It runs in the other checkout, so it may use only what every release's speed benchmark has.
 _SERVER = """
-import json, sys
+import json, runpy, sys
+import okey_env
 from benchmarks.speed import our_jobs, rate
 jobs = our_jobs()
+if hasattr(okey_env, "Games"):
+    jobs |= {name: make() for name, make in runpy.run_path(sys.argv[1])["JOBS"].items()}
 print(json.dumps(list(jobs)), flush=True)
 for line in sys.stdin:
     name, seconds = json.loads(line)
@@ -23,7 +26,7 @@ class Earlier:
 
     def __init__(self, checkout: Path) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _SERVER],
+            [sys.executable, "-c", _SERVER, str(Path(__file__).resolve().with_name("experts.py"))],
             cwd=checkout,
             env=os.environ | {"PYTHONPATH": str(checkout.resolve())},
             stdin=subprocess.PIPE,

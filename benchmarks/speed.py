@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from agents.commands import PICTURE, claim, explained, install_command, prepare_streams
-from benchmarks import peers, workloads, workloads101
+from benchmarks import experts, peers, workloads, workloads101
 from benchmarks.earlier import Earlier
 from benchmarks.workloads import Job
 from okey_env.files import replacing
@@ -62,6 +62,7 @@ OURS = {
     "101: 1,024 tables, normal opponents": Measure(tables("normal", game="101"), 1.5),
     "101: 1,024 tables, self-play": Measure(partial(workloads.self_play_steps, TABLES, "101"), 5),
     "101: best openings, batched": Measure(workloads101.best_openings, 5, counts_steps=False),
+    **{name: Measure(make, counts_steps=False) for name, make in experts.JOBS.items()},
 }
 if importlib.util.find_spec("torch"):
     OURS["Decisions trained, by self-play"] = Measure(
