@@ -40,6 +40,7 @@ def advise(
         options: `partners`, `rising` and the house rules.
     """
     variant = Variant.of(game, **options)
-    typed = read_typed(tiles, indicator, seen, offered, melds, opened)
-    advice: Advice | OpeningAdvice = part_of(variant.game, "advice").advise(typed, variant)
+    adviser = part_of(variant.game, "advice")
+    typed = read_typed((tiles, indicator, seen, offered), melds, opened, adviser.STAR_IS_OKEY)
+    advice: Advice | OpeningAdvice = adviser.advise(typed, variant)
     return advice

@@ -27,7 +27,7 @@ tiles:
   R7 Y13 B1 K9      red, yellow, blue, black. K is black: for kirmizi, write R.
   red 7, 7 kirmizi  in any case, with or without Turkish letters (sari, mavi, siyah)
   mavi 1 2 5, B3-6  one colour for many numbers, and ranges
-  J, sahte okey     a false joker; a star will do too
+  J, sahte okey     a false joker; so is *, but in 101 * and *B5 are the okey
   okey              the wild tile, which may also be written by its printed face
 
 examples:

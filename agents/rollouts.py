@@ -36,7 +36,7 @@ class Rollouts:
 
     moves: tuple[Move, ...]
     payoffs: Array  # (moves, worlds)
-    won: Array  # (moves, worlds): whether the player's side finished.
+    won: Array  # (moves, worlds): whether the player's side finished before the rollout ended.
 
     @property
     def worlds(self) -> int:
@@ -53,7 +53,9 @@ class Rollouts:
 
     def gain(self, move: Move, over: Move, of: Literal["payoffs", "won"] = "payoffs") -> Estimate:
         """How much more one move brings than another."""
-        results = {"payoffs": self.payoffs, "won": self.won}[of]
+        if of not in ("payoffs", "won"):
+            raise ValueError(f"of must be 'payoffs' or 'won', not {brief(of)}")
+        results = self.won if of == "won" else self.payoffs
         gains = np.subtract(results[self._row(move)], results[self._row(over)], dtype=float)
         error = gains.std(ddof=1) / np.sqrt(self.worlds) if self.worlds > 1 else np.inf
         return Estimate(float(gains.mean()), float(error))
@@ -95,6 +97,8 @@ def roll_out(
         raise ValueError(f"seat {seat} has no move to make")
     if not len(moves):
         raise ValueError("give at least one move to play out")
+    if not (leaf is None or callable(leaf)):
+        raise ValueError(f"leaf must be a function of views, or None, not {brief(leaf)}")
     seated = make_agents(players, SEATS, view.rules)
     start = (
         _fitting(worlds, view) if isinstance(worlds, Games) else sample_worlds(view, worlds, rng)

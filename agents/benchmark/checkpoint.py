@@ -19,7 +19,7 @@ FORMAT = "okey-benchmark-progress"
 # members, which a reader of version 2 would overlook.
 PLAIN_VERSION, VERSION = 2, 3
 _VERSION_3_MEMBERS = ("house_rules", "against", "luck", "chunk")
-# Besides this one. Their built-in agents play as today's do, but for `search`.
+# Besides this one. Their built-in agents play as today's do, but for `search` and new weights.
 _RELEASES_THAT_PLAY_ALIKE = ("0.1.0", "0.2.0")
 LONGEST = 2_000_000  # Characters. The largest league takes about 800,000.
 

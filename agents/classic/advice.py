@@ -15,6 +15,8 @@ from okey_env.core.classic.solver.melds import HAND_SIZE
 from okey_env.core.turns import UNSEEN
 from okey_env.rules.grammar.refusals import refusal
 
+STAR_IS_OKEY = False  # It is the false joker's mark.
+
 
 @dataclass(frozen=True)
 class Advice:

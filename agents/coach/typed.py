@@ -20,7 +20,7 @@ from okey_env.rules.notation import (
 )
 
 _BETWEEN_MELDS = re.compile(r"[,;|\n]")
-_STARRED = re.compile(r"(?i)\*[RYBK][0-9]{1,2}")  # An okey, as the moves of 101 write it.
+_STARRED = re.compile(r"(?i)(?<![\w*])\*(?:[RYBK][0-9]{1,2}|J)?(?![\w*])")  # `*B5`, or `*` alone.
 
 
 class Typed(NamedTuple):
@@ -29,6 +29,7 @@ class Typed(NamedTuple):
     seen: tuple[str, ...]
     offered: str | None
     melds: tuple[tuple[str, ...], ...]  # Each one's tiles, in the order typed.
+    written_melds: tuple[str, ...]
     opened: str | None
 
     def check_size(self, size: int) -> None:
@@ -48,14 +49,19 @@ class Typed(NamedTuple):
 
 
 def read_typed(
-    tiles: Tiles, indicator: str, seen: Tiles, offered: str | None, melds: Tiles, opened: str | None
+    given: tuple[Tiles, str, Tiles, str | None], melds: Tiles, opened: str | None, stars: bool
 ) -> Typed:
+    """`given` is the hand, indicator, seen and offered tiles. With `stars`, a star is the okey."""
+    tiles, indicator, seen, offered = given
+    written = [part for part in _BETWEEN_MELDS.split(as_text(melds)) if part.strip()]
     texts = [as_text(part) for part in (indicator, tiles, seen, "" if offered is None else offered)]
+    texts = [_STARRED.sub(" okey ", text) if stars else text for text in texts + written]
     face = indicator_face(texts[0])
-    hand, others, offer = (to_names(sorted(to_kinds(text, face)), face) for text in texts[1:])
-    parts = [_STARRED.sub(" okey ", part) for part in _BETWEEN_MELDS.split(as_text(melds))]
-    laid = tuple(filter(None, (to_names(to_kinds(part, face), face) for part in parts)))
-    grammar.check_together(texts + parts)
+    kinds = [to_kinds(text, face) for text in texts[1:]]
+    hand, others, offer = (to_names(sorted(part), face) for part in kinds[:3])
+    laid = tuple(to_names(part, face) for part in kinds[3:])
+    grammar.check_together(texts)
     if offered is not None and len(offer) != 1:
         raise refusal("offer", count=len(offer))
-    return Typed(hand, FACE_NAMES[face], others, offer[0] if offer else None, laid, opened)
+    offered = offer[0] if offer else None
+    return Typed(hand, FACE_NAMES[face], others, offered, laid, tuple(written), opened)

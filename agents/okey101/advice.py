@@ -14,6 +14,8 @@ from okey_env import TAKE, Variant
 from okey_env.okey101 import PENALTY, Game, Meld, Opening, View, best_opening
 from okey_env.rules.okey101.view import Minimum
 
+STAR_IS_OKEY = True  # As the moves of 101 write it.
+
 
 @dataclass(frozen=True)
 class OpeningAdvice:

@@ -1,5 +1,8 @@
 """A position of 101 made up from what a player typed, in which a turn can be rehearsed."""
 
+import re
+from contextlib import suppress
+
 import numpy as np
 
 from agents.coach.typed import Typed
@@ -20,12 +23,14 @@ from okey_env.core.okey101.solver import lookups
 from okey_env.core.okey101.table import move_exactly
 from okey_env.core.tiles import NO_TILE
 from okey_env.errors import brief
-from okey_env.okey101 import Game, Meld, read_meld
+from okey_env.okey101 import Game, Meld, RefusedMove, read_meld
 from okey_env.rules.grammar.refusals import refusal
 from okey_env.rules.notation import FACE_NAMES, indicator_face, to_bag, to_kinds
-from okey_env.rules.okey101.melds import STAR, Piece, shape_of
+from okey_env.rules.okey101.melds import STAR, Piece, meld_of, shape_of
+from okey_env.rules.okey101.moves import read_table_move
 from okey_env.rules.packed import bag_counts, bags_from
 
+_NAMED_OKEY = re.compile(r"\*\w")
 _FORMS = {None: 0, "melds": MELDS, "pairs": PAIRS}
 _USUAL_OPENING = 15  # Tiles. From it comes a guess at how many others have opened.
 
@@ -66,11 +71,22 @@ def _checked_melds(typed: Typed) -> list[Meld]:
         laid = count - len(typed.hand)
         raise refusal("table_size", most=MOST_ON_TABLE - len(typed.hand), count=laid)
     melds = []
-    for tiles in typed.melds:
-        if (meld := read_meld(tiles, typed.indicator)) is None:
-            raise refusal("no_meld", typed=brief(" ".join(tiles)))
+    for tiles, text in zip(typed.melds, typed.written_melds, strict=True):
+        starred, indicator = _NAMED_OKEY.search(text), typed.indicator
+        if not (meld := _as_starred(text, indicator) if starred else read_meld(tiles, indicator)):
+            raise refusal("no_meld", typed=brief(text.strip()))
         melds.append(meld)
     return melds
+
+
+def _as_starred(text: str, indicator: str) -> Meld | None:
+    """A meld that says what its okeys stand for is read as a move is."""
+    face = indicator_face(indicator)
+    with suppress(RefusedMove):
+        move = read_table_move(f"lay {text}", face, 0)
+        if move and (shape := shape_of(sorted(move.parts[0]))):
+            return meld_of(shape, face)
+    return None
 
 
 def _lay(tables: Array, melds: list[Meld]) -> None:

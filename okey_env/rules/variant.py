@@ -197,8 +197,8 @@ _PLAIN = {game: Variant(game) for game in GAME_NAMES}
 
 
 @cache
-def options_of(game: str) -> dict[str, Option]:
-    return {name: option for name, option in OPTIONS.items() if game in option.games}
+def options_of(game_name: str) -> dict[str, Option]:
+    return {name: option for name, option in OPTIONS.items() if game_name in option.games}
 
 
 @cache

@@ -167,6 +167,22 @@ def test_an_open_player_is_advised_on_the_melds_of_the_table(run, melds):
     assert in_101(run, "B6 R2 R3 Y1", *table, "--rule", "swaps=none")["turn"][0][:4] != "swap"
 
 
+@pytest.mark.parametrize("rack", ["B4 * B6 K9", "B4 *B5 B6 K9"])
+def test_in_101_a_star_is_the_okey(run, rack):
+    table = "--melds", "Y7 * Y9", "--opened", "melds"
+    assert in_101(run, rack, *table) == in_101(run, "B4 okey B6 K9", *table)
+
+
+def test_a_starred_okey_stands_for_what_it_says(run):
+    def turn(rack, melds):
+        return in_101(run, rack, "--melds", melds, "--opened", "melds")["turn"]
+
+    assert turn("B8 K1", "*B5 *B6 B7") == ["add 0 B8", "K1"]
+    assert len(turn("B8 K1", "B7 *Y7 *K7")) == 1
+    with pytest.raises(TileError, match=r"'R5 \*B13 R7' on the table is not a run"):
+        advise("B8 K1", "R8", game="101", melds="R5 *B13 R7", opened="melds")
+
+
 def test_a_closed_player_is_not_told_to_throw_a_tile_that_fits(run):
     free = in_101(run, f"{SHORT} R1")["discard"]
     group = " ".join(colour + free[1:] for colour in "RYBK" if colour != free[0])
