@@ -30,6 +30,7 @@ Reason101 = Literal[
     "swap",
     "discard_to_open",
     "discard_on",
+    "discard_late",
     "discard_last",
     "discard_fined",
     "finish",
@@ -50,6 +51,7 @@ Kind101 = Literal[
 Aside = Literal[
     "finishes",
     "passes_take",
+    "passes_take_to_open",
     "passes_needless_take",
     "passes_opening",
     "holds_back",

@@ -7,6 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from agents.coach.findings import (
+    Aside,
     Doubt,
     Hint,
     Kind101,
@@ -19,6 +20,7 @@ from agents.coach.move_cost import Stakes
 from agents.okey101.finishing import best_finish, finishing_actions
 from agents.trained import shared_expert
 from okey_env import DRAW, TAKE, Agent
+from okey_env.constants import SEATS
 from okey_env.okey101 import ACTION_ROWS, PENALTY, Game, View, best_opening
 from okey_env.rules.okey101.view import Minimum
 from okey_env.rules.rulesets import get_ruleset
@@ -57,9 +59,12 @@ def advised(view: View, adviser: Agent) -> Hint:
     game.play(TAKE)
     list(_turn(game, shared_expert(view.rules)))
     passed = Prospect(view.offered, game.view().rack_sizes[view.seat], (), 0)
-    now = hint.prospect
-    is_ready = isinstance(now, OpeningProspect) and not (now.distance and now.pairs_short)
-    return replace(hint, aside="passes_needless_take" if is_ready else "passes_take", passed=passed)
+    aside: Aside = "passes_take"
+    if isinstance(now := hint.prospect, OpeningProspect):
+        aside = (
+            "passes_take_to_open" if now.distance and now.pairs_short else "passes_needless_take"
+        )
+    return replace(hint, aside=aside, passed=passed)
 
 
 def _turn(game: Game, adviser: Agent) -> Iterator[int]:
@@ -125,11 +130,13 @@ def _discard(view: View, tile: str) -> Hint:
         reason = "discard_fined"
     elif view.last_discard:
         reason = "discard_last"
+    elif view.stock_size < SEATS:
+        reason = "discard_late"
     hint = Hint(view.discard_action(tile), reason, tile, view.okey, _left(view, tile))
     if reason in ("finish", "discard_fined"):
         doubles = reason == "finish" and tile == view.okey
         return replace(hint, okey_finish=doubles, points=PENALTY * (reason != "finish"))
-    if view.legal_actions[-1] > TAKE and not view.last_discard:
+    if view.legal_actions[-1] > TAKE and view.stock_size >= SEATS:
         return replace(hint, aside="holds_back" if is_open else "passes_opening")
     return hint
 
@@ -182,7 +189,9 @@ def doubts(view: View, played: Sequence[int | str], second: Hint) -> list[Doubt]
             return []
         turn = finishing_actions(view, finish.factor) or finish.moves
         return [Doubt("passed_finish", hint, left, turn=tuple(turn))]
-    rivals = {rival.actions: rival for rival in (hint, second)}
+    # If the second opinion would make a table move too, only which one is in question.
+    agrees = second.table and not (is_plain or hint.table)
+    rivals = {rival.actions: rival for rival in ([second] if agrees else [hint, second])}
     return [Doubt(_kind(view, first, better), better, left) for better in rivals.values()]
 
 

@@ -52,8 +52,8 @@ class Plan(NamedTuple):
 
 
 @cache
-def plan_of(game: str) -> Plan:
-    ruleset = get_ruleset(game)
+def plan_of(game_name: str) -> Plan:
+    ruleset = get_ruleset(game_name)
     spans = {k: range(v.start, v.stop) for k, v in ruleset.slices.items() if k not in _NOT_BY_KIND}
     names = sorted(spans, key=lambda name: len(spans[name]) < KINDS)
     columns = np.array([column for name in names for column in spans[name]])
@@ -62,12 +62,12 @@ def plan_of(game: str) -> Plan:
     start = columns.tolist().index(spans["offered"].start)
     offered, facts = slice(start, start + KINDS), len(columns) - planes * KINDS
     return Plan(
-        columns, gains, offered, planes, facts, *divmod(ruleset.actions, KINDS), _melds(game)
+        columns, gains, offered, planes, facts, *divmod(ruleset.actions, KINDS), _melds(game_name)
     )
 
 
-def _melds(game: str) -> Array:
-    ruleset = get_ruleset(game)
+def _melds(game_name: str) -> Array:
+    ruleset = get_ruleset(game_name)
     melds, rows = np.zeros((KINDS, ruleset.actions), np.float32), ruleset.action_rows
     for face in range(FACES if rows else 0):
         colour, number = divmod(face, NUMBERS)

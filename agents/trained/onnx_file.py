@@ -85,9 +85,9 @@ class OnnxNetwork(Network):
 
 
 @cache
-def probe_observations(game: str, observation: str) -> Array:
+def probe_observations(game_name: str, observation: str) -> Array:
     """A few positions from different stages of different hands, to try a network on."""
-    games, rows = Games(_PROBES, seed=0, game=game), []
+    games, rows = Games(_PROBES, seed=0, game=game_name), []
     for step in range(_PROBES * _STEPS_APART):
         if step % _STEPS_APART == 0:
             rows.append(games.observe(observation)[len(rows)])
@@ -138,8 +138,8 @@ def _only_input(session: Any) -> tuple[str, object, object]:
     return found[0].name, *found[0].shape
 
 
-def _observation(named: str | None, width: object, game: str) -> str:
-    widths = get_ruleset(game).observations
+def _observation(named: str | None, width: object, game_name: str) -> str:
+    widths = get_ruleset(game_name).observations
     for name, wanted in widths.items():
         fits = width == wanted or (named is not None and not isinstance(width, int))
         if fits and named in (None, name):
@@ -147,6 +147,6 @@ def _observation(named: str | None, width: object, game: str) -> str:
     known = ", ".join(f"{name} with {wanted}" for name, wanted in widths.items())
     says = "" if named is None else f" and names the observation {brief(named)}"
     raise FormatError(
-        f"it takes {brief(width)} numbers{says}, but the observations of --game {game} are "
+        f"it takes {brief(width)} numbers{says}, but the observations of --game {game_name} are "
         f"{known}: check the game, or train it on one of these"
     )

@@ -137,7 +137,7 @@ class Variant:
         return data | ({"house_rules": self.house_rules} if self.house_rules else {})
 
     @classmethod
-    def from_data(cls, game: str, data: dict[str, Any]) -> "Variant":
+    def from_data(cls, game_name: str, data: dict[str, Any]) -> "Variant":
         """Raises `FormatError`, also for a house rule that only a later release knows."""
         switches = (name for name in OPTIONS if name not in HOUSE_RULES)
         options = {name: bool(field(data, name, bool, optional=True)) for name in switches}
@@ -145,14 +145,14 @@ class Variant:
         try:
             for name in house_rules:
                 _house_rule(name)
-            return cls.of(game, **options, **house_rules)
+            return cls.of(game_name, **options, **house_rules)
         except Refusal as error:
             raise FormatError(error.message) from None
 
     @classmethod
-    def from_packed(cls, game: str, records: Any) -> "Variant":
+    def from_packed(cls, game_name: str, records: Any) -> "Variant":
         """That of the first of some tables or views."""
-        return _decoded(game, tuple(records[name].item(0) for name in options_of(game)))
+        return _decoded(game_name, tuple(records[name].item(0) for name in options_of(game_name)))
 
     def write_packed(self, tables: Any) -> None:
         for name, option in options_of(self.game).items():
@@ -202,13 +202,13 @@ def options_of(game_name: str) -> dict[str, Option]:
 
 
 @cache
-def _decoded(game: str, codes: tuple[int, ...]) -> Variant:
-    options = zip(options_of(game).items(), codes, strict=True)
+def _decoded(game_name: str, codes: tuple[int, ...]) -> Variant:
+    options = zip(options_of(game_name).items(), codes, strict=True)
     values: dict[str, Any] = {
         name: code if isinstance(option.values, range) else option.values[code]
         for (name, option), code in options
     }
-    return Variant(game, **values)
+    return Variant(game_name, **values)
 
 
 def _house_rule(name: str) -> Option:

@@ -147,17 +147,17 @@ def _from_spec(spec: AgentSpec, game_name: str) -> Agent:
     return agent
 
 
-def make_agents(specs: AgentSpecs, count: int, game: str = "classic") -> tuple[Agent, ...]:
+def make_agents(specs: AgentSpecs, count: int, game_name: str = "classic") -> tuple[Agent, ...]:
     """Agents for some seats in playing order, from one spec for all or one for each."""
     if isinstance(specs, str) or not isinstance(specs, Sequence):
         specs = [specs]
     if len(specs) not in (1, count):
         raise ValueError(f"give one {_HOW_MANY[count]}, not {len(specs)}")
-    return tuple(make_agent(spec, game) for spec in specs) * (count // len(specs))
+    return tuple(make_agent(spec, game_name) for spec in specs) * (count // len(specs))
 
 
-def make_opponents(specs: AgentSpecs, game: str = "classic") -> tuple[Agent, ...]:
-    return make_agents(specs, SEATS - 1, game)
+def make_opponents(specs: AgentSpecs, game_name: str = "classic") -> tuple[Agent, ...]:
+    return make_agents(specs, SEATS - 1, game_name)
 
 
 def _from_object(thing: Any) -> Agent:

@@ -94,10 +94,10 @@ class RunArgs:
         return cls(**given, variant=variant).completed()
 
     @classmethod
-    def _preset(cls, name: str, game: str, given: Mapping[str, Any]) -> dict[str, Any]:
-        if game not in cls.presets[name]:
-            raise ValueError(f"this script has no --preset {name} for --game {game}")
-        preset = dict(cls.presets[name][game])
+    def _preset(cls, name: str, game_name: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        if game_name not in cls.presets[name]:
+            raise ValueError(f"this script has no --preset {name} for --game {game_name}")
+        preset = dict(cls.presets[name][game_name])
         if given.get("start") or given.get("network"):
             preset.pop("width", None)
         return preset
@@ -140,17 +140,17 @@ def check_rollout(tables: int, rollout: int) -> None:
         raise ValueError(f"--tables times --rollout must be at most {MOST_POSITIONS:,}")
 
 
-def _default_network(game: str) -> str:
+def _default_network(game_name: str) -> str:
     """The first built-in network that plays the game."""
     from agents.trained import weights  # It loads the engine, which --help does not need.
 
-    return next(name for name in weights.NETWORKS if game in weights.network_class(name).games)
+    return next(name for name in weights.NETWORKS if game_name in weights.network_class(name).games)
 
 
-def _default_reward(game: str) -> str:
+def _default_reward(game_name: str) -> str:
     from okey_env.rules.rulesets import get_ruleset
 
-    return get_ruleset(game).reward
+    return get_ruleset(game_name).reward
 
 
 def _texts(value: str | tuple[str, ...]) -> tuple[str, ...]:

@@ -33,9 +33,9 @@ class Actor(nn.Module):
     default_width: ClassVar[int]
     first_bias: ClassVar[str]  # The tensor whose length is the width.
 
-    def __init__(self, game: str, observation: str, inputs: int) -> None:
+    def __init__(self, game_name: str, observation: str, inputs: int) -> None:
         super().__init__()
-        self.game, self.observation, self.inputs = game, observation, inputs
+        self.game, self.observation, self.inputs = game_name, observation, inputs
 
     def prepare(self, observations: Array) -> Array:
         """Preprocessing with nothing to learn: done once for each observation, outside torch."""

@@ -11,8 +11,8 @@ from train.networks.privileged import Hidden, privileged_of
 class CriticInputs:
     """The privileged features, and what any observation says of the whole hand."""
 
-    def __init__(self, game: str, tables: int) -> None:
-        self._privileged = privileged_of(game)(game, tables)
+    def __init__(self, game_name: str, tables: int) -> None:
+        self._privileged = privileged_of(game_name)(game_name, tables)
         ruleset = self._privileged.ruleset
         self._public = [
             column

@@ -14,9 +14,9 @@ class FlatActor(Actor):
 
     network, default_width, first_bias = "mlp", 256, "layers.0.bias"
 
-    def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
-        super().__init__(game, "tiles", get_ruleset(game).observations["tiles"])
-        self.layers = mlp(self.inputs, width, width, get_ruleset(game).actions)
+    def __init__(self, game_name: str, width: int, tensors: Mapping[str, Array]) -> None:
+        super().__init__(game_name, "tiles", get_ruleset(game_name).observations["tiles"])
+        self.layers = mlp(self.inputs, width, width, get_ruleset(game_name).actions)
 
     def forward(self, observations: Tensor) -> Tensor:
         scores: Tensor = self.layers(observations)

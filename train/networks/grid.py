@@ -37,10 +37,10 @@ class GridActor(Actor):
     kind_cells: Tensor
     melds: Tensor
 
-    def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
-        plan = plan_of(game)
-        super().__init__(game, "analysis", len(plan.columns))
-        self.plan, self._predicted = plan, privileged_of(game).predicted
+    def __init__(self, game_name: str, width: int, tensors: Mapping[str, Array]) -> None:
+        plan = plan_of(game_name)
+        super().__init__(game_name, "analysis", len(plan.columns))
+        self.plan, self._predicted = plan, privileged_of(game_name).predicted
         self.planes, self.facts = mlp(plan.planes, width), mlp(plan.facts, width)
         self.numbers = nn.Parameter(torch.zeros(len(CELL_KINDS), width))
         blocks = max(FEWEST_BLOCKS, width // WIDTH_A_BLOCK)

@@ -31,17 +31,17 @@ class OwnActor(Actor):
     Its class attribute `observation` says which it reads; without one, that is "tiles".
     """
 
-    def __init__(self, spec: str, game: str) -> None:
+    def __init__(self, spec: str, game_name: str) -> None:
         if missing := [name for name in _NEEDED if not find_spec(name)]:
             raise ValueError(
                 f"a network of your own needs {', '.join(missing)}: run {install_command('train')}"
             )
-        kind, ruleset = _network_class(spec), get_ruleset(game)
+        kind, ruleset = _network_class(spec), get_ruleset(game_name)
         observation = getattr(kind, "observation", "tiles")
         if observation not in tuple(ruleset.observations):
             known = " or ".join(map(repr, ruleset.observations))
             raise ValueError(f"{spec}.observation must be {known}, not {brief(observation)}")
-        super().__init__(game, observation, ruleset.observations[observation])
+        super().__init__(game_name, observation, ruleset.observations[observation])
         self.spec = spec
         self._exporters: list[Exporter] = [_traced, _captured, partial(_traced, batched=False)]
         # Without gradients, a transformer would take a path that treats padding differently.

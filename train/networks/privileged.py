@@ -39,8 +39,8 @@ class Privileged:
 
     predicted: ClassVar[tuple[str, ...]] = ("racks",)  # The slices that an auxiliary head predicts.
 
-    def __init__(self, game: str, tables: int) -> None:
-        self.ruleset = get_ruleset(game)
+    def __init__(self, game_name: str, tables: int) -> None:
+        self.ruleset = get_ruleset(game_name)
 
     def features(self, hidden: Hidden, observations: Array, masks: Array) -> tuple[Array, Array]:
         """How well each place's rack stands; and more, for a critic without the actor's inputs."""
@@ -65,8 +65,8 @@ class Privileged101(Privileged):
 class PrivilegedClassic(Privileged):
     predicted = ("racks", "useful")
 
-    def __init__(self, game: str, tables: int) -> None:
-        super().__init__(game, tables)
+    def __init__(self, game_name: str, tables: int) -> None:
+        super().__init__(game_name, tables)
         self._describe = RackDescriber(tables)
 
     def features(self, hidden: Hidden, observations: Array, masks: Array) -> tuple[Array, Array]:
@@ -79,5 +79,5 @@ class PrivilegedClassic(Privileged):
 _REFINED: dict[str, type[Privileged]] = {"classic": PrivilegedClassic, "101": Privileged101}
 
 
-def privileged_of(game: str) -> type[Privileged]:
-    return _REFINED.get(game, Privileged)
+def privileged_of(game_name: str) -> type[Privileged]:
+    return _REFINED.get(game_name, Privileged)

@@ -33,8 +33,8 @@ class TileActor(Actor):
 
     network, default_width, first_bias = "tile", 48, "tile.0.bias"
 
-    def __init__(self, game: str, width: int, tensors: Mapping[str, Array]) -> None:
-        super().__init__(game, "analysis", DECISION_WIDTH)
+    def __init__(self, game_name: str, width: int, tensors: Mapping[str, Array]) -> None:
+        super().__init__(game_name, "analysis", DECISION_WIDTH)
         self.forecaster = Forecaster(tensors)
         self.tile, self.situation = mlp(TILE_WIDTH, width), mlp(SITUATION_WIDTH, width)
         self.mix, self.discard = mlp(width, width), mlp(width, 1)

@@ -75,17 +75,17 @@ def demonstrations_of(agent: Agent, envs: OkeyVectorEnv, seed: int) -> Iterator[
 class RecordedMoves:
     """The moves in record files, by everyone or by one player. Held in memory, to be shuffled."""
 
-    def __init__(self, paths: Sequence[str], player: str, game: str) -> None:
+    def __init__(self, paths: Sequence[str], player: str, game_name: str) -> None:
         counts = (n for path in paths for n in read_each(path, partial(_moves_in, player=player)))
         if any(total > MOST_RECORDED_MOVES for total in accumulate(counts)):
             raise ValueError(
                 f"the records hold more than the {MOST_RECORDED_MOVES:,} moves that fit in memory: "
                 "give fewer hands, or stream them with agents.datasets.batches"
             )
-        self._ruleset = get_ruleset(game)
+        self._ruleset = get_ruleset(game_name)
         self._views: list[bytes] = []  # Compressed: a view of 101 is 2 KB, and mostly zeros.
         actions = []
-        for record in records_in(paths, game):
+        for record in records_in(paths, game_name):
             for view, action in decisions(record, player):
                 self._views.append(zlib.compress(view.packed.tobytes(), 1))
                 actions.append(action)

@@ -27,9 +27,9 @@ def starting_from(start: str) -> Iterator[None]:
         raise ValueError(f"cannot start from {start}: {error}") from None
 
 
-def read_start(start: str, game: str) -> Weights:
+def read_start(start: str, game_name: str) -> Weights:
     """A built-in network: `expert`, a weights file, or a run's best checkpoint."""
-    path = expert_path(game) if start == "expert" else Path(start)
+    path = expert_path(game_name) if start == "expert" else Path(start)
     if path.is_dir():
         _, _, settings = read_config(path)
         if (path := agent_in(path)).name == OWN_AGENT:
@@ -37,8 +37,8 @@ def read_start(start: str, game: str) -> Weights:
         if not path.exists():
             raise ValueError("the run has no checkpoint yet")
     weights = read_weights(path)
-    if weights.game != game:
-        raise ValueError(f"it was trained for --game {weights.game}, not {game}")
+    if weights.game != game_name:
+        raise ValueError(f"it was trained for --game {weights.game}, not {game_name}")
     return weights
 
 
@@ -77,15 +77,15 @@ def load_weights(module: nn.Module, weights: dict[str, Tensor]) -> None:
     module.load_state_dict(weights)
 
 
-def _own_weights(start: str, game: str) -> dict[str, Tensor]:
+def _own_weights(start: str, game_name: str) -> dict[str, Tensor]:
     """From a run folder or its agent, the best checkpoint's; from its trainer's file, the last."""
     path = Path(start)
     wants_last = path.match(TRAINER)
     folder = path.parent.parent if wants_last else path.parent if path.name == OWN_AGENT else path
     if start == "expert" or not (folder / OWN_AGENT).exists():
-        raise ValueError(f"its network is {read_start(start, game).network}, and not your own")
-    if (trained_for := read_config(folder).variant.game) != game:
-        raise ValueError(f"it was trained for --game {trained_for}, not {game}")
+        raise ValueError(f"its network is {read_start(start, game_name).network}, and not your own")
+    if (trained_for := read_config(folder).variant.game) != game_name:
+        raise ValueError(f"it was trained for --game {trained_for}, not {game_name}")
     weights, scores = read_trainer(folder / TRAINER)
     if not wants_last and (best := best_step(scores)) != max(scores):
         if not state_path(folder, best).exists():

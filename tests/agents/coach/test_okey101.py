@@ -55,6 +55,7 @@ def test_what_a_hint_says_of_the_rack_and_of_penalties_comes_true(hinted):
             assert advice.prospect.distance == len(after.hand)
             assert set(advice.tiles) <= set(view.hand)
         if advice.reason == "discard_to_open":
+            assert view.stock_size >= 4  # It speaks of the next turn.
             assert advice.prospect.value == best_opening(after.hand, view.indicator).value
 
 
@@ -84,9 +85,7 @@ def test_a_take_says_what_it_is_for():
     assert advice.action == TAKE
     assert say_hint(advice, "tr") == "Sarı 10'u al: onunla 117 sayı açarsın."
     passing = hint(game.view(), lambda view: DRAW)
-    assert "Leave yellow 10: taking it costs you a draw, and you would still hold" in say_hint(
-        passing
-    )
+    assert "Leave yellow 10: it would let you open, but costs you a draw" in say_hint(passing)
 
 
 def test_the_words_tell_the_rules_in_force():
