@@ -66,8 +66,9 @@ def evaluate(games: Games) -> Array:
         np.maximum(hidden, 0, out=hidden)
     by_place = game.to_come(hidden @ last_weight + last_bias, tables["partners"])
     places = (np.arange(SEATS) - tables["seat"][:, None]) % SEATS
-    values: Array = game.settled(games)
-    return values + np.take_along_axis(by_place, places, 1) * ~games.over[:, None]
+    to_come = np.take_along_axis(by_place, places, 1) * ~games.over[:, None]
+    values: Array = game.settled(games) + to_come
+    return values
 
 
 @cache

@@ -66,7 +66,8 @@ def self_play_steps(tables: int, game: str = "classic") -> Job:
 
 def training_decisions() -> Job:
     """Whole updates of the classic quick preset: a rollout, and PPO on it."""
-    from train.selfplay import Args, Learner  # It needs the train extra.
+    from train.args.selfplay import Args
+    from train.selfplay import Learner  # It needs the train extra.
 
     learner = Learner(Args.parse(["--preset", "quick", "--device", "cpu", "--out", "unused"]))
     return lambda: learner.update(remaining=1.0)[0]

@@ -87,7 +87,7 @@ class OnnxNetwork(Network):
 @cache
 def probe_observations(game_name: str, observation: str) -> Array:
     """A few positions from different stages of different hands, to try a network on."""
-    games, rows = Games(_PROBES, seed=0, game=game_name), []
+    games, rows = Games(_PROBES, seed=0, game=game_name), list[Array]()
     for step in range(_PROBES * _STEPS_APART):
         if step % _STEPS_APART == 0:
             rows.append(games.observe(observation)[len(rows)])

@@ -355,7 +355,9 @@ def act_at_random(player, chance):
 def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path):
     player, chance, made = sit(tmp_path, game=second_turn()), Random(0), Counter()
     player.paints = lambda: chance.random() < 0.02
-    for number in range(1, 1200):
+    for number in range(1, 8000):
+        if number >= 1200 and len(made) == 4:  # A swap is rare, so it may take longer.
+            break
         before = player.session.moves
         act_at_random(player, chance)
         player.check_table()
