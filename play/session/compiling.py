@@ -88,5 +88,7 @@ class Compiler:
 def _children_allowed() -> int:
     if getattr(sys, "frozen", False):  # The app has no interpreter to start.
         return 0
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    cores = os.cpu_count()
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     return min(MOST_CHILDREN, cores or 1)
