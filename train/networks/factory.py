@@ -17,14 +17,14 @@ from train.networks.turn import ValueNetwork
 ACTORS: dict[str, type[Actor]] = {kind.network: kind for kind in (TileActor, GridActor, FlatActor)}
 
 
-def make_actor(network: str, width: int = 0, game_name: str = "classic") -> Actor:
+def make_actor(network: str, width: int = 0, game: str = "classic") -> Actor:
     """A built-in network with random weights."""
-    known = [name for name in ACTORS if game_name in network_class(name).games]
+    known = [name for name in ACTORS if game in network_class(name).games]
     if network not in known:
         raise ValueError(
             f"--network must be {', '.join(known)} or module:Class, not {brief(network)}"
         )
-    return _made(network, game_name, width or ACTORS[network].default_width, {})
+    return _made(network, game, width or ACTORS[network].default_width, {})
 
 
 def actor_from(weights: Weights) -> Actor:
@@ -43,8 +43,8 @@ def actor_from(weights: Weights) -> Actor:
     return actor
 
 
-def _made(network: str, game_name: str, width: int, tensors: Mapping[str, Array]) -> Actor:
-    return cast(Callable[..., Actor], ACTORS[network])(game_name, width, tensors)
+def _made(network: str, game: str, width: int, tensors: Mapping[str, Array]) -> Actor:
+    return cast(Callable[..., Actor], ACTORS[network])(game, width, tensors)
 
 
 def _form(weights: Weights) -> object:
