@@ -138,10 +138,11 @@ def _suspects(coach: Coach, history: list[AnyGame], seat: int, second: Agent) ->
         view, played = before.view(), before.actions_for(text) or (text,)
         doubts = coach.doubts(view, played, coach.advised(view, second))
         # A player who sits on a finished hand hears of it once, not every turn.
-        sitting = bool(doubts) and doubts[0].kind == "missed_finish" and not doubts[0].left.distance
-        if doubts and not (sitting and told and doubts[0].certain):
+        passes = any(d.kind == "missed_finish" and d.certain for d in doubts[:1])
+        passes = passes and not doubts[0].left.distance
+        if doubts and not (passes and told):
             yield _Suspect(move, turn, before, tuple(played), doubts)
-        told = told or (sitting and doubts[0].certain)
+        told = told or passes
         turn += isinstance(played[0], int) and played[0] < DRAW
 
 

@@ -33,16 +33,14 @@ def decoded(content: bytes) -> str:
 
 def pasteable(*words: object) -> str:
     """A command, or a part of one, as the user's shell takes it. cmd.exe has no single quotes."""
-    line = " ".join(_quoted(str(word)) for word in words)
-    if sys.platform == "win32" and len(words) > 1 and line.startswith('"'):
-        # PowerShell takes a quoted program for a string, and cmd.exe lacks its `&` to call one.
-        return f"cmd /c call {line}"
-    return line
+    return " ".join(_quoted(str(word)) for word in words)
 
 
 def install_command(extra: str) -> str:
     """How to add an extra to the Python that is running, from Okey's folder."""
-    return pasteable(sys.executable, "-m", "pip", "install", "-e", f".[{extra}]")
+    line = pasteable(sys.executable, "-m", "pip", "install", "-e", f".[{extra}]")
+    # PowerShell takes a quoted program for a string, and cmd.exe lacks its `&` to call one.
+    return f"cmd /c call {line}" if sys.platform == "win32" and line.startswith('"') else line
 
 
 def _quoted(word: str) -> str:

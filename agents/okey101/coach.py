@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 
 import numpy as np
@@ -49,6 +50,18 @@ def best(view: View) -> Hint:
     table = _table_play(game, finish.moves[bool(view.offered)], ())
     action = TAKE if view.offered else (lesser or own)[0]
     return replace(_table_hint(view, table, action), aside="finishes")
+
+
+@lru_cache(maxsize=64)
+def hinted_finish(view: View) -> tuple[str, ...]:
+    """The rest of the turn as the hints play it, if it is past its draw and can finish."""
+    if view.offered or best_finish(view) is None:
+        return ()
+    game, moves = Game.rehearsal(view), []
+    while game.outcome is None and game.seat == view.seat:
+        moves.append(best(game.view()).move)
+        game.play(moves[-1])
+    return tuple(moves)
 
 
 def advised(view: View, adviser: Agent) -> Hint:

@@ -125,7 +125,7 @@ class ReviewPage(Page):
         canvas.text(title, Box(left, card.y + 12, 86, 34), 20, theme.GOLD, "left")
         cost = say_cost(mistake, words.language)
         canvas.text(cost, Box(left + 92, card.y + 8, 354, 42), 17, theme.CORAL, "left")
-        melds, loose = self._host.session.table.grouped(view)
+        melds, loose = self._host.session.table.advised(view)
         groups = [*melds, list(chain(*loose)), [view.offered] if view.offered else []]
         faces = [[rack_face(tile, view) for tile in group] for group in groups]
         poses = paint_groups(canvas, faces, Box(left, card.y + 56, card.w - 32, 60), 38)

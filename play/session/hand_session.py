@@ -243,13 +243,10 @@ class HandSession(ABC, Generic[ItsView]):
         self.play(piece.tile, [piece], ends_turn=True)
 
     def sort(self, form: Form) -> None:
-        before = self.rack
-        self.rack = before.copying(self.sorted_rack(form))
+        before, groups = self.rack, self.table.advised(self.view, form, self.hand)
+        self.rack = before.copying(Rack.laid_out(*groups, self.table.layout.columns))
         if self.rack != before:
             self._sorts.append((before, self.rack))
-
-    def sorted_rack(self, form: Form) -> Rack:
-        return self.table.arranged(self.view, form, self.hand)
 
     def with_tile(self, piece: Piece, slot: int) -> Rack:
         """The rack as it would be with a tile dropped there."""

@@ -71,6 +71,12 @@ class TableRules(ABC):
         melds, near = self.best(view, form, hand) if hand else ((), ())
         return melds, [*near, without(in_order(hand, view.okey), [*melds, *near])]
 
+    def advised(
+        self, view: Any, form: Form | None = None, hand: Sequence[str] | None = None
+    ) -> tuple[Groups, Groups]:
+        """As `grouped`, but in line with the hints."""
+        return self.grouped(view, form, hand)
+
     def arranged(
         self, view: SeatView, form: Form | None = None, hand: Sequence[str] | None = None
     ) -> Rack:

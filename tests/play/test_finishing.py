@@ -3,10 +3,11 @@
 import pytest
 from window_101 import OKEY, OPENING, on_table, staged
 
+from agents.coach import hint
 from agents.okey101.finishing import finishing_turn
 from okey_env import okey101
 from okey_env.records import positions
-from play.games import begin
+from play.games import begin, table_of
 from play.session.moves import RefusedError
 
 # The best opening by value strands R2 and R3.
@@ -44,6 +45,11 @@ def test_a_throw_that_gives_up_a_finish_asks_and_can_make_it(sit):
     player.check_table()
 
 
+def test_the_reviews_card_shows_a_missed_finish_as_its_melds():
+    melds, loose = table_of("101").advised(staged(STRANDED).view())
+    assert (sum(map(len, melds)), loose) == (21, [["B10"]])
+
+
 def test_add_all_takes_no_tile_that_the_finish_needs(sit):
     player = sit(game=staged(f"{LAID} K10 R10 B10 Y9 R4 R5 R6", moves=[f"lay {LAID}"]))
     player.push("add_all", "sort_melds", "open_melds")
@@ -60,7 +66,12 @@ def test_the_buttons_alone_make_every_finish_that_there_is(rules):
     for game in (at for number in range(len(games)) for at in [*positions(games[number])][-12:-1]):
         if not (game.view().must_discard and finishing_turn(game.view())):
             continue
-        session = begin(game, ("easy",) * 3, game.seat)
+        session, by_hints = begin(game, ("easy",) * 3, game.seat), game.clone()
+        asked = begin(game.clone(), ("easy",) * 3, game.seat)
+        asked.finish()
+        while by_hints.outcome is None:
+            by_hints.play(hint(by_hints.view()).move)
+        assert asked.game.transcript == by_hints.transcript
         for form in ("melds", "pairs") * 3:
             for press in (
                 session.add_all,

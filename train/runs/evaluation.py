@@ -50,6 +50,6 @@ class Evaluator:
         self._field = make_agent(against, variant.game)
 
     def __call__(self, stored: Stored) -> Score:
-        agent, rules = TrainedAgent(stored), self._variant.keywords
-        result = benchmark(agent, self._field, deals=self._deals, split="validation", **rules)
+        agent, keywords = TrainedAgent(stored), self._variant.keywords
+        result = benchmark(agent, self._field, deals=self._deals, split="validation", **keywords)
         return Score.of(result, self._against)

@@ -1,18 +1,16 @@
 """The player's turn in Okey 101: laying what is arranged, adding, swapping, and the last tile."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from math import dist
 
-from agents.coach import hint as coached
+from agents.okey101.coach import hinted_finish
 from agents.okey101.finishing import finishing_turn
 from okey_env.okey101 import ACTIONS, PENALTY, Meld, View
 from play.buttons import Button, Count
 from play.games.okey101.melds import (
     form_of,
     lay_move,
-    melds_laid,
     on_rack,
     open_forms,
     rack_cost,
@@ -23,9 +21,9 @@ from play.games.okey101.table_moves import bridging_spots, single_spots, why_not
 from play.geometry import Box, Point
 from play.session.hand_session import HandSession
 from play.session.moves import Guide, News, Question, RefusedError, Spot
-from play.table.rack import Piece, Rack
+from play.table.rack import Piece
 from play.table.scene import chair_of
-from play.table.table_rules import FORMS, Form, in_order, without
+from play.table.table_rules import FORMS, Form
 from play.table.views import history_of
 from play.wording import Message, Words
 
@@ -51,32 +49,7 @@ class Session(HandSession[View]):
         return 0 if self.is_open else self.view.minimum[FORMS.index(form)]
 
     def _finishing(self) -> tuple[str, ...]:
-        """Moves that finish in this turn, if any do."""
-        return (self.may_discard and self.view.must_discard and finishing_turn(self.view)) or ()
-
-    def _hinted_finish(self) -> tuple[str, ...]:
-        """Where one move finishes, several may, and the hint's is the one to show."""
-        moves = self._finishing()
-        if len(moves) > 1:
-            move = coached(self.view).move
-            if len(left := self.position.after(move).view(self.seat).hand) == 1:
-                return move, *left
-        return moves
-
-    def sorted_rack(self, form: Form) -> Rack:
-        """A finish comes before the highest count."""
-        moves, view = self._hinted_finish(), self.view
-        new = self.position.after(*moves).view(self.seat) if moves else view
-        events = (event for event in new.history[len(history_of(view)) :] if event.kind == "lay")
-        laid = [meld for event in events for meld in melds_laid(event, view)]
-        if not (moves and form in (new.opened[self.seat], *(form for form, _ in laid))):
-            return super().sorted_rack(form)
-        melds, rest = [], in_order(self.hand, view.okey)
-        for _, tiles in laid:
-            held = Counter(tiles) & Counter(rest)  # An okey may be still to come, by a swap.
-            melds.append(without(tiles, [[*(Counter(tiles) - held).elements()]]))
-            rest = without(rest, melds[-1:])
-        return Rack.laid_out(list(filter(None, melds)), [rest], self.table.layout.columns)
+        return hinted_finish(self.view) if self.may_discard else ()
 
     def lay(self, form: Form) -> None:
         """Exactly what is arranged."""
@@ -190,7 +163,7 @@ class Session(HandSession[View]):
 
     def finish(self, spare: Piece | None = None) -> None:
         self.require_turn(to_draw=False)
-        moves = self._hinted_finish() if spare is None else [spare.tile] * (len(self.hand) == 1)
+        moves = self._finishing() if spare is None else [spare.tile] * (len(self.hand) == 1)
         if not moves:
             raise RefusedError("lay_all_first")
         for move in moves:

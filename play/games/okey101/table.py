@@ -1,16 +1,18 @@
 """How Okey 101 reads a rack and shows a view."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from okey_env.okey101 import Outcome, View
+from agents.okey101.coach import hinted_finish
+from okey_env.okey101 import Game, Outcome, View
 from play.games.okey101.layout import LAYOUT
 from play.games.okey101.meld_places import laid
-from play.games.okey101.melds import best_melds, near_melds, on_rack, open_forms
+from play.games.okey101.melds import best_melds, melds_laid, near_melds, on_rack, open_forms
 from play.table.layout import LaidMeld
 from play.table.narration import winner_line
 from play.table.rack import Groups, Mark, Rack
 from play.table.scene import Plate, by_chair, finish_kind
-from play.table.table_rules import Form, TableRules, without
+from play.table.table_rules import Form, TableRules, in_order, without
 from play.wording import Message, Words
 
 _PAIRS_WORTH_MARKING = 3  # Before opening.
@@ -23,6 +25,27 @@ class Table(TableRules):
         form = form or view.opened[view.seat] or "melds"
         melds = best_melds(view, form, hand)
         return melds, near_melds(without(hand, melds), view.okey) if form == "melds" else ()
+
+    def advised(
+        self, view: View, form: Form | None = None, hand: Sequence[str] | None = None
+    ) -> tuple[Groups, Groups]:
+        """A finish comes before the highest count."""
+        if not (moves := hinted_finish(view)):
+            return self.grouped(view, form, hand)
+        game = Game.rehearsal(view)
+        for move in moves:
+            game.play(move)
+        after = game.view(view.seat)
+        events = (event for event in after.history[-len(moves) :] if event.kind == "lay")
+        laid = [meld for event in events for meld in melds_laid(event, view)]
+        if form not in (None, after.opened[view.seat], *(form for form, _ in laid)):
+            return self.grouped(view, form, hand)
+        melds, rest = [], in_order(view.hand, view.okey)
+        for _, tiles in laid:
+            held = Counter(tiles) & Counter(rest)  # An okey may be still to come, by a swap.
+            melds.append(without(tiles, [[*(Counter(tiles) - held).elements()]]))
+            rest = without(rest, melds[-1:])
+        return list(filter(None, melds)), [rest]
 
     def marks(self, rack: Rack, view: View) -> list[Mark]:
         found, forms = on_rack(rack, view.indicator), open_forms(view)

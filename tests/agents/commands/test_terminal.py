@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from agents.commands import pasteable, prepare_streams, read_piped
+from agents.commands import install_command, pasteable, prepare_streams, read_piped
 
 WORDS = ["plain-1.json", ".[train]", "Çağrı'nın koşusu", "a&b (1)", "C:\\my runs\\", "%PATH%", ""]
 
@@ -41,7 +41,13 @@ def test_cmd_exe_gets_double_quotes(monkeypatch, word, printed):
 )
 def test_a_command_for_powershell_never_starts_with_a_quote(monkeypatch, program, printed):
     monkeypatch.setattr(sys, "platform", "win32")
-    assert pasteable(program, "-m", "pip") == printed
+    monkeypatch.setattr(sys, "executable", program)
+    assert install_command("onnx") == f'{printed} install -e ".[onnx]"'
+
+
+def test_this_systems_shell_runs_the_printed_install_command():
+    line = install_command("onnx").replace("pip install", "this")  # A module that only prints.
+    assert "Beautiful" in subprocess.check_output(line, shell=True, text=True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp857", "cp1254"])
