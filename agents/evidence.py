@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from okey_env.core.jit import Array, helper, inline, popcount
-from okey_env.core.okey101.melds import completing, one_higher, one_lower, recoloured
+from okey_env.core.okey101.melds import completing, one_higher, one_lower, same_numbers
 from okey_env.core.tiles import ALL_FACES, OKEY, Bag, count, count_among
 from okey_env.core.turns import SEATS, TAKEN
 
@@ -24,11 +24,6 @@ def turns_of(view: Any, seat: int) -> int:
     """How many turns a seat has begun."""
     begun = view.discards + (view.holding_extra != 0)
     return int(begun - seat + SEATS - 1) // SEATS
-
-
-@inline
-def _same_numbers(faces: int) -> int:
-    return recoloured(faces, 1) | recoloured(faces, 2) | recoloured(faces, 3)
 
 
 @helper
@@ -52,7 +47,7 @@ def note_moves(view: Any, seat: int, sets: Array) -> None:
             _MOVES + _RINGS * index,
         )
         sets[ring], sets[ring + 1] = above | below, one_higher(above) | one_lower(below)
-        sets[ring + 2] = _same_numbers(sets[index])
+        sets[ring + 2] = same_numbers(sets[index])
 
 
 @inline
@@ -68,4 +63,4 @@ def describe_rack(rack: Bag, sets: Array, out: Array) -> None:
     out[at], out[at + 1] = count(rack, OKEY), popcount(rack[1] & ALL_FACES)
     out[at + 2], out[at + 3] = popcount(wanted & held), popcount(held & one_higher(held))
     out[at + 4] = popcount(held & one_higher(one_higher(held)))
-    out[at + 5] = popcount(held & _same_numbers(held))
+    out[at + 5] = popcount(held & same_numbers(held))

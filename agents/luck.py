@@ -61,17 +61,17 @@ def luck(games: BaseGames | AnyGame | Iterable[AnyGame]) -> Array:
 def timeline(game: AnyGame) -> Timeline:
     """How each seat's prospects rose and fell in one finished hand."""
     hands = _finished([game])
-    before, measure = _before_draws(hands)[0], values_of(game.rules)
+    before, scale = _before_draws(hands)[0], values_of(game.rules)
     (dealt, deal_luck), (drawn, draw_luck) = _deal_luck(hands), _draw_luck(before)
 
     def for_people(*values: Array) -> Array:
-        return measure.for_people(np.concatenate(values), hands.packed["partners"])
+        return scale.for_people(np.concatenate(values), hands.packed["partners"])
 
     tables, deal = before.packed, game.packed["deal"][0]
     tiles = (kind_names(int(deal[0]))[kind] for kind in deal[TILES - tables["stock_size"]])
     turns, seats = tables["discards"].tolist(), tables["seat"].tolist()
     draws = tuple(map(Draw, turns, seats, tiles, for_people(draw_luck)))
-    return Timeline(for_people(dealt, drawn, measure.settled(hands)), for_people(deal_luck)[0], draws)
+    return Timeline(for_people(dealt, drawn, scale.settled(hands)), for_people(deal_luck)[0], draws)
 
 
 def _finished(games: BaseGames | Iterable[AnyGame]) -> Games:

@@ -75,14 +75,14 @@ def _networks(game: AnyGame) -> None:
     observe(game.view(), "analysis")
 
 
-# Children take them in this order, in which neighbours share few kernels.
+# Children take them in this order, in which neighbours share few kernels and the longest is first.
 STEPS: dict[str, Callable[[AnyGame], None]] = {
+    "expert": partial(_bot, "expert"),
     "deal": _deal,
     "worlds": _worlds,
-    "table": _table,
     "hard": partial(_bot, "hard"),
-    "expert": partial(_bot, "expert"),
     "beliefs": _beliefs,
+    "table": _table,
     "networks": _networks,
     "luck": _luck,
     "hints": _hints,

@@ -15,16 +15,14 @@ from okey_env.core.tiles import (
     ALL_FACES,
     ALL_KINDS,
     OKEY,
-    TILES,
     Bag,
-    add,
     bag_at,
     count,
     count_among,
     pop,
     subtract,
 )
-from okey_env.core.turns import SEATS
+from okey_env.core.turns import SEATS, stock_of
 
 _DISTANCES = 5  # One-hot: 1 or less, 2, 3, 4, and more.
 _RANKS = 4  # Of a tile among those that its holder would throw: first, second, third, later.
@@ -72,9 +70,7 @@ def table_moves(tables: Array) -> Mapping[int, Sequence[Callable[[Array], None]]
 def _write_features(lookups: Array, tables: Array, solved: Array, rows: Array) -> None:
     for index in range(len(tables)):
         table, out = tables[index], rows[index]
-        stock = (0, 0)
-        for depth in range(table.stock_size):
-            stock = add(stock, int(table.deal[TILES - 1 - depth]))
+        stock = stock_of(table)
         for seat in range(SEATS):
             _solve(lookups[0], bag_at(table.racks, seat), solved[seat])
         for place in range(SEATS):

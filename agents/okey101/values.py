@@ -28,7 +28,6 @@ from okey_env.core.tiles import (
     ALL_FACES,
     KINDS,
     OKEY,
-    TILES,
     Bag,
     add,
     bag_at,
@@ -36,7 +35,7 @@ from okey_env.core.tiles import (
     count_among,
     pop,
 )
-from okey_env.core.turns import SEATS
+from okey_env.core.turns import SEATS, stock_of
 
 _CLOSED_WIDTH, _OPEN_WIDTH = 16, 14
 _PER_SEAT = _CLOSED_WIDTH + _OPEN_WIDTH + 3
@@ -98,9 +97,7 @@ def _move(verb: int, meld: int, shapes: Array, tables: Array) -> None:
 def _write_features(lookups: Array, tables: Array, solved: Array, rows: Array) -> None:
     for index in range(len(tables)):
         table, out = tables[index], rows[index]
-        stock = (0, 0)
-        for depth in range(table.stock_size):
-            stock = add(stock, int(table.deal[TILES - 1 - depth]))
+        stock = stock_of(table)
         for seat in range(SEATS):
             _solve(lookups[0], bag_at(table.racks, seat), solved[seat])
         for place in range(SEATS):

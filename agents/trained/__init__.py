@@ -13,12 +13,26 @@ from agents.trained.onnx_file import OnnxFile, is_onnx
 from agents.trained.weights import loading, weights_in
 from okey_env import Agent, Views
 from okey_env.constants import Array
+from okey_env.core.jit import kernel
 from okey_env.errors import brief
 from okey_env.files import FormatError, PathLike
 from okey_env.rules.rulesets import get_ruleset
 from okey_env.runtime.agent import checked_player
 
-_LOWEST_SCORE = np.float32(-1e38)
+_LOWEST_SCORE, _ILLEGAL = np.float32(-1e38), np.float32(-np.inf)
+
+
+@kernel
+def _mask(scores: Array, masks: Array) -> bool:
+    """In place, so that every legal action beats the others. Returns whether any score was NaN."""
+    nans = 0
+    for row in range(len(scores)):
+        for action in range(scores.shape[1]):
+            score = scores[row, action]
+            nans += score != score
+            score = score if score > _LOWEST_SCORE else _LOWEST_SCORE
+            scores[row, action] = score if masks[row, action] else _ILLEGAL
+    return nans > 0
 
 
 class TrainedAgent(Agent):
@@ -33,19 +47,18 @@ class TrainedAgent(Agent):
         if not isinstance(views, Views):
             raise TypeError(f"expected a batch, as Views.of([view]) makes, not {brief(views)}")
         checked_player(self, views.rules)
-        with np.errstate(all="ignore"):  # Even weights that overflow must give a legal move.
-            network, size = self._network, self._network.batch_size
-            parts = (
-                views.packed[start : start + size] for start in range(0, len(views) or 1, size)
-            )
-            inputs = (network.inputs(Views(part, views.view_class)) for part in parts)
-            scores = np.concatenate([network.scores(part) for part in inputs])
-        if np.isnan(scores).any():
+        network, size = self._network, self._network.batch_size
+        masks, has_nan = views.action_mask, False
+        logits = np.empty(masks.shape, np.float32)
+        for rows in (slice(start, start + size) for start in range(0, len(views), size)):
+            with np.errstate(all="ignore"):  # Even weights that overflow must give a legal move.
+                scores = network.scores(network.inputs(Views(views.packed[rows], views.view_class)))
+                logits[rows] = scores
+            has_nan |= _mask(logits[rows], masks[rows])
+        if has_nan:
             message = f"agent {self.name} gives NaN scores, so it plays blind: did it diverge?"
             warnings.warn(message, RuntimeWarning, stacklevel=1)
-        return np.where(
-            views.action_mask, np.fmax(scores, _LOWEST_SCORE, dtype=np.float32), -np.inf
-        )
+        return logits
 
     @property
     def values(self) -> Callable[[Views], Array] | None:

@@ -102,13 +102,21 @@ class Stack:
         if outputs not in (None, self.width):
             raise FormatError(f"{name} must have {outputs} outputs, not {self.width}")
 
+    @property
+    def first_weight(self) -> Array:
+        return self._layers[0][0]
+
     def __call__(self, inputs: Array, then_relu: bool = False) -> Array:
-        values = inputs.reshape(-1, inputs.shape[-1])
+        products = inputs.reshape(-1, inputs.shape[-1]) @ self.first_weight
+        return self.from_products(products, then_relu).reshape(*inputs.shape[:-1], self.width)
+
+    def from_products(self, values: Array, then_relu: bool = False) -> Array:
+        """For a caller that has multiplied its inputs by `first_weight` itself."""
         for index, (weight, bias) in enumerate(self._layers):
             is_hidden = index + 1 < len(self._layers)
-            values = values @ weight
+            values = values @ weight if index else values
             is_floored = self._activation is relu if is_hidden else then_relu
             _add_bias(values, bias, _ZERO if is_floored else _NO_FLOOR)
             if is_hidden and self._activation is not relu:
                 values = self._activation(values)
-        return values.reshape(*inputs.shape[:-1], self.width)
+        return values

@@ -3,7 +3,18 @@
 from typing import Any
 
 from okey_env.core.jit import Array, inline
-from okey_env.core.tiles import ALL_KINDS, KINDS, Bag, add, bag_at, count, put_bag, remove, subtract
+from okey_env.core.tiles import (
+    ALL_KINDS,
+    KINDS,
+    TILES,
+    Bag,
+    add,
+    bag_at,
+    count,
+    put_bag,
+    remove,
+    subtract,
+)
 
 SEATS = 4
 NOBODY = -1
@@ -49,6 +60,14 @@ def hand_out(table: Any, hand_size: int) -> None:
         put_bag(table.racks, seat, rack)
         put_bag(table.taken, seat, (0, 0))
     put_bag(table.public, 0, (1 << int(table.deal[0]), 0))
+
+
+@inline
+def stock_of(table: Any) -> Bag:
+    stock = (0, 0)
+    for index in range(TILES - table.stock_size, TILES):
+        stock = add(stock, int(table.deal[index]))
+    return stock
 
 
 @inline

@@ -17,7 +17,7 @@ from agents.classic.expert.choices import (
     cells_to_forecast,
     describe_decisions,
 )
-from agents.classic.expert.faces import FACE_WIDTH, describe_cells
+from agents.classic.expert.faces import FACE_WIDTH, weigh_cells
 from agents.trained.network import NEVER, Blueprint, Network, Stack
 from okey_env.constants import KINDS, Array
 from okey_env.core.jit import kernel
@@ -50,7 +50,8 @@ class Forecaster:
             for start in range(0, len(observations), _CACHE_SIZED_BATCH):
                 rows = slice(start, start + _CACHE_SIZED_BATCH)
                 cells = cells_to_forecast(observations[rows])
-                logits = self._layers(describe_cells(observations[rows], cells))
+                products = weigh_cells(observations[rows], cells, self._layers.first_weight)
+                logits = self._layers.from_products(products)
                 chances = 0.5 + 0.5 * np.tanh(0.5 * logits)  # A sigmoid that cannot overflow.
                 forecasts[rows].reshape(-1, len(FORECASTS))[cells] = chances
         return describe_decisions(observations, forecasts)

@@ -22,17 +22,27 @@ from okey_env.core.okey101.board import HAND_SIZE
 from okey_env.core.okey101.melds import (
     LONGEST_NEEDED,
     SHORTEST,
-    column_of,
     completing,
     one_higher,
     one_lower,
-    run_from,
     size_of,
     value_of,
     without,
     without_meld,
 )
-from okey_env.core.tiles import ALL_FACES, FACES, NUMBERS, OKEY, ROW, Bag, add, count, row
+from okey_env.core.tiles import (
+    ALL_FACES,
+    COLUMN,
+    FACES,
+    NUMBERS,
+    OKEY,
+    ROW,
+    Bag,
+    add,
+    count,
+    pop,
+    row,
+)
 
 NO_COVER = (-1, -1)
 END = -1  # The row of the piece after the last.
@@ -42,7 +52,7 @@ _NO_LIMIT = 1 << 20
 # A *piece* is one meld, or the tiles added to one. `row` and `kind` are those of its action.
 PIECE = record(*((name, np.int64) for name in ("row", "kind", "faces", "stars")))
 _STATE = ("once", "twice", "left_once", "left_twice", "low", "high", "fourth", "needed", "owed")
-NODE = record(*((name, np.int64) for name in (*_STATE, "option", *(PIECE.names or ()))))
+NODE = record(*((name, np.int64) for name in (*_STATE, "options", *(PIECE.names or ()))))
 
 # What may become of the lowest tile, in the order tried.
 _HIGH, _RUN, _FOUR, _THREE, _FOURTH, _PAIR, _LOW, _STAY = 0, 1, 4, 5, 8, 9, 10, 11
@@ -103,32 +113,50 @@ def points_of(tiles: Bag) -> int:
     return value_of(tiles[0]) + value_of(tiles[1])
 
 
-@inline
-def _piece(option: int, face: int, rack: Bag, outlets: Outlets) -> tuple[int, int, int]:
-    """The row, kind and faces of one way to place the rack's lowest face; no faces if none."""
-    colour = ROW << face - face % NUMBERS
-    if option == _HIGH:
-        ends, end = outlets.high & colour & (2 << face) - 1, face
-        while ends and not ends >> end & 1:
-            end -= 1
-        return ADD_HIGH, end, (2 << face) - (1 << end) if ends else 0
-    if option == _LOW:
-        ends = outlets.low & colour & -(1 << face)
-        return ADD_LOW, face, (2 << lowest(ends)) - (1 << face) if ends else 0
-    if option == _FOURTH:
-        return ADD_TO_GROUP, face, outlets.fourth & 1 << face
-    if option == _PAIR:
-        return PAIR, face, outlets.pairs << face
+def _meld(face: int, option: int) -> tuple[int, int, int]:
+    """The row, kind and faces of a run or a group that starts with this face, where it can."""
+    number = face % NUMBERS
     if option < _FOUR:
         length = LONGEST_NEEDED - (option - _RUN)
-        start = face - max(0, face % NUMBERS + length - NUMBERS)
-        return length - SHORTEST, start, run_from(start, length) * outlets.melds
+        start = face - max(0, number + length - NUMBERS)
+        return length - SHORTEST, start, (1 << length) - 1 << start
     if option == _FOUR:
-        return GROUP_OF_4, face % NUMBERS, column_of(face) * outlets.melds
+        return GROUP_OF_4, number, COLUMN << number
     left_out = (face + NUMBERS * (option - _THREE + 1)) % FACES
-    faces = column_of(face) & ~(1 << left_out)
-    renamed = 0 < 1 << left_out & ~rack[0] < faces & ~rack[0]  # An okey has no colour.
-    return GROUP_OF_3, left_out, faces * (outlets.melds and not renamed)
+    return GROUP_OF_3, left_out, COLUMN << number & ~(1 << left_out)
+
+
+_MELDS = np.array([[_meld(face, way) for way in range(_RUN, _FOURTH)] for face in range(FACES)])
+_COLOUR_OF = np.array([ROW << face - face % NUMBERS for face in range(FACES)])
+
+
+@inline
+def _worth_trying(rack: Bag, outlets: Outlets) -> int:
+    """The set of options that may suit the rack's lowest face. Most racks rule most of them out."""
+    face, okeys, melds = lowest(rack[0]), count(rack, OKEY), 0
+    for meld in range(_FOURTH - _RUN):
+        melds |= (popcount(_MELDS[face, meld, 2] & ~rack[0]) <= okeys) << meld
+    options: int = (outlets.high & _COLOUR_OF[face] & (2 << face) - 1 != 0) << _HIGH
+    options |= (outlets.low & _COLOUR_OF[face] != 0) << _LOW | melds * outlets.melds << _RUN
+    return options | (outlets.fourth >> face & 1) << _FOURTH | outlets.pairs << _PAIR | 1 << _STAY
+
+
+@inline
+def _piece(option: int, face: int, rack: Bag, outlets: Outlets) -> tuple[int, int, int]:
+    """The row, kind and faces of an option that is worth trying; no faces if it fails after all."""
+    if option == _HIGH:
+        end = face
+        while not outlets.high >> end & 1:
+            end -= 1
+        return ADD_HIGH, end, (2 << face) - (1 << end)
+    if option == _LOW:
+        ends = outlets.low & _COLOUR_OF[face] & -(1 << face)
+        return ADD_LOW, face, (2 << lowest(ends)) - (1 << face) if ends else 0
+    if option >= _FOURTH:
+        return ADD_TO_GROUP if option == _FOURTH else PAIR, face, 1 << face
+    meld = _MELDS[face, option - _RUN]
+    renamed = option >= _THREE and 0 < 1 << meld[1] & ~rack[0] < meld[2] & ~rack[0]
+    return meld[0], meld[1], 0 if renamed else meld[2]  # An okey has no colour.
 
 
 @inline
@@ -162,7 +190,7 @@ def cover(rack: Bag, outlets: Outlets, goal: Goal, nodes: Array, pieces: Array) 
                 node.once, node.twice = rack
                 node.left_once, node.left_twice = left
                 node.low, node.high, node.fourth = outlets.low, outlets.high, outlets.fourth
-                node.needed, node.owed, node.option = needed, owed, 0
+                node.needed, node.owed, node.options = needed, owed, _worth_trying(rack, outlets)
                 depth += 1
             elif needed <= 0 and not owed:
                 kept = size_of(left) + okeys
@@ -175,14 +203,13 @@ def cover(rack: Bag, outlets: Outlets, goal: Goal, nodes: Array, pieces: Array) 
             if depth == 0 or (effort <= 0 and best != NO_COVER) or effort < -goal.effort:
                 return best
             node = nodes[depth - 1]
-            option, rack = node.option, (node.once, node.twice)
-            node.option += 1
+            if not node.options:
+                depth -= 1
+                continue
+            (option, node.options), rack = pop(node.options), (node.once, node.twice)
             outlets = Outlets(node.low, node.high, node.fourth, melds, pairs, adds)
             left, needed, owed = (node.left_once, node.left_twice), node.needed, node.owed
             face = lowest(rack[0])
-            if option > _STAY:
-                depth -= 1
-                continue
             if option == _STAY:
                 node.row = END
                 rack, left = without(rack, 1 << face, 0), add(left, face)

@@ -29,7 +29,7 @@ from okey_env.core.okey101.melds import (
     most_pairs,
     one_higher,
     one_lower,
-    recoloured,
+    same_numbers,
     size_of,
 )
 from okey_env.core.okey101.view import PackedView
@@ -178,8 +178,7 @@ def _thrown_by(view: PackedView, place: int) -> int:
 @inline
 def _near(faces: int) -> int:
     faces &= ALL_FACES
-    others = recoloured(faces, 1) | recoloured(faces, 2) | recoloured(faces, 3)
-    return one_higher(faces) | one_lower(faces) | others
+    return one_higher(faces) | one_lower(faces) | same_numbers(faces)
 
 
 @helper
@@ -241,7 +240,7 @@ def _describe_discard(view: PackedView, stop: Stop, face: int, loose: int, out: 
     unseen, tile = bag_at(view.bags, UNSEEN), 1 << face
     above, below = one_higher(tile), one_lower(tile)
     beside, apart = above | below, one_higher(above) | one_lower(below)
-    others = recoloured(tile, 1) | recoloured(tile, 2) | recoloured(tile, 3)
+    others = same_numbers(tile)
     out[_AT.number] = 2 * (face % NUMBERS + 1) / NUMBERS
     out[_AT.beside], out[_AT.apart] = popcount(loose & beside), popcount(loose & apart)
     out[_AT.same_number], out[_AT.twin_unseen] = popcount(loose & others), count(unseen, face)

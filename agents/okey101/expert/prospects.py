@@ -12,7 +12,14 @@ from agents.okey101.expert.cover import (
 )
 from okey_env.core.jit import Array, helper, inline, record, scratch
 from okey_env.core.okey101.melds import completing, size_of
-from okey_env.core.okey101.solver import LAYOUT, Lookup, best_melds, best_value, value_between
+from okey_env.core.okey101.solver import (
+    LAYOUT,
+    Lookup,
+    best_melds,
+    best_value,
+    melds_above,
+    value_between,
+)
 from okey_env.core.tiles import ALL_FACES, KINDS, OKEY, Bag, add, count, pop, remove
 
 NOTHING = KINDS  # In place of a discard: the rack stays as it is.
@@ -116,10 +123,8 @@ def opening_prospects(
     while draws and value < needed:
         draw, draws = pop(draws)
         drawn, copies, untried = add(rack, draw), count(unseen, draw), discards
-        if value_between(lookup, drawn, value, value + 1) == value:
-            continue
-        loose = best_melds(lookup, drawn, layout)
-        while untried:
+        loose = melds_above(lookup, drawn, value, layout)
+        while untried and layout.value > value:
             discard, untried = pop(untried)
             sums, after = found[discard], layout.value
             if _after(loose, discard) == NO_COVER:

@@ -9,7 +9,6 @@ import numpy as np
 
 from okey_env.core.classic.solver.lookup import Lookup
 from okey_env.core.classic.solver.survey import SURVEY, survey
-from okey_env.core.classic.table import Table
 from okey_env.core.features import A_COPY
 from okey_env.core.jit import Array, helper, inline, kernel, popcount, record, scratch
 from okey_env.core.tiles import (
@@ -19,14 +18,12 @@ from okey_env.core.tiles import (
     NUMBERS,
     OKEY,
     ROW,
-    TILES,
     Bag,
-    add,
     bag_at,
     count,
     count_among,
 )
-from okey_env.core.turns import SEATS
+from okey_env.core.turns import SEATS, stock_of
 
 _DISTANCES = 6
 _DRAW_SCALE, _COUNT_SCALE, _ONES_SCALE, _TWOS_SCALE = 6, 1 / 4, 1 / 16, 1 / 3
@@ -49,7 +46,7 @@ def describe_racks(
 ) -> None:
     """Fill `racks` and `melds` by table and place, and each first place's useful tiles."""
     for row in range(len(tables)):
-        table, stock = tables[row], _stock(tables[row])
+        table, stock = tables[row], stock_of(tables[row])
         for seat in range(SEATS):
             _solve(lookups[0], bag_at(table.racks, seat), solved[row, seat])
         for place in range(SEATS):
@@ -58,14 +55,6 @@ def describe_racks(
             _describe_rack(rack, before, stock, table.stock_size, racks[row, place])
             _describe_melds(rack.once & ALL_FACES, stock, melds[row, place])
         useful[row] = solved[row, seats[row]].useful
-
-
-@inline
-def _stock(table: Table) -> Bag:
-    stock = (0, 0)
-    for index in range(TILES - table.stock_size, TILES):
-        stock = add(stock, int(table.deal[index]))
-    return stock
 
 
 @helper

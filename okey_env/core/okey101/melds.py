@@ -69,6 +69,12 @@ def recoloured(faces: int, steps: int) -> int:
 
 
 @inline
+def same_numbers(faces: int) -> int:
+    """In each of the other colours."""
+    return recoloured(faces, 1) | recoloured(faces, 2) | recoloured(faces, 3)
+
+
+@inline
 def value_of(faces: int) -> int:
     """The sum of a set's numbers, added one binary digit at a time."""
     low = popcount(faces & _ONE) + 2 * popcount(faces & _TWO)

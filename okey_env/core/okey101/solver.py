@@ -38,8 +38,23 @@ from okey_env.core.tiles import (
 PATTERNS = 3**NUMBERS
 MOST_LAID = 11  # Pairs in 22 tiles. Runs and groups are fewer.
 NO_LIMIT = 1 << 20
-_SHAPES = COLOURS + 1  # Of a group: one colour left out, or none.
 _BYTE = 255  # A colour's runs are worth at most 208.
+
+# The shapes of a group, in the order tried: all four colours, then each one left out.
+_SHAPES = np.array([COLUMN, *(COLUMN ^ 1 << NUMBERS * colour for colour in range(COLOURS)[::-1])])
+
+
+def _shapes_for(colours: int, okeys: int) -> int:
+    """The set of shapes that can be made. An okey in a group has no colour, so it gets one name."""
+    held = sum(1 << NUMBERS * colour for colour in range(COLOURS) if colours >> colour & 1)
+    return sum(
+        1 << shape
+        for shape, faces in enumerate(_SHAPES.tolist())
+        if popcount(faces & ~held) <= okeys and not 0 < COLUMN & ~faces & ~held < faces & ~held
+    )
+
+
+_MAKEABLE = np.array([[_shapes_for(held, okeys) for okeys in range(3)] for held in range(16)])
 
 LOOKUP = record(("ternary", np.int32, 1 << NUMBERS), ("runs", np.int32, PATTERNS))
 
@@ -69,12 +84,12 @@ class Layout(Protocol):
 _WALK = record(
     ("numbers", np.int64, NUMBERS),
     ("bounds", np.int64, (NUMBERS, 3)),
-    ("path", np.int64, (MOST_LAID + 1, 8)),
+    ("path", np.int64, (MOST_LAID + 1, 9)),
     ("groups", np.int64, MOST_LAID),
     ("count", np.int64),
     ("dropped", np.int64),
 )
-_ONCE, _TWICE, _VALUE, _CURSOR, _RUNS0, _RUNS1, _RUNS2, _FACES = range(8)
+_ONCE, _TWICE, _VALUE, _INDEX, _UNTRIED, _RUNS0, _RUNS1, _RUNS2, _FACES = range(9)
 
 
 class _Walk(Protocol):
@@ -177,7 +192,7 @@ def _most_grouped(colours: int, tiles: int) -> int:
 def _walk_groups(lookup: Lookup, rack: Bag, best: int, enough: int, walk: _Walk) -> int:
     """Raise `best` as far as the rack allows, or until it is enough. Highest numbers go first."""
     path, bounds = walk.path, walk.bounds
-    cursor, depth, value = _SHAPES * _list_numbers(rack, walk), 0, 0
+    index, untried, depth, value = _list_numbers(rack, walk), 0, 0, 0
     runs = _in_runs(lookup, rack)
     while True:
         if value + runs[2] > best:
@@ -186,34 +201,39 @@ def _walk_groups(lookup: Lookup, rack: Bag, best: int, enough: int, walk: _Walk)
                 walk.groups[level] = path[level, _FACES]
             if best >= enough:
                 return best
-        faces = stars = index = 0
+        faces = 0
         while faces == 0:
-            cursor -= 1
-            okeys, index, hope = count(rack, OKEY), cursor // _SHAPES, 0
-            if cursor >= 0:
+            okeys, hope = count(rack, OKEY), 0
+            while index > 0 and not untried:
+                index -= 1
+                untried = _makeable(rack[0] >> walk.numbers[index] & COLUMN, okeys)
+            if untried:
                 hope = max(runs[2] + bounds[index, 0], runs[0] + bounds[index, okeys])
                 hope = max(hope, runs[1] + bounds[index, min(okeys, 1)])
-            if cursor >= 0 and value + hope > best:
-                column = COLUMN << walk.numbers[index]
-                left_out = column & 1 << walk.numbers[index] + NUMBERS * (cursor % _SHAPES)
-                stars = column & ~left_out & ~rack[0]
-                # An okey in a group has no colour, so try only one way to name it.
-                renamed = 0 < left_out & ~rack[0] < stars
-                faces = 0 if popcount(stars) > okeys or renamed else column & ~left_out
+            if untried and value + hope > best:
+                shape, untried = pop(untried)
+                faces = _SHAPES[shape] << walk.numbers[index]
             elif depth == 0:
                 return best
             else:
                 depth -= 1
-                rack = path[depth, _ONCE], path[depth, _TWICE]
-                value, cursor = path[depth, _VALUE], path[depth, _CURSOR]
+                rack, value = (path[depth, _ONCE], path[depth, _TWICE]), path[depth, _VALUE]
+                index, untried = path[depth, _INDEX], path[depth, _UNTRIED]
                 runs = path[depth, _RUNS0], path[depth, _RUNS1], path[depth, _RUNS2]
         path[depth, _ONCE], path[depth, _TWICE] = rack
-        path[depth, _VALUE], path[depth, _CURSOR], path[depth, _FACES] = value, cursor, faces
+        path[depth, _VALUE], path[depth, _FACES] = value, faces
+        path[depth, _INDEX], path[depth, _UNTRIED] = index, untried
         path[depth, _RUNS0], path[depth, _RUNS1], path[depth, _RUNS2] = runs
-        rack, depth = without(rack, faces, stars), depth + 1
+        rack, depth = without(rack, faces, faces & ~rack[0]), depth + 1
         value += popcount(faces) * (walk.numbers[index] + 1)
-        again = popcount(rack[0] & COLUMN << walk.numbers[index]) + count(rack, OKEY) >= SHORTEST
-        cursor, runs = _SHAPES * (index + again), _in_runs(lookup, rack)
+        index, untried, runs = index + 1, 0, _in_runs(lookup, rack)  # A number may have two groups.
+
+
+@inline
+def _makeable(column: int, okeys: int) -> int:
+    step = NUMBERS - 1  # It brings the four colours' bits together.
+    colours = column | column >> step | column >> 2 * step | column >> 3 * step
+    return int(_MAKEABLE[colours & (1 << COLOURS) - 1, okeys])
 
 
 @helper
@@ -249,16 +269,24 @@ def reaches(lookup: Lookup, rack: Bag, value: int) -> bool:
     return rack[0] != 0 and (value <= 0 or value_between(lookup, rack, value - 1, value) >= value)
 
 
-@helper
+@inline
 def best_melds(lookup: Lookup, rack: Bag, layout: Layout) -> Bag:
     """Fill in the melds behind `best_value`, and return the tiles that they leave."""
+    return melds_above(lookup, rack, 0, layout)
+
+
+@helper
+def melds_above(lookup: Lookup, rack: Bag, floor: int, layout: Layout) -> Bag:
+    """As `best_melds`, but unless they beat `floor` there are none, and that is their value."""
     walk = scratch(_WALK)
-    layout.value = _search(lookup, rack, 0, NO_LIMIT, walk)
+    layout.value = _search(lookup, rack, floor, NO_LIMIT, walk)
     layout.count = 0
+    if layout.value == floor:
+        return rack
     rest = without(rack, walk.dropped, 0)
     for index in range(walk.count):
         rest = lay_next(rest, walk.groups[index], walk.groups[index] & ~rest[0], layout)
-    wanted = _in_runs(lookup, rest)[2] if layout.value else 0  # A whole rack in one run stays.
+    wanted = _in_runs(lookup, rest)[2]
     while wanted:
         run = _a_best_run(lookup, rest, wanted)
         rest, wanted = lay_next(rest, run, run & ~rest[0], layout), wanted - value_of(run)
