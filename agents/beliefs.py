@@ -51,7 +51,8 @@ def exchange_tiles(
     game = part_of(views.rules, "beliefs")
     features = np.zeros((len(racks), SEATS, game.FEATURES), np.float32)
     stages = np.zeros((len(racks), SEATS), np.int64)
-    tries = np.array([game.exchanges(turns) if rng else 0 for turns in views.packed["discards"]])
+    discards = views.packed["discards"].tolist()
+    tries = np.array([game.exchanges(turns) if rng else 0 for turns in discards], np.int64)
     seed = int(rng.integers(HIGHEST_SEED)) if rng else 0
     work = (
         np.zeros((SEATS, SETS), np.int64),

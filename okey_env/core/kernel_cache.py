@@ -47,7 +47,6 @@ class _KernelCache:
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            context.refresh()
             stored = load(self._name, self._key(signature, context.codegen()))
             if stored is None:
                 on_miss.get()()

@@ -155,7 +155,10 @@ class BaseView(ABC):
         return "\n".join(lines) + "\n"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self)) and bool(self.packed[0] == other.packed[0])
+        if not isinstance(other, type(self)):
+            return False
+        mine, theirs = self.packed, other.packed  # Bytes compare far faster, but hold padding too.
+        return mine.tobytes() == theirs.tobytes() or bool(mine[0] == theirs[0])
 
     def __hash__(self) -> int:
         return hash((self.packed["bags"].tobytes(), self.packed["history"].tobytes()))

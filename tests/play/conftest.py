@@ -1,3 +1,4 @@
+from functools import cache
 from itertools import islice
 from random import Random
 
@@ -6,6 +7,9 @@ import pytest
 from window_driver import Driver
 
 from agents.review import reviewing
+from play.sound import synthesize
+
+synthesize_once = cache(synthesize)
 
 
 @pytest.fixture
@@ -13,6 +17,7 @@ def sit(monkeypatch):
     """Opens windows on SDL's invisible driver, and closes them after the test."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.setattr("play.sound.synthesize", synthesize_once)
     monkeypatch.setattr("secrets.randbelow", Random(0).randrange)  # New deals repeat too.
     pygame.display.init()
     drivers = []

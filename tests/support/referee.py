@@ -142,7 +142,7 @@ def _gaps(faces):
 
 @lru_cache(maxsize=100_000)
 def _melds_of_first(faces):
-    """Each meld that the first face could be in, as (okeys it needs, the faces left over)."""
+    """Each meld that the first face could be in, as (okeys it needs, its other faces)."""
     first, others = faces[0], faces[1:]
     same_colour = [face for face in others if face[0] == first[0]]
     same_number = [face for face in others if face[1] == first[1]]
@@ -152,11 +152,7 @@ def _melds_of_first(faces):
         for size in range(len(alike) + 1)
         for company in combinations(alike, size)
     }
-    return sorted(
-        (gap, without(others, *company))
-        for company in companies
-        for gap in _gaps((first, *company))
-    )
+    return sorted((gap, company) for company in companies for gap in _gaps((first, *company)))
 
 
 @lru_cache(maxsize=200_000)
@@ -164,10 +160,12 @@ def _all_in_melds(faces, okeys, aside):
     """Whether, with exactly `aside` faces set aside, everything else is in melds."""
     if not faces:
         return aside == 0 and (okeys == 0 or okeys >= 3)
-    for gap, rest in _melds_of_first(faces):
+    first, others = faces[0], faces[1:]
+    alike = tuple(face for face in others if face[0] == first[0] or face[1] == first[1])
+    for gap, company in _melds_of_first((first, *alike)):
         if gap > okeys:
             break
-        if _all_in_melds(rest, okeys - gap, aside):
+        if _all_in_melds(without(others, *company), okeys - gap, aside):
             return True
     return aside > 0 and _all_in_melds(faces[1:], okeys, aside - 1)
 

@@ -81,12 +81,11 @@ _LAST_TILES_DECAY = 6  # So that it grows from nothing over the last eight tiles
 
 def describe_decisions(observations: Array, forecasts: Array) -> Array:
     """(batch, DECISION_WIDTH), from `analysis` observations and (batch, 53, 5) forecasts."""
-    decisions = np.zeros((len(observations), DECISION_WIDTH), np.float32)
-    tiles, situations, kinds = np.split(decisions, [SITUATION_START, KINDS_START], 1)
-    kinds[:] = KINDS
-    seen = analysed(observations)
+    seen, widths = analysed(observations), (SITUATION_START, SITUATION_WIDTH)
+    tiles, situations = (np.zeros((len(seen), each), np.float32) for each in widths)
+    kinds = np.full((len(seen), MOST_HELD), KINDS, np.float32)
     _describe_decisions(seen, forecasts, tiles.view(TILE), situations.view(SITUATION), kinds)
-    return decisions
+    return np.concatenate([tiles, situations, kinds], axis=1)
 
 
 def cells_to_forecast(observations: Array) -> Array:
