@@ -32,16 +32,21 @@ def useful(view, tiles, held=None):
     return row
 
 
+@cache
+def unseen_by_kind(view):
+    return [view.unseen[view.tile_of(kind)] for kind in range(53)]
+
+
 def unseen_among(view, row):
-    return np.nansum(row * [view.unseen[view.tile_of(kind)] for kind in range(53)]) / 106
+    return np.nansum(row * unseen_by_kind(view)) / 106
 
 
 def tile_slices(game, seat):
     view, plain = game.view(seat), refereed(game)
-    order = [(seat + place) % 4 for place in range(4)]
+    order, unseen = [(seat + place) % 4 for place in range(4)], plain.unseen(seat)
     return {
         "hand": counts(view, plain.racks[seat]) / 2,
-        "unseen": [plain.unseen(seat)[view.tile_of(kind)] / 2 for kind in range(53)],
+        "unseen": [unseen[view.tile_of(kind)] / 2 for kind in range(53)],
         "offered": counts(view, [view.offered] if view.offered else []),
         "indicator": counts(view, [plain.indicator]),
         "piles": [counts(view, plain.piles[other]) / 2 for other in order],

@@ -132,6 +132,7 @@ def shake(player, chance, rounds):
             player.check_table()
 
 
+@pytest.mark.slow
 def test_thousands_of_random_events_keep_the_table_true(sit, tmp_path):
     for seed, options in enumerate(({"game": dealt(FINISHES["okey"])}, {"seed": 2})):
         player = sit(tmp_path, **options)
@@ -140,6 +141,7 @@ def test_thousands_of_random_events_keep_the_table_true(sit, tmp_path):
     assert sit(tmp_path).app.notice is None  # What they saved can be read again.
 
 
+@pytest.mark.slow
 def test_random_events_break_no_screen(sit, tmp_path):
     """Chance soon leaves a screen, so each gets several short bursts of its own."""
     write_records(tmp_path / "hands.jsonl", map(coached, range(3)))

@@ -352,6 +352,7 @@ def act_at_random(player, chance):
     chance.choices(list(choices), list(choices.values()))[0]()
 
 
+@pytest.mark.slow
 def test_thousands_of_random_events_lose_and_double_no_tile(sit, tmp_path):
     player, chance, made = sit(tmp_path, game=second_turn()), Random(0), Counter()
     player.paints = lambda: chance.random() < 0.02
