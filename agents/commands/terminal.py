@@ -47,7 +47,8 @@ def _quoted(word: str) -> str:
     if _PLAIN_WORD.fullmatch(word.replace("\\", "/") if sys.platform == "win32" else word):
         return word
     if sys.platform == "win32":
-        # Backslashes count double before a quote, and %NAME% is expanded even between quotes.
-        parts = (re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", part) for part in word.split("%"))
-        return "^%".join(f'"{part}"' for part in parts)
+        # Backslashes count double before a quote. cmd.exe expands %NAME% even between quotes, but
+        # knows no name with quotes in it.
+        word = re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", word)
+        return '"' + re.sub(r"%(\w)(?=.*%)", r'%"\1"', word) + '"'
     return shlex.quote(word) if _SPECIAL_IN_DOUBLE_QUOTES.search(word) else f'"{word}"'

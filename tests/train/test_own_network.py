@@ -1,11 +1,13 @@
 """A researcher's own network, in every script."""
 
 import json
+import shlex
 import shutil
 import sys
 
 import numpy as np
 import pytest
+from shell_words import quoted
 
 pytest.importorskip("torch")
 
@@ -23,7 +25,7 @@ TINY = "--tables 8 --batch-size 64 --steps 64 --checkpoint-every 64 --eval-deals
 
 def tiny(folder, more="", script=selfplay):
     rollout = [] if script is imitate else ["--rollout", "8"]
-    script.main([*TINY.split(), *rollout, *more.split(), "--out", str(folder)])
+    script.main([*TINY.split(), *rollout, *shlex.split(more), "--out", str(folder)])
 
 
 NETWORKS = """
@@ -170,12 +172,13 @@ def test_each_script_starts_from_the_best_checkpoint_of_another(
     for script in (imitate, selfplay, ppo, best_response):
         folder, more = tmp_path / script.__name__, ""
         if script is best_response:
-            more = f"--against {tmp_path / ppo.__name__ / 'agent.onnx'} --test-deals 2 --tables 32"
+            attacked = quoted(tmp_path / ppo.__name__ / "agent.onnx")
+            more = f"--against {attacked} --test-deals 2 --tables 32"
         tiny(folder, f"--network own:Normed --steps 128 {start} {more}", script)
         first, second, third = checkpoints(folder)
         assert first != second != third
         assert best in (None, first)
-        best, start = second, f"--start {folder}"
+        best, start = second, f"--start {quoted(folder)}"
 
 
 @pytest.fixture
@@ -188,11 +191,14 @@ def own_run(tmp_path, own_networks, monkeypatch):
 
 def test_a_start_that_does_not_fit_is_refused_with_the_cause(own_run, tmp_path):
     for flags, cause in [
-        (f"{own_run}", "it needs --network own:Normed"),
-        (f"{own_run} --network own:Plain", "another network: weight is absent in the file"),
-        (f"{own_run} --network own:Normed --game 101", "trained for --game classic, not 101"),
+        (quoted(own_run), "it needs --network own:Normed"),
+        (f"{quoted(own_run)} --network own:Plain", "another network: weight is absent in the file"),
+        (
+            f"{quoted(own_run)} --network own:Normed --game 101",
+            "trained for --game classic, not 101",
+        ),
         ("expert --network own:Normed", "its network is tile, and not your own"),
-        (f"{tmp_path} --network own:Normed", "there is no run in"),
+        (f"{quoted(tmp_path)} --network own:Normed", "there is no run in"),
     ]:
         with pytest.raises(ValueError, match=f"cannot start from .*{cause}"):
             tiny(tmp_path / "next", f"--start {flags}")
@@ -203,18 +209,18 @@ def test_an_older_run_offers_its_last_checkpoint(own_run, tmp_path):
     (best,) = own_run.glob("checkpoints/best_*")
     best.unlink()
     with pytest.raises(ValueError, match="Its last checkpoint is --start") as refusal:
-        tiny(tmp_path / "next", f"--network own:Normed --start {own_run}")
+        tiny(tmp_path / "next", f"--network own:Normed --start {quoted(own_run)}")
     tiny(tmp_path / "next", "--network own:Normed " + str(refusal.value).partition("point is")[2])
     assert checkpoints(tmp_path / "next")[0] == checkpoints(own_run)[-1]
 
 
 def test_resuming_restores_the_weights_and_the_optimiser_and_needs_no_start(own_run, tmp_path):
     folder = tmp_path / "next"
-    tiny(folder, f"--network own:Normed --start {own_run}")
+    tiny(folder, f"--network own:Normed --start {quoted(own_run)}")
     shutil.rmtree(own_run)
     saved = (folder / "checkpoints" / "trainer.safetensors").read_bytes()
     learner = selfplay.Learner(
-        selfplay.Args.parse(f"--out {folder} --resume --network own:Normed".split())
+        selfplay.Args.parse(["--out", str(folder), "--resume", "--network", "own:Normed"])
     )
     scores = load_trainer(
         folder / "checkpoints" / "trainer.safetensors", learner.networks, learner.optimizer

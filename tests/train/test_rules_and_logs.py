@@ -1,10 +1,12 @@
 """What every trainer does alike: it takes every rule, starts from any run, and logs."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
+from shell_words import quoted
 
 pytest.importorskip("torch")
 
@@ -29,7 +31,7 @@ TINY = {
 
 def tiny(script, folder, more=""):
     flags = f"--tables 8 --batch-size 32 --steps 32 --eval-deals 2 {TINY[script]} {more}"
-    script.main([*flags.split(), "--out", str(folder)])
+    script.main([*shlex.split(flags), "--out", str(folder)])
 
 
 def rows_of(folder):
@@ -97,7 +99,7 @@ def test_each_update_has_one_line_with_ppos_metrics_also_after_a_kill(tmp_path, 
 
 @pytest.mark.parametrize("script", [selfplay, imitate])
 def test_a_run_folder_starts_another_from_its_best_checkpoint(tmp_path, script):
-    tiny(script, tmp_path, f"--start {SAMPLES / 'run-v1'}")
+    tiny(script, tmp_path, f"--start {quoted(SAMPLES / 'run-v1')}")
     best = (SAMPLES / "run-v1" / "agent.safetensors").read_bytes()
     assert (tmp_path / "checkpoints" / "step_0000000000.safetensors").read_bytes() == best
 
@@ -106,10 +108,14 @@ def test_a_run_folder_starts_another_from_its_best_checkpoint(tmp_path, script):
     ("script", "flags", "cause"),
     [
         *((s, "expert --game 101", "only train/compare.py") for s in TINY if s is not compare),
-        (compare, f"{SAMPLES / 'run-selfplay-101-v1'}", "grid, which train/selfplay.py trains"),
-        (selfplay, f"{SAMPLES / 'run-v1'} --network grid", "its network is tile, not grid"),
-        (ppo, f"{SAMPLES / 'run-v1'} --game 101", "trained for --game classic, not 101"),
-        (ppo, f"{SAMPLES}", "there is no run in"),
+        (
+            compare,
+            f"{quoted(SAMPLES / 'run-selfplay-101-v1')}",
+            "grid, which train/selfplay.py trains",
+        ),
+        (selfplay, f"{quoted(SAMPLES / 'run-v1')} --network grid", "its network is tile, not grid"),
+        (ppo, f"{quoted(SAMPLES / 'run-v1')} --game 101", "trained for --game classic, not 101"),
+        (ppo, f"{quoted(SAMPLES)}", "there is no run in"),
     ],
 )
 def test_a_start_that_does_not_fit_is_refused_with_the_cause(tmp_path, script, flags, cause):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shlex
 import shutil
 import signal
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import gymnasium as gym
 import pytest
+from shell_words import quoted
 
 pytest.importorskip("torch")
 
@@ -36,7 +38,7 @@ TINY = "--tables 8 --rollout 4 --batch-size 32 --steps 64 --checkpoint-every 32 
 
 
 def tiny(folder, more=""):
-    ppo.main([*TINY.split(), *more.split(), "--out", str(folder)])
+    ppo.main([*TINY.split(), *shlex.split(more), "--out", str(folder)])
 
 
 def steps_of(folder):
@@ -118,7 +120,7 @@ def test_the_stages_feed_each_other(tmp_path):
     forecast.main(["--width", "8", *common, str(tmp_path / "forecast")])
     first, second = (tmp_path / name / "agent.safetensors" for name in ("forecast", "copy"))
     imitate.main(["--start", str(first), "--eval-deals", "2", *common, str(second.parent)])
-    tiny(tmp_path / "ppo", f"--start {second} --self-play 0.5 --reward points --critic own")
+    tiny(tmp_path / "ppo", f"--start {quoted(second)} --self-play 0.5 --reward points --critic own")
     before, after = (read_weights(p).tensors for p in (first, tmp_path / "ppo/agent.safetensors"))
     unchanged = {name for name in before if (before[name] == after[name]).all()}
     assert unchanged == {name for name in before if name.startswith("forecaster.")} != set()
@@ -235,7 +237,7 @@ def test_a_run_that_cannot_go_on_says_why_and_keeps_its_agent(old_run, capsys):
 
 def test_resuming_needs_neither_the_start_file_nor_old_checkpoints(tmp_path):
     first = shutil.copy(SAMPLES / "weights-tile-v1.safetensors", tmp_path / "first")
-    tiny(tmp_path, f"--start {first} --self-play 1")
+    tiny(tmp_path, f"--start {quoted(first)} --self-play 1")
     for path in (first, *tmp_path.glob("checkpoints/step_*")):
         path.unlink()
     ppo.main(["--out", str(tmp_path), "--resume", "--steps", "96"])
@@ -254,7 +256,11 @@ def test_expert_can_be_trained_on(tmp_path):
         (ppo, "--tables 100 --rollout 10 --batch-size 333", "one decision of a rollout"),
         (ppo, "--game 101 --preset quick", "no --preset quick for --game 101"),
         (ppo, "--game 101 --network tile", "--network must be grid, .*not 'tile'"),
-        (ppo, f"--game 101 --start {EXPERT_WEIGHTS}", "trained for --game classic, not 101"),
+        (
+            ppo,
+            f"--game 101 --start {quoted(EXPERT_WEIGHTS)}",
+            "trained for --game classic, not 101",
+        ),
         (selfplay, "--tables 65536 --rollout 4096", "--tables times --rollout must be at most"),
         (selfplay, "--opponents hard", "give --pool-share too"),
         (selfplay, "--pool-share 1 --pool 0", "the pool is empty"),
@@ -266,7 +272,7 @@ def test_expert_can_be_trained_on(tmp_path):
 )
 def test_flags_that_cannot_work_together_are_refused(tmp_path, script, flags, cause):
     with pytest.raises(ValueError, match=cause):
-        script.main([*flags.split(), "--out", str(tmp_path)])
+        script.main([*shlex.split(flags), "--out", str(tmp_path)])
 
 
 @pytest.mark.parametrize(
@@ -359,7 +365,7 @@ def test_gamma_reaches_maskable_ppo(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("script", "flags"), [(ppo, "--rollout 4"), (imitate, "")])
 def test_the_older_scripts_train_101_with_partners(tmp_path, script, flags):
     flags += " --game 101 --partners --width 4 --tables 8 --batch-size 32 --steps 64 --eval-deals 2"
-    script.main([*flags.split(), "--out", str(tmp_path)])
+    script.main([*shlex.split(flags), "--out", str(tmp_path)])
     first, last = (read_weights(path) for path in sorted(tmp_path.glob("checkpoints/step_*")))
     assert (last.game, last.network) == ("101", "grid")
     assert (first.tensors["by_kind.0.weight"] != last.tensors["by_kind.0.weight"]).any()

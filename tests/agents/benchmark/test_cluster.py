@@ -1,6 +1,7 @@
 """A real Dask scheduler and workers, as separate programs that listen on loopback alone."""
 
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -125,7 +126,8 @@ class TestWithWorkers:
 
     def test_a_failure_is_saved_by_the_caller(self, cluster, monkeypatch, tmp_path):
         monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-        with pytest.raises(AgentError, match=rf"seed={bots.DOOMED_DEAL}(.|\n)*in {tmp_path}"):
+        said = rf"seed={bots.DOOMED_DEAL}(.|\n)*in {re.escape(str(tmp_path))}"
+        with pytest.raises(AgentError, match=said):
             benchmark("benchmark_bots:Raising", "easy", deals=20, cluster=cluster.address)
 
     def test_a_module_that_workers_lack_is_named(self, cluster, monkeypatch, tmp_path):

@@ -24,7 +24,8 @@ def test_this_systems_shell_reads_a_printed_command_back():
         ("C:\\my runs\\", '"C:\\my runs\\\\"'),
         ("C:\\Temp\\p.json", "C:\\Temp\\p.json"),
         ("$1", '"$1"'),
-        ("%PATH%", '""^%"PATH"^%""'),
+        ("%PATH%", '"%"P"ATH%"'),
+        ("100% hard.json", '"100% hard.json"'),
     ],
 )
 def test_cmd_exe_gets_double_quotes(monkeypatch, word, printed):
