@@ -32,6 +32,8 @@ T = TypeVar("T")
 
 
 class BatchEnv(VectorEnv[Array, Array, Array]):
+    closed = True  # Until it is whole: Gymnasium 1.2 closes even one whose arguments were refused.
+
     def __init__(
         self,
         num_envs: int,
@@ -52,7 +54,7 @@ class BatchEnv(VectorEnv[Array, Array, Array]):
         threads = checked_integer("threads", threads, 1, MOST_THREADS)
         self._threads, self._advice = Threads(min(threads, len(self._blocks))), MaskAdvice()
         self._masks: Array | None = None
-        self._seeded = False
+        self._seeded = self.closed = False
         self.metadata = new_metadata(autoreset_mode=self._mode)
         self.single_observation_space = unit_box(config.width)
         self.observation_space = unit_box(size, config.width)

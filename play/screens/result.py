@@ -161,7 +161,7 @@ class ResultDialog(Dialog):
                 canvas.ring(card, 14, theme.GOLD, 2.5)
             canvas.text(plate.name, Box(card.x + 8, 450, card.w - 16, 30), 21, colour)
             paint_portrait(canvas, Box(card.x + 12, 490, 68, 68), plate.portrait, plate.mood)
-            canvas.text(str(self._counted(before, after)), Box(card.x + 82, 488, 88, 70), 50)
+            canvas.text(signed(self._counted(before, after)), Box(card.x + 82, 488, 88, 70), 50)
             if after != before:
                 change = Box(card.right - 58, 507, 54, 34)
                 canvas.text(signed(after - before), change, 22, theme.CORAL, "left")

@@ -110,12 +110,12 @@ def test_a_run_folder_starts_another_from_its_best_checkpoint(tmp_path, script):
         *((s, "expert --game 101", "only train/compare.py") for s in TINY if s is not compare),
         (
             compare,
-            f"{quoted(SAMPLES / 'run-selfplay-101-v1')}",
+            quoted(SAMPLES / "run-selfplay-101-v1"),
             "grid, which train/selfplay.py trains",
         ),
         (selfplay, f"{quoted(SAMPLES / 'run-v1')} --network grid", "its network is tile, not grid"),
         (ppo, f"{quoted(SAMPLES / 'run-v1')} --game 101", "trained for --game classic, not 101"),
-        (ppo, f"{quoted(SAMPLES)}", "there is no run in"),
+        (ppo, quoted(SAMPLES), "there is no run in"),
     ],
 )
 def test_a_start_that_does_not_fit_is_refused_with_the_cause(tmp_path, script, flags, cause):

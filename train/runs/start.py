@@ -7,6 +7,7 @@ from pathlib import Path
 
 from torch import Tensor, nn
 
+from agents.commands import pasteable
 from agents.trained import expert_path
 from agents.trained.weights import Weights, read_weights
 from train.args.common import RunArgs
@@ -91,7 +92,7 @@ def _own_weights(start: str, game_name: str) -> dict[str, Tensor]:
         if not state_path(folder, best).exists():
             raise ValueError(
                 "the run has its best checkpoint only as an .onnx file, which cannot be trained. "
-                f"Its last checkpoint is --start {folder / TRAINER}"
+                f"Its last checkpoint is --start {pasteable(folder / TRAINER)}"
             )
         weights, _ = read_trainer(state_path(folder, best))
     return {found[1]: weights[key] for key in weights if (found := _OWN_TENSOR.fullmatch(key))}
