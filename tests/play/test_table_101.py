@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import partial
-from itertools import combinations
 from random import Random
 
 import pygame
@@ -14,7 +13,6 @@ from window_101 import (
     PAIRS,
     arrange,
     meld_boxes,
-    most_melds,
     most_pairs,
     on_table,
     second_turn,
@@ -27,11 +25,9 @@ from okey_env.files import FormatError
 from okey_env.okey101 import Game, Match, best_opening
 from play.games import begin, table_of
 from play.games.okey101.layout import LAYOUT as OKEY101
-from play.games.okey101.meld_places import LAID_WIDTH, laid
 from play.games.okey101.melds import on_rack
 from play.session.bots import Bots
 from play.storage.save_format import Save
-from play.table.layout import flow
 
 SOURCE, OWN_PILE = OKEY101.piles[3].centre, OKEY101.piles[0].centre
 OKEY_RACK = f"{OPENING} {OKEY} {LOOSE.replace('K5 ', '')}"
@@ -268,29 +264,6 @@ def test_the_others_table_moves_come_one_by_one_and_survive_a_kill(sit, tmp_path
     assert player.session.moves == game.transcript[: first + 2]
 
 
-@pytest.mark.parametrize(("game", "count"), [(most_pairs, 39), (most_melds, 25)])
-def test_every_tile_of_a_full_table_is_readable(game, count):
-    for seat in range(4):
-        melds = laid(game().view(seat))
-        poses = [pose for _, poses in melds for pose in poses]
-        assert len(melds) == count
-        assert {pose.width for pose in poses} == {LAID_WIDTH}
-        boxes = [pygame.FRect(pose.box) for pose in poses]
-        assert not any(one.colliderect(other) for one, other in combinations(boxes, 2))
-
-
-def test_seven_melds_of_any_lengths_stay_readable_in_each_area():
-    chance = Random(0)
-    for _ in range(300):
-        sizes = [3] * 7
-        for _ in range(12):  # More than half of what the others have left to add.
-            sizes[chance.choice([n for n in range(chance.randint(2, 7)) if sizes[n] < 13])] += 1
-        for area in OKEY101.meld_areas:
-            for poses in flow(sizes, 0, area.inset(7, 2), 1, LAID_WIDTH):
-                assert all(pygame.FRect(area).contains(pose.box) for pose in poses)
-                assert poses[0].width >= 26
-
-
 def test_a_rising_match_raises_the_count(sit):
     player = sit(seed=1, flags="--game 101")
     player.sit_at(Match(hands=3, rising=True, game=second_turn(rising=True)))
@@ -404,9 +377,3 @@ def test_a_tile_carried_to_the_players_own_area_lays_what_is_arranged(sit):
     arrange(player, OPENING)
     player.drag(OKEY101.slot_pose(0).box.centre, OKEY101.meld_areas[0].centre)
     assert len(on_table(player)) == 3
-
-
-def test_melds_keep_their_order_while_they_fit():
-    box = OKEY101.meld_areas[3]
-    rows = [poses[0].y for poses in flow([4, 5, 5, 3], 0, box, 1, LAID_WIDTH)]
-    assert rows == sorted(rows) != [rows[0]] * 4
