@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from agents.classic.expert.faces import GROUP_MATES, NOWHERE, PARTNERS, RUN_MATES, STEPS, taken_by
+from agents.classic.expert.faces import GROUP_MATES, NOWHERE, RUN_MATES, STEPS, taken_by
 from agents.classic.expert.rows import ONE, analysed, column, row_type, width
 from okey_env.constants import KINDS, OKEY, SEATS, TILES, Array
 from okey_env.core.jit import helper, inline, kernel
+from okey_env.core.tiles import pop
 from okey_env.rules.classic.constants import FARTHEST, MOST_HELD, STOCK_SIZE
 
 # What the forecaster says of each kind. All are chances, but the first is half the copies.
@@ -79,6 +80,25 @@ _WIDEST_GAP = 3.0  # Beyond it an option is plainly worse, and by how much does 
 _LAST_TILES_DECAY = 6  # So that it grows from nothing over the last eight tiles or so.
 
 
+def _relate() -> tuple[Array, Array]:
+    """By kind and mate: their relation, and the set of thirds that make a meld of the two."""
+    relations, thirds = np.zeros((2, KINDS, KINDS), np.int64)
+    for kind in range(OKEY):
+        group, run = GROUP_MATES[kind].tolist(), [NOWHERE, *RUN_MATES[kind].tolist(), NOWHERE]
+        for mate in group:
+            relations[kind, mate] = _IN_GROUP
+            thirds[kind, mate] = sum(1 << other for other in group if other != mate)
+        for step, below, mate, above in zip(STEPS, run, run[1:], run[2:], strict=False):
+            if mate != NOWHERE:
+                relations[kind, mate] = _NEXT_IN_RUN if abs(step) == 1 else _TWO_AWAY
+                thirds[kind, mate] = sum(1 << other for other in {below, above} - {NOWHERE})
+    return relations, thirds
+
+
+_RELATION, _THIRDS = _relate()
+_MATES = (_THIRDS != 0) @ (1 << np.arange(KINDS))
+
+
 def describe_decisions(observations: Array, forecasts: Array) -> Array:
     """(batch, DECISION_WIDTH), from `analysis` observations and (batch, 53, 5) forecasts."""
     seen, widths = analysed(observations), (SITUATION_START, SITUATION_WIDTH)
@@ -98,14 +118,13 @@ def cells_to_forecast(observations: Array) -> Array:
 def _list_cells(observations: Array, cells: Array) -> int:
     listed = 0
     for index in range(len(observations)):
-        seen, useful = observations[index], 0
+        seen, kinds = observations[index], 0
         for row in range(MOST_HELD):
-            for kind in range(KINDS):
-                useful |= (seen.discard_useful[row, kind] != 0) << kind
-        for kind in range(KINDS):
-            cells[listed] = KINDS * index + kind
-            is_awaited = useful >> kind & (seen.unseen[kind] != 0)
-            listed += (kind == OKEY) | is_awaited | (seen.hand[kind] + seen.offered[kind] != 0)
+            kinds |= _members(seen.discard_useful[row])
+        kinds = kinds & _members(seen.unseen) | _held(seen) | 1 << OKEY
+        while kinds:
+            kind, kinds = pop(kinds)
+            cells[listed], listed = KINDS * index + kind, listed + 1
     return listed
 
 
@@ -115,20 +134,33 @@ def _describe_decisions(
 ) -> None:
     for index in range(len(observations)):
         seen, row = observations[index], 0
-        for kind in range(KINDS):
-            if _copies(seen, kind) and row < MOST_HELD:
-                _describe_tile(seen, forecasts[index], kind, row, tiles[index, row])
-                _describe_mates(seen, kind, tiles[index, row])
-                kinds[index, row] = kind
-                row += 1
+        held = untold = _held(seen)
+        while untold and row < MOST_HELD:
+            kind, untold = pop(untold)
+            _describe_tile(seen, forecasts[index], kind, row, tiles[index, row])
+            _describe_mates(seen, held, kind, tiles[index, row])
+            kinds[index, row], row = kind, row + 1
         _compare_tiles(tiles[index, :row])
         _describe_situation(seen, forecasts[index], situations[index, 0])
 
 
 @inline
+def _members(counts: Array) -> int:
+    kinds = 0
+    for kind in range(KINDS):
+        kinds |= (counts[kind] != 0) << kind
+    return kinds
+
+
+@inline
+def _held(seen: Any) -> int:
+    """The set on the rack, counting a tile on offer as taken."""
+    return _members(seen.hand) | _members(seen.offered)
+
+
+@inline
 def _copies(seen: Any, kind: int) -> float:
-    """On the rack, counting a tile on offer as taken."""
-    return 0.0 if kind == NOWHERE else float(2 * seen.hand[kind] + seen.offered[kind])
+    return float(2 * seen.hand[kind] + seen.offered[kind])
 
 
 @inline
@@ -138,11 +170,12 @@ def _describe_tile(seen: Any, forecast: Array, kind: int, row: int, tile: Any) -
     tile.is_okey, tile.has_twin = kind == OKEY, _copies(seen, kind) > 1
     stock = max(1.0, STOCK_SIZE * seen.stock_size)
     useful, by_draw, by_offer = 0.0, 0.0, 0.0
-    for other in range(KINDS if tile.keeps_distance else 0):
-        awaited = seen.discard_useful[row, other] * (seen.unseen[other] != 0)  # It saves a branch.
-        useful += awaited * seen.unseen[other]
-        by_draw += awaited * forecast[other, IN_STOCK]
-        by_offer += awaited * forecast[other, OFFERED_NEXT]
+    awaited = _members(seen.discard_useful[row]) if tile.keeps_distance else 0
+    while awaited:
+        other, awaited = pop(awaited)
+        useful += seen.unseen[other]
+        by_draw += forecast[other, IN_STOCK] * (seen.unseen[other] != 0)
+        by_offer += forecast[other, OFFERED_NEXT] * (seen.unseen[other] != 0)
     tile.wait[_USEFUL], tile.wait[_BY_DRAW] = _USEFUL_GAIN * useful, _DRAW_GAIN * by_draw / stock
     tile.wait[_BY_OFFER] = _OFFER_GAIN * by_offer
     tile.neighbours = _NEIGHBOURS_GAIN * seen.discard_neighbours[kind]
@@ -152,26 +185,16 @@ def _describe_tile(seen: Any, forecast: Array, kind: int, row: int, tile: Any) -
 
 
 @inline
-def _describe_mates(seen: Any, kind: int, tile: Any) -> None:
-    group, run = GROUP_MATES[kind], RUN_MATES[kind]
-    for mate in range(PARTNERS):
-        thirds = group[(mate - 1) % PARTNERS], group[(mate + 1) % PARTNERS]
-        _count_mate(seen, group[mate], _IN_GROUP, thirds, tile)
-    for mate in range(len(STEPS)):
-        below = run[mate - 1] if mate > 0 else NOWHERE
-        above = run[mate + 1] if mate + 1 < len(STEPS) else NOWHERE
-        relation = _NEXT_IN_RUN if abs(STEPS[mate]) == 1 else _TWO_AWAY
-        _count_mate(seen, run[mate], relation, (below, above), tile)
-
-
-@inline
-def _count_mate(seen: Any, mate: int, relation: int, thirds: tuple[int, int], tile: Any) -> None:
-    if _copies(seen, mate):
+def _describe_mates(seen: Any, held: int, kind: int, tile: Any) -> None:
+    mates = held & _MATES[kind]
+    while mates:
+        mate, mates = pop(mates)
+        relation, thirds = _RELATION[kind, mate], _THIRDS[kind, mate] & ~held
         tile.held_mates[relation] += 1
         tile.spare_mates[relation] += seen.discard_keeps[mate]
-        for third in thirds:
-            if third != NOWHERE and not _copies(seen, third):
-                tile.outs += _OUTS_GAIN * seen.unseen[third]
+        while thirds:
+            third, thirds = pop(thirds)
+            tile.outs += _OUTS_GAIN * seen.unseen[third]
 
 
 @helper

@@ -52,8 +52,9 @@ class Forecaster:
                 cells = cells_to_forecast(observations[rows])
                 products = weigh_cells(observations[rows], cells, self._layers.first_weight)
                 logits = self._layers.from_products(products)
-                chances = 0.5 + 0.5 * np.tanh(0.5 * logits)  # A sigmoid that cannot overflow.
-                forecasts[rows].reshape(-1, len(FORECASTS))[cells] = chances
+                _spread_chances(
+                    np.tanh(0.5 * logits), cells, forecasts[rows].reshape(-1, len(FORECASTS))
+                )
         return describe_decisions(observations, forecasts)
 
 
@@ -85,6 +86,14 @@ class TileNetwork(Network):
         _sum_up(decisions, codes, self._discard(codes), scores, summary)
         scores[:, KINDS:] = self._move(summary)
         return scores
+
+
+@kernel
+def _spread_chances(tanhs: Array, cells: Array, forecasts: Array) -> None:
+    """The rest of a sigmoid that cannot overflow, which is (1 + tanh(x / 2)) / 2."""
+    for row in range(len(cells)):
+        for column in range(tanhs.shape[1]):
+            forecasts[cells[row], column] = 0.5 + 0.5 * tanhs[row, column]
 
 
 @kernel
