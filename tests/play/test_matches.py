@@ -24,7 +24,7 @@ def test_a_match_is_played_to_its_end_across_restarts(sit, tmp_path):
         hands += 1
         player.wait(3)  # The scores count down.
         scores = player.session.match.scores
-        assert set(map(str, scores)) <= set(player.text().splitlines())
+        assert {str(score).replace("-", "−") for score in scores} <= player.lines()
         if min(scores) <= 0:
             break
         player.close()
