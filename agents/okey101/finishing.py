@@ -158,6 +158,8 @@ class _Search:
         adds = [part for part in cover if part.verb == ADDS]
         if not self.is_closed and self.owed is None:
             return self._rehearsed([[part] for part in swaps] + [lays] + [[part] for part in adds])
+        if self._size(lays) < self.needed:
+            return None
         for first, rest in self._first_moves(lays, adds, swaps):
             for star in self._faces_for_owed_okey(first):
                 if finish := self._rehearsed([first, *([part] for part in rest)], star):
@@ -176,8 +178,7 @@ class _Search:
         ]
         for cores in product(*choices):
             first = [Part(LAYS, core) for core in cores if core]
-            size = sum(face % NUMBERS + 1 for part in first for face in part.faces)
-            if first and (size if self.form == "melds" else len(first)) >= self.needed:
+            if first and self._size(first) >= self.needed and self._holds(first):
                 laid = (part for part, core in zip(lays, cores, strict=True) if core)
                 rest = [
                     add
@@ -191,6 +192,17 @@ class _Search:
             for size in range(len(part.faces), 0, -1):
                 core = part.faces[-size:] if part.way == 0 else part.faces[:size]
                 yield [part._replace(faces=core)], others + _remainder(part, core, part.meld)
+
+    def _size(self, lays: Sequence[Part]) -> int:
+        if self.form == "pairs":
+            return len(lays)
+        return sum(face % NUMBERS + 1 for part in lays for face in part.faces)
+
+    def _holds(self, lays: Sequence[Part]) -> bool:
+        """Whether the rack can lay these before it has won any okey."""
+        faces = [face for part in lays for face in part.faces if face != OKEY]
+        lacking = sum(max(0, faces.count(face) - self.rack[face]) for face in set(faces))
+        return lacking <= self.rack[OKEY]
 
     def _cores(self, part: Part, may_wait: bool) -> Iterator[tuple[int, ...]]:
         """What of a meld could be in the first move: all of it, a smaller meld, or nothing."""
