@@ -136,9 +136,10 @@ def _worth_trying(rack: Bag, outlets: Outlets) -> int:
     face, okeys, melds = lowest(rack[0]), count(rack, OKEY), 0
     for meld in range(_FOURTH - _RUN):
         melds |= (popcount(_MELDS[face, meld, 2] & ~rack[0]) <= okeys) << meld
-    options: int = (outlets.high & _COLOUR_OF[face] & (2 << face) - 1 != 0) << _HIGH
+    options = (outlets.high & _COLOUR_OF[face] & (2 << face) - 1 != 0) << _HIGH
     options |= (outlets.low & _COLOUR_OF[face] != 0) << _LOW | melds * outlets.melds << _RUN
-    return options | (outlets.fourth >> face & 1) << _FOURTH | outlets.pairs << _PAIR | 1 << _STAY
+    options |= (outlets.fourth >> face & 1) << _FOURTH | outlets.pairs << _PAIR
+    return int(options) | 1 << _STAY
 
 
 @inline
