@@ -73,7 +73,7 @@ def describe_faces(observations: Array) -> Array:
 
 
 def weigh_cells(observations: Array, cells: Array, weight: Array) -> Array:
-    """The faces' features times a matrix. Four in five are 0, so they are never written out.
+    """The faces' features times a matrix. Most are 0, so they are never written out.
 
     Args:
         cells: Ascending places, each `53 * observation + kind`.
