@@ -46,6 +46,7 @@ class _KernelCache:
         return getattr(self._no_cache, name)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """Unlike Numba's, it needs no `context.refresh()`: kernels use none of Numba's runtime."""
         try:
             stored = load(self._name, self._key(signature, context.codegen()))
             if stored is None:

@@ -5,9 +5,13 @@ compiled again at each layer above it, and once more for each kind of caller. Ye
 ever run, and they link in their helpers' intermediate code.
 """
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numba
+from numba.core.types.functions import BaseFunction
 
 # This reaches into Numba, where a wrong guess is a crash. Other releases compile in the usual way.
 TESTED_RELEASES = ((0, 62), (0, 68))
@@ -23,23 +27,60 @@ _IDLE_PASSES = (
     "LiteralPropagationSubPipelinePass",
     "NopythonRewrites",
     "DumpParforDiagnostics",
+    "IRLegalization",  # It marks where variables die, for reference counts.
 )
+_resolved: dict[object, Any] = {}
+_resolve = BaseFunction.get_call_type
+
+
+def _resolve_once(function: Any, context: Any, args: Any, keywords: Any) -> Any:
+    """Numba searches all of an operator's overloads at each use, and several times over."""
+    if (call := (function, tuple(args), *dict(keywords).items())) not in _resolved:
+        signature = _resolve(function, context, args, keywords)
+        _resolved[call] = signature, function._impl_keys[signature.args]
+    signature, implementation = _resolved[call]
+    function._impl_keys[signature.args] = implementation
+    return signature
+
+
+@contextmanager
+def _shortcuts() -> Iterator[None]:
+    """Numba's lock is held meanwhile, so nobody else's code is compiled this way."""
+    functions: Any = BaseFunction
+    resolve, collecting = functions.get_call_type, gc.isenabled()
+    functions.get_call_type = _resolve_once
+    gc.disable()  # Nearly all that a compile allocates is in use until it ends.
+    try:
+        yield
+    finally:
+        functions.get_call_type = resolve
+        if collecting:
+            gc.enable()
 
 
 def compiler_options() -> tuple[dict[str, Any], dict[str, Any]]:
     """The options of `numba.jit` for a kernel, and for a function that only compiled code calls."""
     if numba.version_info.short not in TESTED_RELEASES:
         return {}, {}
-    from llvmlite.binding import parse_assembly
+    from llvmlite.binding import create_new_function_pass_manager, parse_assembly
     from numba.core import codegen, compiler
 
     class Optimised(codegen.JITCodeLibrary):
         def _optimize_functions(self: Any, module: Any) -> None:
+            """Only enough to shrink them: the kernel's own pass does the rest."""
             module.data_layout = self._codegen._data_layout
             for function in module.functions:
                 if not function.is_declaration:  # Numba builds a pipeline even for those.
-                    passes, builder = self._codegen._function_pass_manager()
-                    passes.run(function, builder)
+                    passes = create_new_function_pass_manager()
+                    passes.add_sroa_pass()
+                    passes.add_simplify_cfg_pass()
+                    passes.add_instruction_combine_pass()
+                    passes.run(function, self._codegen._pass_builder())
+
+        def _optimize_final_module(self: Any) -> None:
+            """Numba runs another pass before this one, to prune reference counts."""
+            passes, builder = self._codegen._module_pass_manager()
+            passes.run(self._final_module, builder)
 
     class LinkedOnly(Optimised):
         def _optimize_final_module(self: Any) -> None:
@@ -64,7 +105,8 @@ def compiler_options() -> tuple[dict[str, Any], dict[str, Any]]:
         def compile_extra(self, func: Any) -> Any:
             self.state.library = self.library(self.state.targetctx.codegen(), func.__qualname__)
             self.state.library.enable_object_caching()
-            return compiler.Compiler.compile_extra(self, func)
+            with _shortcuts():
+                return compiler.Compiler.compile_extra(self, func)
 
     compiled: dict[object, Any] = {}
 

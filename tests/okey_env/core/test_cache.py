@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import shutil
@@ -131,6 +132,15 @@ def test_a_helper_is_lowered_once_whoever_calls_it(folder):
         assert both(0) == 3
     started = [each.data["name"] for _, each in recorder.buffer if each.is_start]
     assert sum(name.startswith("native_lowering") for name in started) == 3
+
+
+def test_a_compile_leaves_numba_and_the_collector_as_they_were_even_if_it_fails(folder):
+    resolve = numba.types.Function.get_call_type
+    assert jit.kernel(lambda number: number + 1)(1) == 2
+    with pytest.raises(numba.TypingError):
+        jit.kernel(lambda number: number + "1")(1)
+    assert (numba.types.Function.get_call_type, gc.isenabled()) == (resolve, True)
+    assert resolve.__module__.startswith("numba.")
 
 
 def test_code_for_a_mac_serves_every_version_of_its_system():

@@ -88,11 +88,13 @@ def _keys(profiles: Array) -> Array:
 
 def _side_by_side(profiles: Array) -> Array:
     """For every two profiles, the best way to share out each number of slots."""
-    joined = np.zeros((len(profiles), len(profiles), WIDTH), np.uint8)
-    for left in range(HAND_SIZE + 1):
-        both = profiles[:, None, left, None] + profiles[None, :, : HAND_SIZE + 1 - left]
-        np.maximum(joined[..., left : HAND_SIZE + 1], both, out=joined[..., left : HAND_SIZE + 1])
-    return joined
+    by_slots = np.ascontiguousarray(profiles.T)
+    joined = np.zeros((WIDTH, len(profiles), len(profiles)), np.uint8)
+    for slots in range(HAND_SIZE + 1):
+        for left in range(slots + 1):
+            both = np.add.outer(by_slots[left], by_slots[slots - left])
+            np.maximum(joined[slots], both, out=joined[slots])
+    return np.moveaxis(joined, 0, -1)
 
 
 @kernel
