@@ -39,7 +39,7 @@ def helper(function: Function, forceinline: bool = False) -> Function:
     """Compile a function that kernels call. It is cached as a part of them."""
     # Left unset, it would pass from a caller to all below it, and blow up the kernels.
     options: Any = {"forceinline": forceinline}
-    standalone = _njit(**_OPTIONS, **options)(function)
+    standalone = _njit(**_KERNEL_OPTIONS, **options)(function)
 
     @wraps(function)
     def called_by_python(*arguments: Any, **keywords: Any) -> Any:
@@ -55,9 +55,22 @@ def inline(function: Function) -> Function:
     return helper(function, forceinline=True)
 
 
+class Record(np.void):
+    """Like `np.record`, whose fields take several times as long to read."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except (IndexError, ValueError):
+            raise AttributeError(name) from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
 def record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
     """A record type whose fields read as attributes, compiled or not."""
-    return np.dtype((np.record, np.dtype(list(fields), align=True)))
+    return np.dtype((Record, np.dtype(list(fields), align=True)))
 
 
 def popcount(bits: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from okey_env.core.okey101.melds import SHORTEST
@@ -76,6 +77,7 @@ def pieces_of(shape: Shape, indicator: int) -> list[Piece]:
     return [piece_of(kind, shape.stars >> kind & 1, indicator) for kind in members(shape.faces)]
 
 
+@lru_cache(maxsize=4096)  # The same melds lie on a table move after move.
 def meld_of(shape: Shape, indicator: int, owner: int | None = None) -> Meld:
     pieces = pieces_of(shape, indicator)
     if len(pieces) == 1:
