@@ -39,7 +39,7 @@ test: export OPENBLAS_NUM_THREADS := 1
 test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/train-installed
 	@$(WARM_UP) classic & $(WARM_UP) 101; wait
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile -m "$(TIER)" $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist each --shard -m "$(TIER)" $(ARGS)
 
 lint: .venv/train-installed .venv/lint-installed
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ from agents.okey101.expert.options import play_lines
 from benchmarks.workloads import exact_distances
 from benchmarks.workloads101 import seconds_for
 from okey_env import Deal, Games
+from okey_env.rules.classic.privileged import RackDescriber
 from okey_env.selfplay import SelfPlayEnv
 from play.warmup import STEPS, warm_up
 
@@ -27,6 +28,7 @@ def beyond_the_window(game_name):
     else:
         Deal.at_distance(1, np.random.default_rng(0))
         exact_distances()()
+        RackDescriber(2)(slice(None), games.packed, games.packed["seat"])
 
 
 if __name__ == "__main__":
