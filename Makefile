@@ -7,6 +7,8 @@ INSTALL = $(BIN)/uv pip install --quiet --python $(BIN)/python $(PINS) $(1) || $
 PINS := --constraint .venv/pins.txt
 TEST_EXTRAS := pettingzoo,cluster,test
 WARM_UP := PYTHONPATH=. $(BIN)/python tests/support/warm_up.py
+# No percentages: pytest would count them against one worker's share.
+WORKERS := -n auto --maxprocesses 4 --dist each --shard -o console_output_style=classic
 
 # Soaks and real training runs are marked slow. TIER=slow runs those, and TIER= runs all.
 TIER ?= not slow
@@ -39,7 +41,7 @@ test: export OPENBLAS_NUM_THREADS := 1
 test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/train-installed
 	@$(WARM_UP) classic & $(WARM_UP) 101; wait
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist each --shard -m "$(TIER)" $(ARGS)
+	$(BIN)/python -m pytest $(WORKERS) -m "$(TIER)" $(ARGS)
 
 lint: .venv/train-installed .venv/lint-installed
 	$(BIN)/ruff check .

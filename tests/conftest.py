@@ -1,3 +1,4 @@
+import gc
 import signal
 from collections import Counter
 from pathlib import Path
@@ -37,6 +38,12 @@ def pytest_ignore_collect(collection_path, config):
 def pytest_collection_modifyitems(config, items):
     """A file that is named on the command line cannot be ignored."""
     items[:] = [item for item in items if not is_another_workers(item.path, config)]
+
+
+def pytest_runtest_logstart():
+    """What earlier tests have imported stays, so the collector need not search it again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import runpy
+import signal
 import subprocess
 import sys
 from collections import namedtuple
@@ -66,3 +68,28 @@ def test_help_has_an_example_and_every_pinned_flag_and_a_bad_flag_gets_no_traceb
     assert pinned <= set(re.findall(r"--[a-z-]+", helped.stdout))
     assert "error:" in refused.stderr
     assert "Traceback" not in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("script", "flags"),
+    [
+        ("play/__main__.py", "--screenshot table.png"),
+        pytest.param(
+            "train/ppo.py",
+            "--out run --tables 2 --rollout 2 --steps 4 --eval-deals 2",
+            marks=pytest.mark.skipif(not find_spec("torch"), reason="needs the train extra"),
+        ),
+    ],
+)
+def test_a_bot_in_the_working_folder_is_found(tmp_path, monkeypatch, capsys, script, flags):
+    """As with the `okey` script, or a script run by its path: the folder is not on the path."""
+    (tmp_path / "bot_here.py").write_text("def bot(view):\n    return view.legal_actions[0]\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if Path(folder).is_absolute()])
+    monkeypatch.setattr(sys, "argv", [script, *flags.split(), "--opponents", "bot_here:bot"])
+    interrupt = signal.getsignal(signal.SIGINT)
+    with pytest.raises(SystemExit) as stop:
+        runpy.run_path(str(Path(__file__).parents[1] / script), run_name="__main__")
+    signal.signal(signal.SIGINT, interrupt)
+    assert (stop.value.code, capsys.readouterr().err) == (0, "")
+    assert sys.modules.pop("bot_here")

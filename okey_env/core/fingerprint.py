@@ -16,47 +16,49 @@ _LIBRARIES = ("numba", "llvmlite", "numpy", "math", "functools", "builtins")
 
 
 def fingerprint(*values: object) -> bytes:
-    return hashlib.sha256(b"\0".join(_ingredients(values, (), set()))).digest()
+    parts: list[bytes] = []
+    _gather(values, (), set(), parts)
+    return hashlib.sha256(b"\0".join(parts)).digest()
 
 
-def _ingredients(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[bytes]:
+def _gather(value: Any, names: tuple[str, ...], seen: set[object], parts: list[bytes]) -> None:
     """All that Numba compiles in with this value. `names` are the attributes that may be read."""
     if isinstance(value, ModuleType):
         if value.__name__.partition(".")[0] not in _LIBRARIES and (value, names) not in seen:
             seen.add((value, names))
-            yield from _ingredients(_members(vars(value), names), names, seen)
+            _gather(_members(vars(value), names), names, seen, parts)
     elif isinstance(value, FunctionType):
-        yield value.__qualname__.encode()
+        parts.append(value.__qualname__.encode())
         if value not in seen and str(value.__module__).partition(".")[0] not in _LIBRARIES:
             seen.add(value)
             names = tuple(_names(value.__code__))
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
-            parts = (value.__code__, value.__defaults__, cells, _members(value.__globals__, names))
-            yield from _ingredients(parts, names, seen)
+            used = (value.__code__, value.__defaults__, cells, _members(value.__globals__, names))
+            _gather(used, names, seen, parts)
     elif isinstance(value, CodeType):
-        yield value.co_code + value.co_exceptiontable
-        yield from _ingredients((value.co_names, value.co_consts), names, seen)
+        parts.append(value.co_code + value.co_exceptiontable)
+        _gather((value.co_names, value.co_consts), names, seen, parts)
     elif isinstance(value, np.ndarray):
-        yield f"{value.dtype} {value.shape}".encode() + value.tobytes()
+        parts.append(f"{value.dtype} {value.shape}".encode() + value.tobytes())
     elif isinstance(value, tuple | list):
-        yield f"{len(value)} {getattr(value, '_fields', '')}".encode()
+        parts.append(f"{len(value)} {getattr(value, '_fields', '')}".encode())
         for member in value:
-            yield from _ingredients(member, names, seen)
+            _gather(member, names, seen, parts)
     elif isinstance(value, dict):
-        yield from _ingredients(list(value.items()), names, seen)
+        _gather(list(value.items()), names, seen, parts)
     elif isinstance(value, frozenset):
-        yield repr(sorted(value, key=repr)).encode()
+        parts.append(repr(sorted(value, key=repr)).encode())
     elif isinstance(value, numba.types.Type):
-        yield f"{value.name} {list(getattr(value, 'fields', ()))}".encode()
+        parts.append(f"{value.name} {list(getattr(value, 'fields', ()))}".encode())
     elif isinstance(value, _CONSTANTS):
-        yield repr(value).encode()
+        parts.append(repr(value).encode())
     elif isinstance(value, type):  # An enumeration, a named tuple or a scalar type.
         members = getattr(value, "__members__", getattr(value, "_fields", ""))
-        yield f"{value.__name__} {members}".encode()
+        parts.append(f"{value.__name__} {members}".encode())
     elif hasattr(value, "py_func"):
-        yield from _ingredients((value.py_func, value.targetoptions), names, seen)
+        _gather((value.py_func, value.targetoptions), names, seen, parts)
     else:
-        yield str(getattr(value, "__name__", "")).encode()
+        parts.append(str(getattr(value, "__name__", "")).encode())
 
 
 def _members(namespace: dict[str, Any], names: tuple[str, ...]) -> list[object]:

@@ -141,18 +141,21 @@ def _gaps(faces):
 
 
 @lru_cache(maxsize=100_000)
-def _melds_of_first(faces):
-    """Each meld that the first face could be in, as (okeys it needs, its other faces)."""
-    first, others = faces[0], faces[1:]
-    same_colour = [face for face in others if face[0] == first[0]]
-    same_number = [face for face in others if face[1] == first[1]]
-    companies = {
-        company
-        for alike in (same_colour, same_number)
-        for size in range(len(alike) + 1)
-        for company in combinations(alike, size)
-    }
-    return sorted((gap, company) for company in companies for gap in _gaps((first, *company)))
+def _melds_begun(first, alike):
+    """Each meld with this face, as the number of its other faces and those that are held."""
+    found = set()
+    for _, meld in _melds_with((first,)):
+        rest = without(meld, first)
+        held = [face for at, face in enumerate(alike) if alike[:at].count(face) < rest.count(face)]
+        found.add((len(rest), tuple(held)))
+    return found
+
+
+@lru_cache(maxsize=100_000)
+def _companies(first, alike, okeys):
+    """Each choice of these faces that makes one meld with the first and exactly so many okeys."""
+    melds = [(held, size - okeys) for size, held in _melds_begun(first, alike) if size >= okeys]
+    return sorted({company for held, size in melds for company in combinations(held, size)})
 
 
 @lru_cache(maxsize=200_000)
@@ -161,12 +164,12 @@ def _all_in_melds(faces, okeys, aside):
     if not faces:
         return aside == 0 and (okeys == 0 or okeys >= 3)
     first, others = faces[0], faces[1:]
-    alike = tuple(face for face in others if face[0] == first[0] or face[1] == first[1])
-    for gap, company in _melds_of_first((first, *alike)):
-        if gap > okeys:
-            break
-        if _all_in_melds(without(others, *company), okeys - gap, aside):
-            return True
+    same_colour = tuple([face for face in others if face[0] == first[0]])
+    same_number = tuple([face for face in others if face[1] == first[1]])
+    for gap in range(okeys + 1):
+        for company in _companies(first, same_colour, gap) + _companies(first, same_number, gap):
+            if _all_in_melds(without(others, *company), okeys - gap, aside):
+                return True
     return aside > 0 and _all_in_melds(faces[1:], okeys, aside - 1)
 
 
@@ -184,7 +187,7 @@ def _all_in_pairs(faces, okeys, aside):
 
 def forget():
     """Free what was remembered of earlier hands."""
-    for function in (_gaps, _melds_of_first, _all_in_melds, _all_in_pairs):
+    for function in (_gaps, _melds_begun, _companies, _all_in_melds, _all_in_pairs):
         function.cache_clear()
 
 

@@ -1,6 +1,5 @@
 """Judges the exact moves of people and records, which have more shapes than the actions do."""
 
-from collections import Counter
 from functools import lru_cache
 
 from okey_env.core.jit import Array
@@ -38,20 +37,19 @@ def checked_shapes(packed: Array, move: TableMove) -> list[Shape]:
         raise error
     if move.verb != LAYS and view.opened[view.seat] == CLOSED:
         raise refused("closed")
-    given = Counter(piece.kind for part in move.parts for piece in part)
-    held = Counter(bag_kinds(view.bags[HAND]))
-    for kind in given - held:
-        cause = "no_okey" if kind == OKEY else "one_held" if held[kind] == 1 else "not_held"
-        if held[kind] == 2 and kind != OKEY:
-            cause = "cannot_make"
-        raise refused(cause, tile=kind_names(int(view.indicator))[kind])
+    given = [piece.kind for part in move.parts for piece in part]
+    held = bag_kinds(view.bags[HAND])
+    for kind in given:
+        if given.count(kind) > (copies := held.count(kind)):
+            cause = "no_okey" if kind == OKEY else ("not_held", "one_held", "cannot_make")[copies]
+            raise refused(cause, tile=kind_names(int(view.indicator))[kind])
     shapes = _laid(packed, move) if move.verb == LAYS else [_placed(packed, move)]
     if view.owed != NO_TILE and view.owed not in given:
         raise refused("owed")
-    if move.verb in (LAYS, ADDS) and given == held:
+    if move.verb in (LAYS, ADDS) and len(given) == len(held):
         raise refused("last_tile")
     if view.opened[view.seat] == CLOSED:
-        _check_opening(packed, shapes, given.total())
+        _check_opening(packed, shapes, len(given))
     return shapes
 
 

@@ -1,10 +1,6 @@
 import ctypes
-import runpy
 import signal
-import sys
 import time
-from importlib.util import find_spec
-from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -12,9 +8,6 @@ import pytest
 from agents.commands import exit_status, interruptible
 from agents.commands.process import uninterrupted
 from okey_env import make_agent
-
-ROOT = Path(__file__).parents[3]
-TINY = "--out run --tables 2 --rollout 2 --steps 4 --eval-deals 2"
 
 
 def test_an_interrupt_that_lands_in_a_c_callback_is_not_lost(capfd):
@@ -51,31 +44,6 @@ def test_a_stop_waits_for_the_end_of_an_uninterrupted_block():
 )
 def test_a_failure_is_a_status_and_one_line(capsys, failure, status, said):
     assert (exit_status(Mock(side_effect=failure)), capsys.readouterr().err) == (status, said)
-
-
-@pytest.mark.parametrize(
-    ("script", "flags"),
-    [
-        ("play/__main__.py", "--screenshot table.png"),
-        pytest.param(
-            "train/ppo.py",
-            TINY,
-            marks=pytest.mark.skipif(not find_spec("torch"), reason="needs the train extra"),
-        ),
-    ],
-)
-def test_a_bot_in_the_working_folder_is_found(tmp_path, monkeypatch, capsys, script, flags):
-    """As with the `okey` script, or a script run by its path: the folder is not on the path."""
-    (tmp_path / "bot_here.py").write_text("def bot(view):\n    return view.legal_actions[0]\n")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if Path(folder).is_absolute()])
-    monkeypatch.setattr(sys, "argv", [script, *flags.split(), "--opponents", "bot_here:bot"])
-    interrupt = signal.getsignal(signal.SIGINT)
-    with pytest.raises(SystemExit) as stop:
-        runpy.run_path(str(ROOT / script), run_name="__main__")
-    signal.signal(signal.SIGINT, interrupt)
-    assert (stop.value.code, capsys.readouterr().err) == (0, "")
-    assert sys.modules.pop("bot_here")
 
 
 @pytest.mark.parametrize("spec", ["mybot.py", "mybot.py:bot", "bots/mybot.py"])
