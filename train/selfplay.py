@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from math import inf, log
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ from train.runs.script import run_script, set_up_torch
 from train.runs.start import first_actor
 
 MAX_GRAD_NORM = 0.5
+SURE = 0.999  # A move made with a higher probability has next to no gradient.
 
 
 class PolicyBatch(NamedTuple):
@@ -190,20 +192,25 @@ def gae(args: Args, values: Array, seats: Array, rewards: Array, dones: Array) -
 
 
 def minibatches(
-    args: Args, moves: PolicyBatch, advantages: Tensor, positions: ValueBatch
-) -> Iterator[tuple[PolicyBatch, Tensor, ValueBatch]]:
-    """Shuffled parts of a rollout, with the advantages normalised."""
+    args: Args, moves: PolicyBatch, advantages: Tensor, positions: ValueBatch, skip_sure: bool
+) -> Iterator[tuple[PolicyBatch, Tensor, ValueBatch, float]]:
+    """Shuffled parts of a rollout, with the advantages normalised, and the share of moves kept."""
     advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
     count = max(1, len(advantages) // args.batch_size)
+    kept = moves.log_probs[:, 0] < (log(SURE) if skip_sure else inf)
+    kept[:count] = True  # So that no minibatch is empty.
+    learnt = kept.nonzero()[:, 0]
+    every = torch.arange(len(positions.inputs), device=learnt.device)
 
-    def shuffled(*columns: Tensor) -> Iterator[list[Tensor]]:
-        for rows in torch.randperm(len(columns[0]), device=advantages.device).tensor_split(count):
-            yield [column.index_select(0, rows) for column in columns]
+    def shuffled(rows: Tensor, *columns: Tensor) -> Iterator[list[Tensor]]:
+        for some in rows[torch.randperm(len(rows), device=rows.device)].tensor_split(count):
+            yield [column.index_select(0, some) for column in columns]
 
     for _ in range(args.epochs):
-        parts = zip(shuffled(*moves, advantages), shuffled(*positions), strict=True)
+        parts = zip(shuffled(learnt, *moves, advantages), shuffled(every, *positions), strict=True)
         for (*some_moves, some_advantages), some_positions in parts:
-            yield PolicyBatch(*some_moves), some_advantages, ValueBatch(*some_positions)
+            share = len(learnt) / len(kept)
+            yield PolicyBatch(*some_moves), some_advantages, ValueBatch(*some_positions), share
 
 
 def ppo_terms(
@@ -213,22 +220,25 @@ def ppo_terms(
     moves: PolicyBatch,
     advantages: Tensor,
     positions: ValueBatch,
+    share: float,
 ) -> dict[str, Tensor]:
-    """The parts of the loss, and the diagnostics."""
+    """The parts of the loss, and the diagnostics. In each mean, a skipped move counts as 0."""
     logits, aux_logits = actor.forward_with_aux(moves.inputs)
     log_probs = masked_log_probs(logits, moves.illegal)
     log_ratio = log_probs.gather(1, moves.actions) - moves.log_probs
     ratio = log_ratio.exp()
     clipped = ratio.clamp(1 - args.clip, 1 + args.clip)
+    # Advantages average 0, so taking them off changes nothing but to make a skipped move's gain 0.
+    gains = torch.minimum(ratio * advantages, clipped * advantages) - advantages
     aux = binary_cross_entropy_with_logits(aux_logits, moves.aux_targets.float(), reduction="sum")
     return {
-        "policy_loss": -torch.minimum(ratio * advantages, clipped * advantages).mean(),
+        "policy_loss": -gains.mean() * share,
         "value_loss": (critic(positions.inputs) - positions.returns).square().mean(),
-        "entropy": -(log_probs.softmax(1) * log_probs).sum(1).mean(),
+        "entropy": -(log_probs.softmax(1) * log_probs).sum(1).mean() * share,
         "teacher_loss": -log_probs.gather(1, moves.teacher_actions).mean(),
         "aux_loss": aux / max(1, aux_logits.numel()),
-        "approx_kl": (ratio - 1 - log_ratio).detach().mean(),
-        "clip_fraction": (ratio != clipped).float().mean(),
+        "approx_kl": (ratio - 1 - log_ratio).detach().mean() * share,
+        "clip_fraction": (ratio != clipped).float().mean() * share,
     }
 
 
@@ -254,7 +264,8 @@ class Learner:
         actor.on_policy()
         moves, advantages, positions = self.collector.rollout(critic, teaching > 0)
         history = []
-        for batch in minibatches(args, moves, advantages, positions):
+        skip_sure = not (args.teacher or moves.aux_targets.numel())  # Those learn from every move.
+        for batch in minibatches(args, moves, advantages, positions, skip_sure):
             terms = ppo_terms(args, actor, critic, *batch)
             loss = torch.stack([terms[name] * by for name, by in coefficients.items() if by]).sum()
             self.optimizer.zero_grad()
@@ -265,7 +276,7 @@ class Learner:
             history.append(
                 torch.stack([*terms.values()]).detach()
             )  # Reading one would stall a GPU.
-        actor.update_statistics(batch[0].inputs)
+        actor.update_statistics(moves.inputs[torch.randperm(len(advantages))[: args.batch_size]])
 
         metrics = dict(zip(terms, torch.stack(history).mean(0).tolist(), strict=True))
         unexplained = (positions.returns - positions.values).var() / positions.returns.var()

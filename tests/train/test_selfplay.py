@@ -145,6 +145,35 @@ def test_threads_change_nothing_in_a_rollout():
     assert all(map(torch.equal, rollout(1), rollout(2)))
 
 
+@pytest.fixture(scope="module")
+def experts_rollout():
+    flags = "--out x --start expert --tables 64 --batch-size 2048"
+    learner = selfplay.Learner(selfplay.Args.parse(flags.split()))
+    return learner, *learner.collector.rollout(learner.critic, teaching=False)
+
+
+def test_skipping_sure_moves_changes_neither_the_gradient_nor_the_logs(experts_rollout):
+    learner, *rollout = experts_rollout
+    sizes, gradients, logs = [], [], []
+    for skip_sure in (False, True):
+        [batch] = selfplay.minibatches(learner.args, *rollout, skip_sure)
+        terms = selfplay.ppo_terms(learner.args, learner.actor, learner.critic, *batch)
+        parts = torch.autograd.grad(terms["policy_loss"], list(learner.actor.parameters()))
+        sizes.append(len(batch[0].actions))
+        gradients.append(torch.cat([part.flatten() for part in parts]))
+        logs.append({name: term.item() for name, term in terms.items() if name != "teacher_loss"})
+    assert sizes[1] < 0.8 * sizes[0]
+    assert (gradients[1] - gradients[0]).norm() < 0.01 * gradients[0].norm()
+    assert logs[1] == pytest.approx(logs[0], abs=1e-3)
+
+
+def test_no_minibatch_is_empty_though_every_move_was_sure(experts_rollout):
+    learner, moves, *rest = experts_rollout
+    sure = moves._replace(log_probs=torch.zeros_like(moves.log_probs))
+    batches = selfplay.minibatches(replace(learner.args, batch_size=512), sure, *rest, True)
+    assert [(len(batch[0].actions), len(batch[2].returns)) for batch in batches] == [(1, 512)] * 4
+
+
 def test_the_speed_benchmark_counts_the_decisions_of_an_update(monkeypatch):
     monkeypatch.setitem(selfplay.Args.presets["quick"]["classic"], "tables", 4)
     assert workloads.training_decisions()() == 4 * 32
