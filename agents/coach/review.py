@@ -138,8 +138,10 @@ def _suspects(coach: Coach, history: list[AnyGame], seat: int, second: Agent) ->
         view, played = before.view(), before.actions_for(text) or (text,)
         doubts = coach.doubts(view, played, coach.advised(view, second))
         # A player who sits on a finished hand hears of it once, not every turn.
-        passes = any(d.kind == "missed_finish" and d.certain for d in doubts[:1])
-        passes = passes and not doubts[0].left.distance
+        passes = any(
+            first.kind == "missed_finish" and first.certain and not first.left.distance
+            for first in doubts[:1]
+        )
         if doubts and not (passes and told):
             yield _Suspect(move, turn, before, tuple(played), doubts)
         told = told or passes

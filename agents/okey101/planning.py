@@ -103,7 +103,7 @@ def _search(view: PackedView, rack: Bag, plan: _Plan) -> None:
     row = RUN_OF_3 if may_lay(view, view.seat, MELDS) else PAIR
     last_row = PAIR if may_lay(view, view.seat, PAIRS) else PAIR - 1
     least, plan.bridge = _cost(view, rack, kept)
-    plan.meld, depth, untried = 0, 0, _makeable(rack, row)
+    plan.meld, depth, untried = 0, 0, _layable(rack, row)
     while depth or untried or row < last_row:
         if untried:
             kind, later = pop(untried)
@@ -112,7 +112,7 @@ def _search(view: PackedView, rack: Bag, plan: _Plan) -> None:
             path[depth, _ROW], path[depth, _UNTRIED], path[depth, _FACES] = row, later, faces
             stars = faces & ALL_FACES & ~(rack[1] if row == PAIR else rack[0])
             rack, depth = without_meld(rack, faces, stars), depth + 1
-            untried &= _makeable(rack, row)
+            untried &= _layable(rack, row)
             cost = _cost(view, rack, kept)[0]
             if cost < least:
                 least, plan.meld = cost, 0
@@ -121,7 +121,7 @@ def _search(view: PackedView, rack: Bag, plan: _Plan) -> None:
                         plan.meld = path[level, _FACES]
         elif row < last_row:
             row += 1
-            untried = _makeable(rack, row)
+            untried = _layable(rack, row)
         else:
             depth -= 1
             rack = path[depth, _ONCE], path[depth, _TWICE]
@@ -129,7 +129,7 @@ def _search(view: PackedView, rack: Bag, plan: _Plan) -> None:
 
 
 @inline
-def _makeable(rack: Bag, row: int) -> int:
+def _layable(rack: Bag, row: int) -> int:
     return makeable(rack, row) if size_of(rack) > tiles_in(row) else 0
 
 

@@ -54,7 +54,9 @@ def _shapes_for(colours: int, okeys: int) -> int:
     )
 
 
-_MAKEABLE = np.array([[_shapes_for(held, okeys) for okeys in range(3)] for held in range(16)])
+_POSSIBLE_GROUPS = np.array(
+    [[_shapes_for(held, okeys) for okeys in range(3)] for held in range(16)]
+)
 
 LOOKUP = record(("ternary", np.int32, 1 << NUMBERS), ("runs", np.int32, PATTERNS))
 
@@ -206,7 +208,7 @@ def _walk_groups(lookup: Lookup, rack: Bag, best: int, enough: int, walk: _Walk)
             okeys, hope = count(rack, OKEY), 0
             while index > 0 and not untried:
                 index -= 1
-                untried = _makeable(rack[0] >> walk.numbers[index] & COLUMN, okeys)
+                untried = _possible_groups(rack[0] >> walk.numbers[index] & COLUMN, okeys)
             if untried:
                 hope = max(runs[2] + bounds[index, 0], runs[0] + bounds[index, okeys])
                 hope = max(hope, runs[1] + bounds[index, min(okeys, 1)])
@@ -230,10 +232,10 @@ def _walk_groups(lookup: Lookup, rack: Bag, best: int, enough: int, walk: _Walk)
 
 
 @inline
-def _makeable(column: int, okeys: int) -> int:
+def _possible_groups(column: int, okeys: int) -> int:
     step = NUMBERS - 1  # It brings the four colours' bits together.
     colours = column | column >> step | column >> 2 * step | column >> 3 * step
-    return int(_MAKEABLE[colours & (1 << COLOURS) - 1, okeys])
+    return int(_POSSIBLE_GROUPS[colours & (1 << COLOURS) - 1, okeys])
 
 
 @helper

@@ -51,6 +51,9 @@ class Session(HandSession[View]):
     def _finishing(self) -> tuple[str, ...]:
         return hinted_finish(self.view) if self.may_discard else ()
 
+    def _can_lay_to_finish(self) -> bool:
+        return self.may_discard and len(finishing_turn(self.view) or ()) > 1
+
     def lay(self, form: Form) -> None:
         """Exactly what is arranged."""
         self.require_turn(to_draw=False)
@@ -113,7 +116,7 @@ class Session(HandSession[View]):
     def add_all(self) -> None:
         """İşle. Tiles that stand in a meld on the rack are added only when nothing else is."""
         self.require_adding()
-        if len(self._finishing()) > 1:
+        if self._can_lay_to_finish():
             self._add_toward_the_finish()
             return
         if not any(self._next_adds()):
@@ -151,7 +154,7 @@ class Session(HandSession[View]):
             raise RefusedError("use_or_put_back")
 
     def question(self, piece: Piece) -> Question | None:
-        if len(self._finishing()) > 1:
+        if self._can_lay_to_finish():
             return Question(Message("throws_win"), could_finish=True)
         if piece.tile not in self.view.costly:
             return None
