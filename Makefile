@@ -7,8 +7,7 @@ INSTALL = $(BIN)/uv pip install --quiet --python $(BIN)/python $(PINS) $(1) || $
 PINS := --constraint .venv/pins.txt
 TEST_EXTRAS := pettingzoo,cluster,test
 WARM_UP := PYTHONPATH=. $(BIN)/python tests/support/warm_up.py
-# No percentages: pytest would count them against one worker's share.
-WORKERS := -n auto --maxprocesses 4 --dist each --shard -o console_output_style=classic
+WORKERS := -n auto --maxprocesses 4 --dist each -p shards
 
 # Soaks and real training runs are marked slow. TIER=slow runs those, and TIER= runs all.
 TIER ?= not slow
