@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import numba
-from numba.core.types.functions import BaseFunction
 
 # This reaches into Numba, where a wrong guess is a crash. Other releases compile in the usual way.
 TESTED_RELEASES = ((0, 62), (0, 68))
@@ -30,7 +29,7 @@ _IDLE_PASSES = (
     "IRLegalization",  # It marks where variables die, for reference counts.
 )
 _resolved: dict[object, Any] = {}
-_resolve = BaseFunction.get_call_type
+_resolve = numba.types.Function.get_call_type
 
 
 def _resolve_once(function: Any, context: Any, args: Any, keywords: Any) -> Any:
@@ -46,7 +45,7 @@ def _resolve_once(function: Any, context: Any, args: Any, keywords: Any) -> Any:
 @contextmanager
 def _shortcuts() -> Iterator[None]:
     """Numba's lock is held meanwhile, so nobody else's code is compiled this way."""
-    functions: Any = BaseFunction
+    functions: Any = numba.types.Function
     resolve, collecting = functions.get_call_type, gc.isenabled()
     functions.get_call_type = _resolve_once
     gc.disable()  # Nearly all that a compile allocates is in use until it ends.
@@ -62,25 +61,17 @@ def compiler_options() -> tuple[dict[str, Any], dict[str, Any]]:
     """The options of `numba.jit` for a kernel, and for a function that only compiled code calls."""
     if numba.version_info.short not in TESTED_RELEASES:
         return {}, {}
-    from llvmlite.binding import create_new_function_pass_manager, parse_assembly
+    from llvmlite.binding import parse_assembly
     from numba.core import codegen, compiler
 
     class Optimised(codegen.JITCodeLibrary):
+        # Its passes are Numba's own: fewer compile 5% sooner, but the games then run 3% slower.
         def _optimize_functions(self: Any, module: Any) -> None:
-            """Only enough to shrink them: the kernel's own pass does the rest."""
             module.data_layout = self._codegen._data_layout
             for function in module.functions:
                 if not function.is_declaration:  # Numba builds a pipeline even for those.
-                    passes = create_new_function_pass_manager()
-                    passes.add_sroa_pass()
-                    passes.add_simplify_cfg_pass()
-                    passes.add_instruction_combine_pass()
-                    passes.run(function, self._codegen._pass_builder())
-
-        def _optimize_final_module(self: Any) -> None:
-            """Numba runs another pass before this one, to prune reference counts."""
-            passes, builder = self._codegen._module_pass_manager()
-            passes.run(self._final_module, builder)
+                    passes, builder = self._codegen._function_pass_manager()
+                    passes.run(function, builder)
 
     class LinkedOnly(Optimised):
         def _optimize_final_module(self: Any) -> None:
