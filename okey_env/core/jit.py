@@ -55,7 +55,7 @@ def inline(function: Function) -> Function:
     return helper(function, forceinline=True)
 
 
-class Record(np.void):
+class Record(np.void):  # type: ignore[misc]  # Final only in the stubs: `np.record` does this too.
     """Like `np.record`, whose fields take several times as long to read."""
 
     def __getattr__(self, name: str) -> Any:

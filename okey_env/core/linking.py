@@ -29,7 +29,7 @@ _IDLE_PASSES = (
     "IRLegalization",  # It marks where variables die, for reference counts.
 )
 _resolved: dict[object, Any] = {}
-_resolve = numba.types.Function.get_call_type
+_resolve: Any = numba.types.Function.get_call_type
 
 
 def _resolve_once(function: Any, context: Any, args: Any, keywords: Any) -> Any:
