@@ -2,12 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip
-# uv installs in a fraction of pip's time, but knows nothing of pip's settings, such as a mirror.
-INSTALL = $(BIN)/uv pip install --quiet --python $(BIN)/python $(PINS) $(1) || $(PIP) install --no-compile $(PINS) $(1)
-PINS := --constraint .venv/pins.txt
-TEST_EXTRAS := pettingzoo,cluster,test
+INSTALL := $(PIP) install --no-compile --constraint .venv/pins.txt
 WARM_UP := PYTHONPATH=. $(BIN)/python tests/support/warm_up.py
-WORKERS := -n auto --maxprocesses 4 --dist each -p shards
 
 # Soaks and real training runs are marked slow. TIER=slow runs those, and TIER= runs all.
 TIER ?= not slow
@@ -40,7 +36,7 @@ test: export OPENBLAS_NUM_THREADS := 1
 test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/train-installed
 	@$(WARM_UP) classic & $(WARM_UP) 101; wait
-	$(BIN)/python -m pytest $(WORKERS) -m "$(TIER)" $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile -m "$(TIER)" $(ARGS)
 
 lint: .venv/train-installed .venv/lint-installed
 	$(BIN)/ruff check .
@@ -59,24 +55,20 @@ venv:
 	  echo "  sudo apt install python3-venv" >&2; \
 	  echo "and then this command again." >&2; exit 1; }
 
-# All but torch's, since a torch that is already there is left alone.
+# The pins of constraints.txt without torch's, since a torch that is already there is left alone.
 .venv/pins.txt: constraints.txt $(REMAKE)
 	@grep -v ^torch constraints.txt > $@
 
 .venv/base-installed: pyproject.toml .venv/pins.txt
-	$(PIP) install $(PINS) -e .
+	$(INSTALL) -e .
 	@touch $@
 
-.venv/uv-installed: $(REMAKE)
-	$(PIP) install --quiet uv
-	@touch $@
-
-.venv/tools-installed: pyproject.toml .venv/pins.txt .venv/uv-installed
-	$(call INSTALL,-e ".[$(TEST_EXTRAS)]")
+.venv/tools-installed: pyproject.toml .venv/pins.txt
+	$(INSTALL) -e ".[pettingzoo,cluster,test]"
 	@touch $@ .venv/base-installed
 
-.venv/lint-installed .venv/app-installed: .venv/%-installed: pyproject.toml .venv/pins.txt .venv/uv-installed
-	$(call INSTALL,-e ".[$*]")
+.venv/lint-installed .venv/dev-installed .venv/app-installed: .venv/%-installed: pyproject.toml .venv/pins.txt
+	$(INSTALL) -e ".[$*]"
 	@touch $@ .venv/base-installed
 
 HAS_TORCH = $(PIP) show --quiet torch 2>/dev/null
@@ -94,8 +86,8 @@ torch: .venv/base-installed
 # With no torch to be had, the other tests still run, and the next make tries again.
 .venv/train-installed: .venv/tools-installed constraints.txt
 	@if $(HAS_TORCH) || $(GET_TORCH); then \
-	  { $(call INSTALL,-e ".[train]"); } && touch $@; \
+	  $(INSTALL) -e ".[train]" && touch $@; \
 	else \
-	  $(call INSTALL,--only-binary onnxruntime -e ".[onnx]"); \
+	  $(INSTALL) --only-binary onnxruntime -e ".[onnx]"; \
 	  echo "Found no $(TORCH) build of torch, so the tests of training are skipped: see docs/install.md" >&2; \
 	fi

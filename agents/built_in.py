@@ -1,17 +1,18 @@
-"""The built-in agents by name. Each one's module is imported when it is asked for."""
+"""Makes the built-in agents by name, for `okey_env.make_agent`."""
 
-from pkgutil import resolve_name
-from typing import cast
-
-from agents.games import part_of
+from agents.common.random_bot import RandomAgent
+from agents.games import GAME_PARTS
+from agents.search import SearchAgent
+from agents.trained import expert
 from okey_env import Agent
-
-_FOR_EITHER_GAME = {"expert": "agents.trained:expert", "search": "agents.search:SearchAgent"}
 
 
 def built_in(name: str, game_name: str) -> Agent:
+    """Return a new agent. The caller has checked that the name is that of a built-in one."""
     if name == "random":
-        return cast(Agent, resolve_name("agents.random_bot:RandomAgent")())
-    if name in _FOR_EITHER_GAME:
-        return cast(Agent, resolve_name(_FOR_EITHER_GAME[name])(game=game_name))
-    return cast(Agent, getattr(part_of(game_name, "bots"), f"{name.capitalize()}Agent")())
+        return RandomAgent()
+    if name == "expert":
+        return expert(game_name)
+    if name == "search":
+        return SearchAgent(game_name)
+    return GAME_PARTS[game_name].bots[name]()

@@ -1,13 +1,7 @@
-"""Finds a game's own part of this package. Each game has a folder, and they are laid out alike."""
+"""Each game's agents and coach, by the game's name. Shared code reaches them only from here."""
 
-from importlib import import_module
-from typing import Any, Literal
+from agents.classic.parts import CLASSIC
+from agents.common.protocol import GameParts
+from agents.okey101.parts import OKEY_101
 
-Part = Literal["bots", "expert", "beliefs", "values", "coach", "advice"]
-
-_FOLDERS = {"classic": "classic", "101": "okey101"}
-
-
-def part_of(game_name: str, part: Part) -> Any:
-    """The module, which is imported only now: a player of one game never waits for the other."""
-    return import_module(f"agents.{_FOLDERS[game_name]}.{part}")
+GAME_PARTS: dict[str, GameParts] = {"classic": CLASSIC, "101": OKEY_101}

@@ -16,7 +16,7 @@ from benchmarks.soak import peak_megabytes
 from benchmarks.workloads import Job, batched_steps, games_moves, self_play_steps
 
 SIZES = (10_000, 100_000)
-MOST_KILOBYTES, MOST_SLOWDOWN, MOST_GROWTH = 16, 2.0, 1.02
+MAX_KILOBYTES, MAX_SLOWDOWN, MAX_GROWTH = 16, 2.0, 1.02
 BATCHES: dict[str, Callable[[int], Job]] = {
     "`Games`": games_moves,
     "Self-play": self_play_steps,
@@ -66,12 +66,12 @@ def main() -> int:
             costs = [fresh.submit(cost, tables, batch).result() for tables in SIZES]
             for tables, (micros, kilobytes) in zip(SIZES, costs, strict=True):
                 print(f"| {batch} | {tables:,} | {micros:.1f} | {kilobytes:.1f} |")
-                holds &= kilobytes < MOST_KILOBYTES and micros < MOST_SLOWDOWN * costs[0][0]
+                holds &= kilobytes < MAX_KILOBYTES and micros < MAX_SLOWDOWN * costs[0][0]
         early, late = fresh.submit(drift, args.steps).result()
     print(
         f"\nPeak memory: {early:.1f} MB after 1% of {args.steps:,} steps, {late:.1f} MB after all."
     )
-    return 0 if holds and late < MOST_GROWTH * early else 1
+    return 0 if holds and late < MAX_GROWTH * early else 1
 
 
 if __name__ == "__main__":

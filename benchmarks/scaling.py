@@ -13,7 +13,7 @@ from pathlib import Path
 from time import perf_counter
 
 FEW_HANDS = 10_000
-LEAST_SPEED, LEAST_GAIN, MOST_GROWTH = 1000, 1.6, 1.1
+MIN_SPEED, MIN_GAIN, MAX_GROWTH = 1000, 1.6, 1.1
 _ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -48,12 +48,12 @@ def measure(timed: int, many: int) -> list[tuple[str, str, str, bool]]:
     for workers, label in ((1, "one process"), (2, "two workers")):
         few, most = (peak_megabytes(hands, workers) for hands in (FEW_HANDS, many))
         name = f"Peak memory at {FEW_HANDS:,} and {many:,} hands, {label}"
-        figure, target = f"{few:.0f} and {most:.0f} MB", f"within {MOST_GROWTH - 1:.0%}"
-        rows.append((name, figure, target, most <= MOST_GROWTH * few))
+        figure, target = f"{few:.0f} and {most:.0f} MB", f"within {MAX_GROWTH - 1:.0%}"
+        rows.append((name, figure, target, most <= MAX_GROWTH * few))
     one, two = (hands_a_second(timed, workers) for workers in (1, 2))
     return [
-        ("Hands a second on one core", f"{one:,.0f}", f"{LEAST_SPEED:,}", one >= LEAST_SPEED),
-        ("Gain from two workers", f"{two / one:.2f}x", f"{LEAST_GAIN}x", two >= LEAST_GAIN * one),
+        ("Hands a second on one core", f"{one:,.0f}", f"{MIN_SPEED:,}", one >= MIN_SPEED),
+        ("Gain from two workers", f"{two / one:.2f}x", f"{MIN_GAIN}x", two >= MIN_GAIN * one),
         *rows,
     ]
 

@@ -11,20 +11,21 @@ import time
 import numpy as np
 
 from agents.rollouts import roll_out
-from agents.search import ROLLOUTS, SearchAgent
+from agents.search import DEFAULT_ROLLOUTS, SearchAgent
 from okey_env import make_agent
-from okey_env.constants import KINDS, SEATS
 from okey_env.deal import SEED_RANGES
+from okey_env.engine.rules.packed import bag_counts
+from okey_env.engine.tiles import KINDS
+from okey_env.engine.turns import SEATS
+from okey_env.games import get_ruleset
 from okey_env.okey101 import Game, Games
-from okey_env.rules.packed import bag_counts
-from okey_env.rules.rulesets import get_ruleset
 
 STOCKS = 64
 
 
 def play(search: SearchAgent, game: Game, seat: int) -> tuple[float, int, list[float]]:
     """The points gained, the moves changed, and each turn's processor time."""
-    hard, rng = make_agent("hard", game.rules), np.random.default_rng(game.seed)
+    hard, rng = make_agent("hard", game.game_name), np.random.default_rng(game.seed)
     players = [search.base if other == seat else hard for other in range(SEATS)]
     gained, changed, turns = 0.0, 0, [0.0]
     while game.outcome is None:
@@ -39,15 +40,15 @@ def play(search: SearchAgent, game: Game, seat: int) -> tuple[float, int, list[f
                 gain = roll_out(view, [action, usual], worlds, rng, players).gain(action, usual)
                 gained, changed = gained + gain.mean, changed + 1
         game.play(action)
-    return gained * get_ruleset(game.rules).points_a_reward, changed, turns[:-1]
+    return gained * get_ruleset(game.game_name).points_per_reward, changed, turns[:-1]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.search", description=__doc__)
     parser.add_argument("--hands", type=int, default=200, help="test deals (default: 200)")
-    parser.add_argument("--rollouts", type=int, default=ROLLOUTS, help="for each decision")
+    parser.add_argument("--rollouts", type=int, default=DEFAULT_ROLLOUTS, help="for each decision")
     args = parser.parse_args()
-    search, gains, changes = SearchAgent(Game.rules, rollouts=args.rollouts), list[float](), 0
+    search, gains, changes = SearchAgent(Game.game_name, rollouts=args.rollouts), list[float](), 0
     play(search, Game(0), 0)  # So that no turn's time has any compiling in it.
     turns: list[float] = []
     for index, seed in enumerate(SEED_RANGES["test"][: args.hands]):

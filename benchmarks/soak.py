@@ -18,16 +18,16 @@ from typing import Any
 
 import numpy as np
 
-from agents.commands import interruptible
 from okey_env import DECLARE, DRAW, TAKE, Agent, AgentError, Game, Games, Views, make_agent, okey101
-from okey_env.core.jit import Array
-from okey_env.core.okey101.board import PAIRS
-from okey_env.core.okey101.observe import TILES_SLICES
-from okey_env.core.tiles import KINDS, TILES
-from okey_env.core.turns import SEATS, TAKEN
+from okey_env.engine.rules.variant import options_of
+from okey_env.engine.tiles import KINDS, TILES
+from okey_env.engine.turns import SEATS, TAKEN
+from okey_env.games import RULESETS, get_ruleset
 from okey_env.observation import observe
-from okey_env.rules.rulesets import RULESETS, get_ruleset
-from okey_env.rules.variant import options_of
+from okey_env.okey101.kernels.board import PAIRS
+from okey_env.okey101.kernels.observe import TILES_SLICES
+from okey_env.util.arrays import Array
+from okey_env.util.commands.process import interruptible
 
 EXAMPLES = """\
 examples:
@@ -71,7 +71,7 @@ class Audited(Agent):
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         hand, unseen, mask = views.hand, views.unseen, views.action_mask
         drawing = mask[:, DRAW] == 1
-        sizes, throwing = GAMES[views.rules].expect(views, drawing)
+        sizes, throwing = GAMES[views.game_name].expect(views, drawing)
         require(hand.sum(axis=1) == sizes[:, 0], "a rack has the wrong size")
         require(mask[:, :KINDS] == (hand > 0) & throwing[:, None], "the discards are not the rack")
         require(mask[:, TAKE] == (views.offered >= 0), "take is wrongly masked")
@@ -123,7 +123,7 @@ class Classic:
 
 class Okey101:
     def expect(self, views: Views, drawing: Array) -> tuple[Array, Array]:
-        bound = (views.packed["owed"] >= 0) | (views.packed["laying"] > 0)
+        bound = (views.packed["must_play"] >= 0) | (views.packed["laying"] > 0)
         return from_mover(views, views.packed["rack_sizes"]), ~drawing & ~bound
 
     def on_table(self, games: Games) -> Array:
@@ -162,11 +162,11 @@ def agree(agreed: bool, seed: int | None, move: int | None = None) -> None:
 
 def check_tiles(games: Games) -> None:
     """The racks, the stock, the piles, the melds and the indicator hold two of every tile."""
-    rules, tables = get_ruleset(games.rules), games.packed
-    states = rules.states(tables, np.zeros(len(tables)))
+    rules, tables = get_ruleset(games.game_name), games.packed
+    states = rules.encode_states(tables, np.zeros(len(tables)))
     racks = states[:, rules.state_slices["racks"]].reshape(-1, SEATS, KINDS)
     counts = 2 * (racks.sum(axis=1) + states[:, rules.state_slices["in_stock"]])
-    counts += GAMES[games.rules].on_table(games)
+    counts += GAMES[games.game_name].on_table(games)
     history = tables["history"]
     made = np.arange(history.shape[1]) < tables["discards"][:, None]
     rows, turns = np.nonzero(made & (history < TAKEN))
@@ -174,7 +174,7 @@ def check_tiles(games: Games) -> None:
     counts[np.arange(len(tables)), tables["deal"][:, 0]] += 1
     require(counts == 2, f"the {TILES} tiles are not all accounted for")
     require(games.over, "a hand did not end")
-    drawn = (tables["stock_size"] == 0) | GAMES[games.rules].ended_early(tables)
+    drawn = (tables["stock_size"] == 0) | GAMES[games.game_name].ended_early(tables)
     require(drawn | (tables["winner"] >= 0), "a hand was drawn too soon")
 
 

@@ -19,11 +19,15 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from agents.commands import PICTURE, claim, explained, install_command, prepare_streams
-from benchmarks import experts, peers, workloads, workloads101
-from benchmarks.earlier import Earlier
+from benchmarks import peers, workloads, workloads101
+from benchmarks.other_checkout import OtherCheckout
 from benchmarks.workloads import Job
-from okey_env.files import replacing
+from okey_env.util.commands.kinds import PICTURE
+from okey_env.util.commands.outputs import claim
+from okey_env.util.commands.process import explained
+from okey_env.util.commands.terminal import install_command
+from okey_env.util.files.streams import prepare_streams
+from okey_env.util.files.writing import atomic_write
 
 TABLES = 1024
 SPIEL, SPIEL_CLONE = "OpenSpiel gin rummy", "OpenSpiel clone"
@@ -31,10 +35,14 @@ NORMAL, TURNS = "1,024 tables, normal opponents", "hard turns, batched"
 
 
 class Measure(NamedTuple):
+    """One row of the table."""
+
     make: Callable[[], Job]
-    floor: float | None = None  # The least ratio that will do.
+    # The least ratio to the baseline that will do. It is about 80% of the lower of the ratios that
+    # two kinds of processor gave, which differ by up to a third.
+    floor: float | None = None
     baseline: str = SPIEL
-    counts_steps: bool = True
+    counts_steps: bool = True  # Whether the job counts environment steps, which the chart compares.
     cores: int = 1
 
 
@@ -42,32 +50,43 @@ def tables(opponents: str, **options: Any) -> Callable[[], Job]:
     return partial(workloads.batched_steps, TABLES, opponents, **options)
 
 
+def other_work(make: Callable[..., Job], *arguments: Any, floor: float) -> Measure:
+    """Return the row of a job that counts something else than environment steps."""
+    return Measure(partial(make, *arguments), floor, counts_steps=False)
+
+
 OURS = {
-    "gym.make, normal opponents": Measure(workloads.single_steps, 0.4),
-    "gym.make, normal opponents, analysis": Measure(partial(workloads.single_steps, "analysis")),
-    "1,024 tables, random opponents": Measure(tables("random"), 12),
-    "1,024 tables, random opponents, analysis": Measure(tables("random", observation="analysis")),
-    NORMAL: Measure(tables("normal"), 1),
-    f"{NORMAL}, two threads": Measure(tables("normal", threads=2), 1.5, NORMAL, cores=2),
-    f"{NORMAL}, analysis": Measure(tables("normal", observation="analysis")),
-    "1,024 tables, hard opponents, analysis": Measure(tables("hard", observation="analysis"), 3),
-    "1,024 tables, self-play": Measure(partial(workloads.self_play_steps, TABLES), 40),
-    "Rollouts by hard": Measure(partial(workloads.rollouts, TABLES), 0.3, counts_steps=False),
-    "Exact distances, batched": Measure(workloads.exact_distances, 6, counts_steps=False),
-    TURNS: Measure(workloads.hard_turns, 0.5, counts_steps=False),
-    "hard turns, two separate batches at once": Measure(
-        partial(workloads.twice_at_once, workloads.hard_turns), None, TURNS, False, cores=2
+    "gym.make, normal opponents": Measure(workloads.single_steps, 0.55),
+    "gym.make, normal opponents, analysis": Measure(
+        partial(workloads.single_steps, "analysis"), 0.5
     ),
-    "Game.clone()": Measure(workloads.clones, 3, SPIEL_CLONE, counts_steps=False),
-    "101: 1,024 tables, normal opponents": Measure(tables("normal", game="101"), 1.5),
-    "101: 1,024 tables, self-play": Measure(partial(workloads.self_play_steps, TABLES, "101"), 5),
-    "101: best openings, batched": Measure(workloads101.best_openings, 5, counts_steps=False),
-    **{name: Measure(make, counts_steps=False) for name, make in experts.JOBS.items()},
+    "1,024 tables, random opponents": Measure(tables("random"), 28),
+    "1,024 tables, random opponents, analysis": Measure(
+        tables("random", observation="analysis"), 4.9
+    ),
+    NORMAL: Measure(tables("normal"), 7.4),
+    f"{NORMAL}, two threads": Measure(tables("normal", threads=2), 1.5, NORMAL, cores=2),
+    f"{NORMAL}, analysis": Measure(tables("normal", observation="analysis"), 2.9),
+    "1,024 tables, hard opponents, analysis": Measure(tables("hard", observation="analysis"), 3),
+    "1,024 tables, self-play": Measure(partial(workloads.self_play_steps, TABLES), 42),
+    "Rollouts by hard": other_work(workloads.rollouts, TABLES, floor=0.46),
+    "Exact distances, batched": other_work(workloads.exact_distances, floor=200),
+    TURNS: other_work(workloads.hard_turns, floor=15),
+    "hard turns, two separate batches at once": Measure(
+        partial(workloads.twice_at_once, workloads.hard_turns),
+        baseline=TURNS,
+        counts_steps=False,
+        cores=2,
+    ),
+    "Game.clone()": Measure(workloads.clones, 16, SPIEL_CLONE, counts_steps=False),
+    "101: 1,024 tables, normal opponents": Measure(tables("normal", game="101"), 3.4),
+    "101: 1,024 tables, self-play": Measure(partial(workloads.self_play_steps, TABLES, "101"), 12),
+    "101: best openings, batched": other_work(workloads101.best_openings, floor=61),
+    "Hands of four expert": other_work(workloads.expert_hands, TABLES, "classic", floor=0.027),
+    "101: hands of four expert": other_work(workloads.expert_hands, TABLES, "101", floor=0.017),
 }
 if importlib.util.find_spec("torch"):
-    OURS["Decisions trained, by self-play"] = Measure(
-        workloads.training_decisions, counts_steps=False
-    )
+    OURS["Decisions trained, by self-play"] = other_work(workloads.training_decisions, floor=0.7)
 PEERS = {
     SPIEL: Measure(peers.open_spiel_steps),
     SPIEL_CLONE: Measure(peers.open_spiel_clones, None, SPIEL_CLONE, counts_steps=False),
@@ -80,50 +99,56 @@ Rates = dict[str, list[float]]
 
 
 def our_jobs() -> dict[str, Job]:
-    """A later checkout's `--against` calls this and `rate`."""
+    """Return every job of ours by name. Another checkout's `--against` calls this and `rate`."""
     return {name: measure.make() for name, measure in OURS.items()}
 
 
 def rate(job: Job, seconds: float) -> float:
-    started, done = perf_counter(), 0
+    """Repeat a job for so long, and return how much it did each second."""
+    started = perf_counter()
+    done = 0
     while (spent := perf_counter() - started) < seconds:
         done += job()
     return done / spent
 
 
 def measure(rounds: int, seconds: float, against: Path | None) -> tuple[Rates, Rates]:
-    """Our rates and the other checkout's. Jobs take turns, so a drifting machine is fair to all."""
-    earlier = Earlier(against) if against else None
+    """Return our rates and the other checkout's, each as a list by round.
+
+    The jobs take turns, so that a machine whose speed drifts is fair to all of them.
+    """
+    other = OtherCheckout(against) if against else None
     cores: list[int] = []
     if sys.platform == "linux":
         cores = sorted(os.sched_getaffinity(0))
 
     def use_cores(count: int) -> None:
         if sys.platform == "linux":
-            for process in (0, earlier.pid) if earlier else (0,):
+            for process in (0, other.pid) if other else (0,):
                 os.sched_setaffinity(process, cores[:count])  # Later threads inherit this.
 
     use_cores(1)
     jobs = {name: each.make() for name, each in MEASURES.items()}
     rates: Rates = {name: [] for name in jobs}
-    earlier_rates: Rates = {name: [] for name in jobs if earlier and name in earlier.names}
+    other_rates: Rates = {name: [] for name in jobs if other and name in other.names}
     for round_number in range(1 + rounds):
         print(f"round {round_number}" if round_number else "warming up", file=sys.stderr)
         for name, job in jobs.items():
             use_cores(MEASURES[name].cores)
             rates[name].append(rate(job, seconds))
-            if earlier and name in earlier_rates:
-                earlier_rates[name].append(earlier.rate(name, seconds))
-    for measured in (*rates.values(), *earlier_rates.values()):
-        del measured[0]
-    return rates, earlier_rates
+            if other and name in other_rates:
+                other_rates[name].append(other.rate(name, seconds))
+    for measured in (*rates.values(), *other_rates.values()):
+        del measured[0]  # The round that warmed up.
+    return rates, other_rates
 
 
 def ratios(ours: list[float], theirs: list[float]) -> list[float]:
-    return [one / other for one, other in zip(ours, theirs, strict=True)]
+    return [our / their for our, their in zip(ours, theirs, strict=True)]
 
 
 def report(rates: Rates) -> bool:
+    """Print the table, and return whether every floor was met."""
     print("| Measure | A second | Ratio | Range | Against | Floor |\n|---|--:|--:|--:|---|--:|")
     all_met = True
     for name, (_, floor, baseline, _, cores) in MEASURES.items():
@@ -153,7 +178,7 @@ def draw(rates: Rates, path: Path) -> None:
     axes.xaxis.set_major_formatter(EngFormatter())
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(loc="lower right", frameon=False)
-    with replacing(path) as file:
+    with atomic_write(path) as file:
         figure.savefig(file, format="png")
 
 
@@ -180,10 +205,10 @@ def main() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         with claim([args.chart], kind=PICTURE):
-            rates, earlier_rates = measure(args.rounds, args.seconds, args.against)
+            rates, other_rates = measure(args.rounds, args.seconds, args.against)
             all_met = report(rates)
-            for name, earlier in earlier_rates.items():
-                print(f"{name}: {median(ratios(rates[name], earlier)):.3g}× the other checkout")
+            for name, theirs in other_rates.items():
+                print(f"{name}: {median(ratios(rates[name], theirs)):.3g}× the other checkout")
             if args.chart:
                 draw(rates, args.chart)
     except OSError as error:

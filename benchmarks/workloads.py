@@ -1,19 +1,20 @@
 """Okey's side of the speed benchmarks. Each function returns a job that says how much it did."""
 
+import itertools
 import random
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
 from okey_env import Game, Games, Views, make_agent
-from okey_env.core.classic.solver.lookup import lookups
-from okey_env.core.classic.solver.survey import distances
-from okey_env.core.jit import Array, kernel
+from okey_env.classic.kernels.solver.lookup import lookups
+from okey_env.classic.kernels.solver.survey import distances
+from okey_env.engine.jit import kernel
 from okey_env.selfplay import SelfPlayEnv
+from okey_env.util.arrays import Array
 from okey_env.vector import OkeyVectorEnv
 
 Job = Callable[[], int]
@@ -66,11 +67,23 @@ def self_play_steps(tables: int, game: str = "classic") -> Job:
 
 def training_decisions() -> Job:
     """Whole updates of the classic quick preset: a rollout, and PPO on it."""
-    from train.args.selfplay import Args
-    from train.selfplay import Learner  # It needs the train extra.
+    from train.selfplay import Args, Learner  # It needs the train extra.
 
     learner = Learner(Args.parse(["--preset", "quick", "--device", "cpu", "--out", "unused"]))
     return lambda: learner.update(remaining=1.0)[0]
+
+
+def expert_hands(hands: int, game: str) -> Job:
+    """Four `expert` play whole hands."""
+    expert = make_agent("expert", game)
+    seeds = itertools.count()
+    Games(4, 0, game=game).play_out(expert)  # So that no round loads a kernel.
+
+    def play() -> int:
+        Games(hands, next(seeds), game=game).play_out(expert)
+        return hands
+
+    return play
 
 
 def games_moves(count: int, game: str = "classic") -> Job:
@@ -91,7 +104,7 @@ def rollouts(count: int) -> Job:
     for _ in range(16):
         games = games[~games.over]
         games.play(hard.act(games.views(), rng))
-    views = cycle(games[~games.over].views())
+    views = itertools.cycle(games[~games.over].views())
 
     def roll_out() -> int:
         worlds = Games.sample(next(views), count, rng)
@@ -103,6 +116,7 @@ def rollouts(count: int) -> Job:
 
 @kernel
 def _pick_legal(masks: Array, uniforms: Array, actions: Array) -> None:
+    """Choose a random legal action in each row, quickly enough not to be what is measured."""
     for row in range(len(masks)):
         legal = 0
         for action in range(masks.shape[1]):

@@ -1,4 +1,4 @@
-"""The solver of Okey 101 at work. Run this to search for the rack that takes it longest."""
+"""Times the solver of Okey 101. As a program, it searches for the rack that takes longest."""
 
 import argparse
 import time
@@ -6,19 +6,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from okey_env.core.okey101.openings import best_values
-from okey_env.core.okey101.solver import lookups
-from okey_env.core.tiles import KINDS
+from okey_env.engine.rules.notation import FACE_NAMES, to_bag
+from okey_env.engine.tiles import KINDS
 from okey_env.okey101 import Games
-from okey_env.rules.notation import FACE_NAMES, to_bag
+from okey_env.okey101.kernels.board import MAX_RACK_SIZE
+from okey_env.okey101.kernels.openings import best_values
+from okey_env.okey101.kernels.solver import lookups
 
-RACK = 22
-RESTART_EVERY = 2_000  # Exchanges.
+DEALS = 20_000
+EXCHANGES_PER_START = 2_000
 
 
 def best_openings() -> Callable[[], int]:
-    """The opener's rack in random deals."""
-    racks = Games.dealt(range(20_000)).packed["racks"][:, 0].copy()
+    """Return a workload that solves the opener's rack in many deals, and returns their number."""
+    racks = Games.dealt(range(DEALS)).packed["racks"][:, 0].copy()
     values = np.zeros(len(racks), np.int64)
 
     def solve() -> int:
@@ -29,28 +30,43 @@ def best_openings() -> Callable[[], int]:
 
 
 def seconds_for(kinds: list[int], repeats: int) -> float:
-    """The least of several timings, so that a busy machine makes no rack look slow."""
-    rack, value, timings = np.array([to_bag(kinds)]), np.zeros(1, np.int64), []
+    """Return the least of several timings, so that a busy machine makes no rack look slow."""
+    racks = np.array([to_bag(kinds)])
+    values = np.zeros(1, np.int64)
+    timings = []
     for _ in range(repeats):
         started = time.perf_counter()
-        best_values(lookups(), rack, value)
+        best_values(lookups(), racks, values)
         timings.append(time.perf_counter() - started)
     return min(timings)
 
 
 def slowest_rack(exchanges: int) -> list[int]:
-    """Exchange one tile at a time, and keep each exchange that slows the solver down."""
-    rng, tiles, found = np.random.default_rng(0), [*range(KINDS)] * 2, []
-    for done in range(0, exchanges, RESTART_EVERY):
-        rng.shuffle(tiles)
-        longest = 0.0
-        for _ in range(min(RESTART_EVERY, exchanges - done)):
-            tried, held, other = tiles.copy(), rng.integers(RACK), rng.integers(RACK, len(tiles))
-            tried[held], tried[other] = tried[other], tried[held]
-            if (seconds := seconds_for(tried[:RACK], 2)) > longest:
-                tiles, longest = tried, min(seconds, seconds_for(tried[:RACK], 3))
-        found.append(sorted(tiles[:RACK]))
-    return max(found, key=lambda kinds: seconds_for(kinds, 20))
+    """Return the slowest rack that hill climbing finds from several random starts."""
+    rng = np.random.default_rng(0)
+    found = [
+        _climb(min(EXCHANGES_PER_START, exchanges - done), rng)
+        for done in range(0, exchanges, EXCHANGES_PER_START)
+    ]
+    return max(found, key=lambda kinds: seconds_for(kinds, repeats=20))
+
+
+def _climb(exchanges: int, rng: np.random.Generator) -> list[int]:
+    """Exchange tiles of a random rack one by one, and keep each exchange that slows the solver."""
+    tiles = [*range(KINDS)] * 2  # The rack is the first MAX_RACK_SIZE of these.
+    rng.shuffle(tiles)
+    longest = 0.0
+    for _ in range(exchanges):
+        held = rng.integers(MAX_RACK_SIZE)
+        other = rng.integers(MAX_RACK_SIZE, len(tiles))
+        tried = tiles.copy()
+        tried[held], tried[other] = tried[other], tried[held]
+        seconds = seconds_for(tried[:MAX_RACK_SIZE], repeats=2)
+        if seconds > longest:
+            tiles = tried
+            # The timing that set a record may have been a fluke, so the rack is timed again.
+            longest = min(seconds, seconds_for(tried[:MAX_RACK_SIZE], repeats=3))
+    return sorted(tiles[:MAX_RACK_SIZE])
 
 
 def main() -> None:
@@ -61,7 +77,7 @@ def main() -> None:
         parser.error("--exchanges must be positive")
     kinds = slowest_rack(exchanges)
     rack = " ".join((*FACE_NAMES, "okey")[kind] for kind in kinds)
-    print(f"{rack}: {seconds_for(kinds, 20) * 1e6:,.0f} microseconds")
+    print(f"{rack}: {seconds_for(kinds, repeats=20) * 1e6:,.0f} microseconds")
 
 
 if __name__ == "__main__":

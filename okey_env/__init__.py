@@ -1,47 +1,55 @@
-"""Okey's rules, and the environments built on them. Importing this registers `Okey-v0`."""
+"""Okey's rules, and the environments built on them. Importing this registers them."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 import gymnasium
 
-# Each name loads when it is first used, so that a command's --help does not wait for Numba.
-_MODULES = {
-    "core.classic.table": "DECLARE",
-    "core.turns": "DRAW TAKE",
-    "errors": "AgentError IllegalMoveError TileError",
-    "rules.classic.analysis": "Analysis analyse is_meld",
-    "rules.classic.deal": "Deal",
-    "rules.classic.game": "Game Outcome",
-    "rules.classic.match": "Match",
-    "rules.classic.view": "View",
-    "rules.variant": "Variant",
-    "rules.view": "Views",
-    "runtime.agent": "Agent make_agent",
-    "runtime.games": "Games sample_game",
+# The module of each name. It is imported when the name is first used, so that a command's --help
+# does not wait for Numba.
+_HOMES = {
+    "Agent": "engine.runtime.agent",
+    "AgentError": "util.errors",
+    "Analysis": "classic.analysis",
+    "DECLARE": "classic.kernels.rules",
+    "DRAW": "engine.turns",
+    "Deal": "classic.deal",
+    "Game": "classic.game",
+    "Games": "games",
+    "IllegalMoveError": "util.errors",
+    "Match": "classic.match",
+    "Outcome": "classic.game",
+    "TAKE": "engine.turns",
+    "TileError": "util.errors",
+    "Variant": "engine.rules.variant",
+    "View": "classic.view",
+    "Views": "engine.rules.view",
+    "analyse": "classic.analysis",
+    "is_meld": "classic.analysis",
+    "make_agent": "engine.runtime.agent",
+    "sample_game": "games",
 }
 
 if TYPE_CHECKING:
-    from okey_env.core.classic.table import DECLARE
-    from okey_env.core.turns import DRAW, TAKE
-    from okey_env.errors import AgentError, IllegalMoveError, TileError
-    from okey_env.rules.classic.analysis import Analysis, analyse, is_meld
-    from okey_env.rules.classic.deal import Deal
-    from okey_env.rules.classic.game import Game, Outcome
-    from okey_env.rules.classic.match import Match
-    from okey_env.rules.classic.view import View
-    from okey_env.rules.variant import Variant
-    from okey_env.rules.view import Views
-    from okey_env.runtime.agent import Agent, make_agent
-    from okey_env.runtime.games import Games, sample_game
+    from okey_env.classic.analysis import Analysis, analyse, is_meld
+    from okey_env.classic.deal import Deal
+    from okey_env.classic.game import Game, Outcome
+    from okey_env.classic.kernels.rules import DECLARE
+    from okey_env.classic.match import Match
+    from okey_env.classic.view import View
+    from okey_env.engine.rules.variant import Variant
+    from okey_env.engine.rules.view import Views
+    from okey_env.engine.runtime.agent import Agent, make_agent
+    from okey_env.engine.turns import DRAW, TAKE
+    from okey_env.games import Games, sample_game
+    from okey_env.util.errors import AgentError, IllegalMoveError, TileError
 else:
 
     def __getattr__(name: str) -> object:
-        for module, names in _MODULES.items():
-            if name in names.split():
-                globals()[name] = getattr(import_module(f"okey_env.{module}"), name)
-                return globals()[name]
-        raise AttributeError(f"module 'okey_env' has no attribute {name!r}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'okey_env' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"okey_env.{_HOMES[name]}"), name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from okey_env.core.jit import Array
-from okey_env.core.turns import SEATS
-from okey_env.errors import brief, checked_integer
+from okey_env.engine.rules.view import Views
+from okey_env.engine.runtime.config import Dealer, checked_config, deals_to_play
+from okey_env.engine.runtime.conventions import unit_box
+from okey_env.engine.runtime.episodes import ONLY_ROW, Episodes, MaskAdvice
+from okey_env.engine.runtime.rendering import Display, checked_mode, new_metadata
+from okey_env.engine.turns import SEATS
+from okey_env.games import get_ruleset
 from okey_env.observation import observe
-from okey_env.rules.variant import Variant
-from okey_env.rules.view import Views
-from okey_env.runtime.config import GAMES_OWN_REWARD, Dealer, checked_config, deals_to_play
-from okey_env.runtime.conventions import unit_box
-from okey_env.runtime.episodes import ONLY_TABLE, Episodes, MaskAdvice
-from okey_env.runtime.rendering import Display, checked_mode, new_metadata
+from okey_env.util.arrays import Array
+from okey_env.util.errors import checked_integer, short_repr
 
 try:
     from pettingzoo import AECEnv
@@ -25,39 +25,48 @@ except ModuleNotFoundError as error:
         f'okey_env.aec needs {error.name}: in the Okey folder, run pip install -e ".[pettingzoo]"'
     ) from error
 
-__all__ = ["env"]
 
 PLAYERS = [f"player_{seat}" for seat in range(SEATS)]
 
 
 def env(**options: Any) -> Any:
-    """Takes the options of `Okey-v0`, but for `opponents` and `seat`."""
+    """Return the environment. It takes the options of `Okey-v0`, except `opponents` and `seat`."""
     return OrderEnforcingWrapper(OkeyAECEnv(**options))
 
 
 class OkeyAECEnv(AECEnv):  # type: ignore[misc]
+    """One hand as an agent-environment cycle. `env` wraps it in PettingZoo's usual checks."""
+
     metadata = new_metadata(name="okey_v0", is_parallelizable=False)
 
     def __init__(
         self,
         observation: str = "tiles",
-        reward: str = GAMES_OWN_REWARD,
+        reward: str | None = None,
         shaping: float = 0.0,
         strict: bool = False,
         render_mode: str | None = None,
         *,
         game: str = "classic",
         deals: Dealer | None = None,
-        partners: bool = False,
-        rising: bool = False,
-        **house_rules: Any,
+        **options: Any,
     ) -> None:
         super().__init__()
-        variant = Variant.of(game, partners=partners, rising=rising, **house_rules)
-        config = checked_config(variant, observation, reward, shaping, strict, deals)
-        self._display, self.render_mode = Display(), checked_mode(render_mode)
-        self._table, self._seeded = Episodes(1, (), config), False
-        self._observation, self._advice = observation, MaskAdvice()
+        config = checked_config(
+            get_ruleset(game),
+            options,
+            observation=observation,
+            reward=reward,
+            shaping=shaping,
+            strict=strict,
+            deals=deals,
+        )
+        self.render_mode = checked_mode(render_mode)
+        self._display = Display()
+        self._batch = Episodes(1, (), config)  # A batch of one, with no opponents.
+        self._seeded = False
+        self._observation = observation
+        self._mask_advice = MaskAdvice()
         name = f"okey{config.ruleset.name.removeprefix('classic')}_v0"
         self.metadata = new_metadata(name=name, is_parallelizable=False)
         self.possible_agents = list(PLAYERS)
@@ -78,15 +87,14 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        table = self._table
-        deals = deals_to_play(
-            table.ruleset, options, 1, known=None
-        )  # PettingZoo's tests pass more.
+        batch = self._batch
+        # Unknown options are let through, since PettingZoo's own tests pass some.
+        deals = deals_to_play(batch.ruleset, options, 1, known=None)
         if seed is not None or not self._seeded:
             seed = secrets.randbits(63) if seed is None else checked_integer("seed", seed, 0, 2**64)
-            table.seed([seed])
+            batch.seed([seed])
         self._seeded = True
-        table.reset(ONLY_TABLE, deals, *table.config.blanks(1))
+        batch.reset(ONLY_ROW, deals, *batch.config.new_outputs(1))
         self.agents = list(PLAYERS)
         self.agent_selection = PLAYERS[0]
         self.rewards = dict.fromkeys(PLAYERS, 0.0)
@@ -98,12 +106,13 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def step(self, action: Any) -> None:
-        mover, table = self.agent_selection, self._table
+        batch = self._batch
+        mover = self.agent_selection
         if self.terminations[mover] or self.truncations[mover]:
             self._was_dead_step(action)
             return
-        ended = table.step(table.one_action(action), *table.config.blanks(1))
-        episode = table.episodes[0]
+        ended = batch.step(batch.one_action(action), *batch.config.new_outputs(1))
+        episode = batch.episodes[0]
         self.rewards = dict(zip(PLAYERS, episode.rewards.tolist(), strict=True))
         self._cumulative_rewards[mover] = 0.0
         self._accumulate_rewards()
@@ -112,11 +121,11 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
             self.truncations = dict.fromkeys(PLAYERS, bool(episode.truncated))
             if episode.illegal:
                 self.infos[mover] = {"illegal_action": True}
-                self._advice.give()
+                self._mask_advice.give()
             else:
-                outcome = table.games[0].outcome
+                outcome = batch.game(0).outcome
                 self.infos = {player: {"outcome": outcome} for player in PLAYERS}
-        self.agent_selection = PLAYERS[table.observers()[0]]
+        self.agent_selection = PLAYERS[batch.observers()[0]]
         if self.render_mode == "human":
             self.render()
 
@@ -126,18 +135,18 @@ class OkeyAECEnv(AECEnv):  # type: ignore[misc]
         return {"observation": observe(view, self._observation), "action_mask": mask}
 
     def view(self, agent: str) -> Any:
-        """What one player knows, for agents and for `Games.sample`."""
+        """Return what one player knows, for agents and for `Games.sample`."""
         if agent not in PLAYERS:
-            raise ValueError(f"unknown player {brief(agent)}: use {', '.join(PLAYERS)}")
-        return self._table.games[0].view(PLAYERS.index(agent))
+            raise ValueError(f"unknown player {short_repr(agent)}: use {', '.join(PLAYERS)}")
+        return self._batch.game(0).view(PLAYERS.index(agent))
 
     def state(self) -> Array:
-        """Every tile, for a critic, with seats counted from the opener."""
-        state: Array = self._table.ruleset.states(self._table.tables, np.zeros(1))[0]
+        """Return every tile, for a critic, with seats counted from the opener."""
+        state: Array = self._batch.ruleset.encode_states(self._batch.packed, np.zeros(1))[0]
         return state
 
     def render(self) -> Any:
-        return self._display.show(self, self.view(self.agent_selection))
+        return self._display.show(self, self._batch.game(0), PLAYERS.index(self.agent_selection))
 
     def close(self) -> None:
         self._display.close()

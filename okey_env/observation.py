@@ -5,25 +5,24 @@ The slices here are classic Okey's. `okey_env.okey101` has those of 101.
 
 import numpy as np
 
-from okey_env.core.classic.observe import HISTORY_SLICES
-from okey_env.core.jit import Array
-from okey_env.errors import brief
-from okey_env.rules.rulesets import CLASSIC, RULESETS
-from okey_env.rules.view import BaseView, Views
-
-__all__ = ["HISTORY_SLICES", "OBSERVATION_VERSION", "SLICES", "STATE_SLICES", "WIDTHS", "observe"]
+from okey_env.classic.kernels import observe as classic_observations
+from okey_env.classic.ruleset import CLASSIC
+from okey_env.engine.rules.view import BaseView, Views
+from okey_env.games import RULESETS
+from okey_env.util.arrays import Array
+from okey_env.util.errors import short_repr
 
 OBSERVATION_VERSION = 1
 SLICES = CLASSIC.slices  # The `tiles` observation is the start of `analysis`.
+HISTORY_SLICES = classic_observations.HISTORY_SLICES
 STATE_SLICES = CLASSIC.state_slices
-WIDTHS = CLASSIC.observations
 
 
 def observe(views: BaseView | Views, observation: str = "tiles") -> Array:
-    """The environment's observation of a view, or one row for each view of a batch."""
+    """Return the environment's observation of a view, or one row for each view of a batch."""
     if not isinstance(views, BaseView | Views):
-        raise TypeError(f"expected a View or Views, not {brief(views)}")
-    ruleset = RULESETS[views.rules]
+        raise TypeError(f"expected a View or Views, not {short_repr(views)}")
+    ruleset = RULESETS[views.game_name]
     rows = np.empty((len(views.packed), ruleset.width_of(observation)), np.float32)
     ruleset.loops.encode(ruleset.loops.lookups(), views.packed, rows)
     return rows if isinstance(views, Views) else rows[0]

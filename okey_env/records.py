@@ -4,22 +4,23 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from okey_env.errors import brief
-from okey_env.files import FormatError, PathLike, field, replacing, versioned
-from okey_env.rules.game import AnyGame, BaseGame
-from okey_env.rules.record_format import (
+from okey_env.engine.rules.game import AnyGame, BaseGame
+from okey_env.engine.rules.record_format import (
     FORMAT,
-    LONGEST_HAND,
-    LONGEST_NAME,
+    MAX_NAME_CHARS,
+    MAX_RECORD_CHARS,
     VERSION,
     read_each,
     read_only_one,
 )
-from okey_env.rules.rulesets import RULESETS
+from okey_env.games import RULESETS
+from okey_env.util.errors import short_repr
+from okey_env.util.files.formats import FormatError, field, versioned
+from okey_env.util.files.writing import PathLike, atomic_write
 
 __all__ = [
-    "LONGEST_HAND",
-    "LONGEST_NAME",
+    "MAX_NAME_CHARS",
+    "MAX_RECORD_CHARS",
     "FormatError",
     "Record",
     "from_data",
@@ -42,45 +43,47 @@ class Record(NamedTuple):
 
 
 def to_data(game: AnyGame, players: Sequence[str] | None = None) -> dict[str, Any]:
-    """A hand as plain JSON data."""
+    """Return a hand as plain JSON data."""
     return game.to_data(players)
 
 
 def from_data(data: object) -> Record:
     """Replay what `to_data` made, checking every tile and move. Raises `FormatError`."""
     data = versioned(data, FORMAT, VERSION)
-    if (rules := field(data, "rules", str)) not in RULESETS:
+    game_name = field(data, "rules", str)
+    if game_name not in RULESETS:
         known = " and ".join(map(repr, RULESETS))
-        raise FormatError(f"the rules are {brief(rules)}; this Okey plays only {known}")
-    game, players = RULESETS[rules].game_class.from_data(data), data.get("players")
+        raise FormatError(f"the rules are {short_repr(game_name)}; this Okey plays only {known}")
+    game = RULESETS[game_name].game_class.from_data(data)  # This checks the players' names too.
+    players = data.get("players")
     return Record(game, None if players is None else tuple(players))
 
 
 def record_line(game: AnyGame, players: Sequence[str] | None = None) -> str:
-    """A hand as one line of ASCII, with its line end."""
+    """Return a hand as one line of ASCII, with its line end."""
     return json.dumps(to_data(game, players)) + "\n"
 
 
 def write_records(path: PathLike, hands: Iterable[AnyGame | Record]) -> None:
-    """Stream hands into a file, which replaces an old one only once all are written."""
-    with replacing(path) as file:
+    """Stream hands into a file, which replaces an older file only once all are written."""
+    with atomic_write(path) as file:
         for hand in hands:
             line = record_line(hand) if isinstance(hand, BaseGame) else record_line(*hand)
             file.write(line.encode())
 
 
 def read_records(path: PathLike) -> Iterator[Record]:
-    """Stream a file's hands. `FormatError` names the line of the first that is not sound."""
+    """Yield a file's hands one by one. At a damaged hand, `FormatError` names its line."""
     return read_each(path, from_data)
 
 
 def read_record(path: PathLike) -> Record:
-    """The hand in a file that holds only one."""
+    """Return the hand in a file that holds only one."""
     return read_only_one(path, from_data)
 
 
 def positions(game: SomeGame) -> Iterator[SomeGame]:
-    """A new copy of the hand as dealt and after each move: `transcript[i]` follows position i."""
+    """Yield a copy of the hand as dealt and after each move. `transcript[i]` follows copy i."""
     position = game.as_dealt()
     yield position.clone()
     for move in game.transcript:

@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from okey_env.core.shuffling import spread_seeds
-from okey_env.rules.deal import HIGHEST_SEED
-from okey_env.rules.variant import Variant
-from okey_env.runtime.batch import BatchEnv
-from okey_env.runtime.config import GAMES_OWN_REWARD, Dealer, checked_config
-from okey_env.runtime.rendering import new_metadata
-
-__all__ = ["SelfPlayEnv"]
+from okey_env.deal import MAX_SEED
+from okey_env.engine.kernels.shuffling import spread_seeds
+from okey_env.engine.runtime.batch import BatchEnv
+from okey_env.engine.runtime.config import Dealer, checked_config
+from okey_env.engine.runtime.rendering import new_metadata
+from okey_env.games import get_ruleset
 
 
 class SelfPlayEnv(BatchEnv):
@@ -30,7 +28,7 @@ class SelfPlayEnv(BatchEnv):
         *,
         game: str = "classic",
         observation: str = "tiles",
-        reward: str = GAMES_OWN_REWARD,
+        reward: str | None = None,
         shaping: float = 0.0,
         strict: bool = False,
         render_mode: str | None = None,
@@ -38,20 +36,23 @@ class SelfPlayEnv(BatchEnv):
         threads: int = 1,
         deals: Dealer | None = None,
         max_episode_steps: int | None = None,
-        partners: bool = False,
-        rising: bool = False,
-        **house_rules: Any,
+        **options: Any,
     ) -> None:
-        variant = Variant.of(game, partners=partners, rising=rising, **house_rules)
         config = checked_config(
-            *(variant, observation, reward, shaping, strict, deals),
+            get_ruleset(game),
+            options,
+            observation=observation,
+            reward=reward,
+            shaping=shaping,
+            strict=strict,
+            deals=deals,
             max_episode_steps=max_episode_steps,
         )
         super().__init__(num_envs, (), config, render_mode, autoreset_mode, threads)
 
-    def _table_seeds(self, seed: int) -> Sequence[int]:
-        """As in `Games`, so neighbouring seeds share no deal."""
+    def _seeds_from(self, seed: int) -> Sequence[int]:
+        """Spread the seed as `Games` does, so that neighbouring seeds share no deal."""
         seeds = np.empty(self.num_envs, np.int64)
-        spread_seeds(seed & HIGHEST_SEED, seeds)
+        spread_seeds(seed & MAX_SEED, seeds)
         listed: list[int] = seeds.tolist()
         return listed

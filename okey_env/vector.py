@@ -5,14 +5,15 @@ from typing import Any
 
 from gymnasium.vector import AutoresetMode
 
-from okey_env.rules.games import MOST_GAMES as MOST_TABLES
-from okey_env.rules.variant import Variant
-from okey_env.runtime.agent import AgentSpecs, make_opponents
-from okey_env.runtime.batch import BatchEnv
-from okey_env.runtime.config import GAMES_OWN_REWARD, Dealer, checked_config, checked_seat_option
-from okey_env.runtime.rendering import new_metadata
-
-__all__ = ["MOST_TABLES", "OkeyVectorEnv"]
+from okey_env.engine.runtime.agent import AgentSpecs, make_opponents
+from okey_env.engine.runtime.batch import BatchEnv
+from okey_env.engine.runtime.config import (
+    Dealer,
+    checked_config,
+    checked_seat_option,
+)
+from okey_env.engine.runtime.rendering import new_metadata
+from okey_env.games import get_ruleset
 
 
 class OkeyVectorEnv(BatchEnv):
@@ -26,7 +27,7 @@ class OkeyVectorEnv(BatchEnv):
         opponents: AgentSpecs = "normal",
         seat: int | str = 0,
         observation: str = "tiles",
-        reward: str = GAMES_OWN_REWARD,
+        reward: str | None = None,
         shaping: float = 0.0,
         strict: bool = False,
         render_mode: str | None = None,
@@ -36,21 +37,24 @@ class OkeyVectorEnv(BatchEnv):
         game: str = "classic",
         deals: Dealer | None = None,
         max_episode_steps: int | None = None,
-        partners: bool = False,
-        rising: bool = False,
-        **house_rules: Any,
+        **options: Any,
     ) -> None:
-        variant = Variant.of(game, partners=partners, rising=rising, **house_rules)
         config = checked_config(
-            *(variant, observation, reward, shaping, strict, deals),
+            get_ruleset(game),
+            options,
+            observation=observation,
+            reward=reward,
+            shaping=shaping,
+            strict=strict,
+            deals=deals,
             seat=checked_seat_option(seat),
             max_episode_steps=max_episode_steps,
         )
         agents = make_opponents(opponents, game)
         super().__init__(num_envs, agents, config, render_mode, autoreset_mode, threads)
 
-    def _table_seeds(self, seed: int) -> Sequence[int]:
-        """Table i gets `seed + i`, and then the deals that a single environment would."""
+    def _seeds_from(self, seed: int) -> Sequence[int]:
+        """Give environment i the seed `seed + i`, as Gymnasium's own vector environments do."""
         return range(seed, seed + self.num_envs)
 
     def set_opponents(self, opponents: AgentSpecs) -> None:

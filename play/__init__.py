@@ -1,4 +1,4 @@
-"""The window: `python -m play`. Only `play.render.Renderer` and the command line are public."""
+"""This package is the window. Only its command line and `play.render.Renderer` are public."""
 
 import os
 

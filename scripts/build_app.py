@@ -1,4 +1,4 @@
-"""Builds the game as a folder that needs no Python, tries it, and packs it in a zip.
+"""Builds the game as a folder that needs no Python, packs it in a zip, and tries that zip.
 
 examples:
   python -m scripts.build_app
@@ -26,9 +26,10 @@ import pygame
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from okey_env.rules.variant import GAME_NAMES
-from play.paint.tiles import tile_image
-from play.standalone import COMPILED, environment_for
+from okey_env.engine.compiling.cache import SHIPPED_FOLDER
+from okey_env.engine.rules.variant import GAME_NAMES
+from play.startup.standalone import portable_environment
+from play.ui.display import draw_icon
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD, DIST = ROOT / "build" / "app", ROOT / "dist"
@@ -38,18 +39,19 @@ UNUSED_MODULES = ("train", "tkinter", "readline")  # The last would bring a libr
 # A desktop's graphics drivers need its own, which may be newer than the builder's.
 THE_SYSTEMS_OWN = ("libstdc++.so*", "libgcc_s.so*")
 ICON_SIZE = 256
+_WRITE_PERMISSIONS = 0o222
 _LICENCE = re.compile(r"licen[cs]e|copying|notice|lgpl", re.IGNORECASE)
 
 
 def bundled(name: str = "okey") -> set[str]:
-    """A distribution and all that it needs to play, without extras."""
+    """Return a distribution and all that it needs to play, without extras."""
     needs = map(Requirement, metadata.requires(name) or ())
     names = {need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})}
     return {str(canonicalize_name(name))}.union(*map(bundled, names - {*UNUSED}))
 
 
 def left_out() -> list[str]:
-    """Every other installed module, since a library imports whatever optional one it finds."""
+    """Return every other installed module, since libraries import any optional one they find."""
     kept = bundled() | {"pyinstaller"}
     owners = metadata.packages_distributions()
     others = (name for name in owners if kept.isdisjoint(map(canonicalize_name, owners[name])))
@@ -57,38 +59,48 @@ def left_out() -> list[str]:
 
 
 def compile_games() -> Path:
-    """A cache of just what the window loads. A later build compiles only what has changed."""
-    began, kept, shipped = time.time(), BUILD / "cache", BUILD / COMPILED
-    command = [sys.executable, "-m", "play.warmup"]
-    environment = environment_for(kept)
+    """Return a folder with just the compiled code that the window loads."""
+    began = time.time()
+    kept = BUILD / "cache"  # A later build compiles only what has changed.
+    shipped = BUILD / "shipped"
+    command = [sys.executable, "-m", "play.startup.warmup"]
+    environment = portable_environment() | {"NUMBA_CACHE_DIR": str(kept)}
     children = [
         subprocess.Popen([*command, game], cwd=ROOT, env=environment) for game in GAME_NAMES
     ]
     if any([child.wait() for child in children]):  # noqa: C419 (wait for all)
         sys.exit("build_app: the games could not be compiled")
     shutil.rmtree(shipped, ignore_errors=True)
-    shutil.copytree(kept, shipped)
-    for path in shipped.glob("*/*"):
+    shutil.copytree(kept / "okey", shipped)
+    for path in shipped.iterdir():
         if path.stat().st_mtime < began:  # Loading a file touches it.
             path.unlink()
     return shipped
 
 
-def draw_icon() -> Path:
-    icon = pygame.Surface((ICON_SIZE, ICON_SIZE), pygame.SRCALPHA)
-    tile = tile_image("R7", ICON_SIZE * 2 // 3, False)
-    icon.blit(tile, tile.get_rect(center=icon.get_rect().center))
-    with (path := BUILD / "okey.png").open("wb") as file:
-        pygame.image.save(icon, file, "png")
+def write_icon() -> Path:
+    path = BUILD / "okey.png"
+    with path.open("wb") as file:
+        pygame.image.save(draw_icon(ICON_SIZE), file, "png")
     return path
 
 
 def freeze(compiled: Path, icon: Path) -> None:
-    command = [sys.executable, "-m", "PyInstaller", str(ROOT / "play" / "standalone.py")]
+    """Run PyInstaller, with our packages, their data files and the compiled code."""
+    command = [
+        sys.executable,
+        "-m",
+        "PyInstaller",
+        str(ROOT / "play" / "startup" / "standalone.py"),
+    ]
     command += ["--name=okey", "--windowed", "--noconfirm", "--noupx", "--log-level=WARN"]
     command += [f"--distpath={DIST}", f"--workpath={BUILD}", f"--specpath={BUILD}"]
-    command += [f"--paths={ROOT}", f"--add-data={compiled}{os.pathsep}{COMPILED}"]
-    command += [f"--icon={icon}"] * (sys.platform != "linux")
+    command += [
+        f"--paths={ROOT}",
+        f"--add-data={compiled}{os.pathsep}{SHIPPED_FOLDER.relative_to(ROOT)}",
+    ]
+    if sys.platform != "linux":
+        command.append(f"--icon={icon}")
     command += [f"--exclude-module={module}" for module in left_out()]
     for path in (
         path.relative_to(ROOT) for name in PACKAGES for path in (ROOT / name).rglob("*.*")
@@ -102,7 +114,7 @@ def freeze(compiled: Path, icon: Path) -> None:
 
 
 def licences(app: Path) -> Iterator[tuple[Path, Path]]:
-    """Each licence's file, and its place in the app's folder of them."""
+    """Yield each licence's file, and its place in the app's folder of them."""
     yield ROOT / "LICENSE", Path("okey", "LICENSE")
     yield ROOT / "play" / "assets" / "DejaVu-LICENSE.txt", Path("dejavu", "LICENSE.txt")
     yield ROOT / "scripts" / "pygame-libraries.txt", Path("pygame-ce", "libraries.txt")
@@ -125,6 +137,7 @@ def licences(app: Path) -> Iterator[tuple[Path, Path]]:
 
 
 def finish(app: Path, icon: Path) -> None:
+    """Remove the libraries that a desktop must supply itself, and add the icon and licences."""
     for pattern in THE_SYSTEMS_OWN:
         for library in app.glob(f"*/{pattern}"):
             library.unlink()
@@ -135,7 +148,7 @@ def finish(app: Path, icon: Path) -> None:
 
 
 def pack(*members: Path) -> Path:
-    """A zip that keeps links, through which the app finds its libraries."""
+    """Make a zip that keeps links, through which the app finds its libraries."""
     system = platform.system().lower().replace("darwin", "macos")
     path = DIST / f"okey-{metadata.version('okey')}-{system}-{platform.machine().lower()}.zip"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -150,37 +163,47 @@ def pack(*members: Path) -> Path:
     return path
 
 
-def try_out(app: Path) -> None:
-    """Moved under a Turkish name and read-only, it must play both games without compiling."""
+def unpack(archive: Path, folder: Path) -> None:
+    """Unpack the zip as a player's system would, with its links and permissions."""
+    if sys.platform == "win32":
+        shutil.unpack_archive(archive, folder)
+    else:  # Python's own unpacking restores neither.
+        subprocess.run(["unzip", "-q", archive, "-d", folder], check=True)
+
+
+def try_out(archive: Path) -> None:
+    """Unpacked under a Turkish name and read-only, the app must play without compiling."""
     with tempfile.TemporaryDirectory(dir=BUILD) as scratch:
-        moved = app.rename(Path(scratch, "Çağrı'nın oyunları"))
-        modes = {path: path.stat().st_mode for path in moved.rglob("*") if not path.is_symlink()}
-        environment = os.environ | {"OKEY_HOME": str(Path(scratch, "saves"))}
-        try:
-            for path, mode in modes.items():
-                path.chmod(mode & ~0o222)
-            for flags in (["--self-test"], ["--game", "101", "--screenshot", "masa ş.png"]):
-                # Through a pipe, since a program with no console has nowhere else to write.
-                command = [str(moved / "okey"), *flags]
-                done = subprocess.run(command, cwd=scratch, env=environment, capture_output=True)
-                print((done.stdout + done.stderr).decode("ascii", "backslashreplace"), end="")
-                if done.returncode:
-                    sys.exit(f"build_app: okey {flags[0]} failed")
-        finally:
-            for path, mode in modes.items():
-                path.chmod(mode)
-            moved.rename(app)
+        folder = Path(scratch, "Çağrı'nın oyunları")
+        unpack(archive, folder)
+        for path in folder.rglob("*"):
+            if not path.is_symlink():
+                path.chmod(path.stat().st_mode & ~_WRITE_PERMISSIONS)
+        program = "okey.app/Contents/MacOS/okey" if sys.platform == "darwin" else "okey/okey"
+        environment = os.environ | {
+            "OKEY_HOME": str(Path(scratch, "saves")),
+            "XDG_CACHE_HOME": str(Path(scratch, "cache")),  # So that only the app's code is found.
+        }
+        for flags in (["--self-test"], ["--game", "101", "--screenshot", "masa ş.png"]):
+            # Through a pipe, since a program with no console has nowhere else to write.
+            command = [str(folder / program), *flags]
+            done = subprocess.run(command, cwd=scratch, env=environment, capture_output=True)
+            print((done.stdout + done.stderr).decode("ascii", "backslashreplace"), end="")
+            if done.returncode:
+                archive.unlink()
+                sys.exit(f"build_app: okey {flags[0]} failed")
 
 
 def main() -> None:
     formatter = argparse.RawDescriptionHelpFormatter
     argparse.ArgumentParser(description=__doc__, formatter_class=formatter).parse_args()
     BUILD.mkdir(parents=True, exist_ok=True)
-    app, icon = DIST / "okey", draw_icon()
+    app = DIST / "okey"
+    icon = write_icon()
     freeze(compile_games(), icon)
     finish(app, icon)
-    try_out(app)
     archive = pack(DIST / "okey.app", app / "licences") if sys.platform == "darwin" else pack(app)
+    try_out(archive)
     print(f"Built dist/okey and dist/{archive.name}, {archive.stat().st_size / 1e6:.0f} MB.")
 
 

@@ -1,4 +1,4 @@
-"""Makes the pictures of the README and the player's guide, by playing in the real window.
+"""Make the pictures of the README and the player's guide, by playing in the real window.
 
 examples:
   python -m scripts.make_pictures
@@ -20,36 +20,38 @@ from PIL import Image, ImageDraw
 
 from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE, Game, Match, View, analyse, okey101
-from okey_env.rules.match import AnyMatch
-from play import launch
-from play.app import App
+from okey_env.engine.rules.match import AnyMatch
 from play.games import begin
 from play.games.classic.layout import LAYOUT as CLASSIC
-from play.geometry import SMALLEST_WINDOW, Point
-from play.jobs import running_jobs
-from play.loop import Loop
-from play.screens.table import TableScreen
 from play.session.bots import Bots
 from play.session.hand_session import AnySession
+from play.session.jobs import running_jobs
+from play.startup import launch
+from play.startup.command_line import Request
 from play.storage.folder import Folder
-from play.storage.settings import MIXED
-from play.table.layout import OWN_PILE, SOURCE_PILE
+from play.storage.settings import MIXED_LEVELS
+from play.table.geometry import MIN_WINDOW_SIZE, Point
+from play.table.layout import OWN_CHAIR, OWN_PILE, SOURCE_PILE
+from play.ui.app import App
+from play.ui.loop import Loop
+from play.ui.screens.table import TableScreen
 
 FRAME_SECONDS = 0.05
 ARROW = ((0, 0), (0, 21), (5, 16), (9, 25), (13, 23), (9, 15), (16, 15))
+MAX_FILMED_MOVES = 16
 FREE_SLOT = 26
 BARE_FELT = (880, 520)
 
 
 class Actor:
-    """Plays with the mouse. While `film` is a list, every frame is added to it."""
+    """The actor plays with the mouse. While `film` is a list, every frame is added to it."""
 
-    def __init__(self, seed: int, language: str, size: tuple[int, int] = SMALLEST_WINDOW) -> None:
+    def __init__(self, seed: int, language: str, size: tuple[int, int] = MIN_WINDOW_SIZE) -> None:
         self.now = 0.0
         self.film: list[Image.Image] | None = None
         self.app = App(Folder(None), language, clock=lambda: self.now)
-        self.app.change(sound=False, speed="fast", confirm=False)
-        table = launch.load(self.app, launch.Request(seed))()
+        self.app.change_settings(sound=False, speed="fast", confirm=False)
+        table = launch.load(self.app, Request(seed))()
         assert isinstance(table, TableScreen)
         self.table = table
         self.app.show(table)
@@ -59,7 +61,8 @@ class Actor:
         self.wait(1.5)
 
     def picture(self) -> Image.Image:
-        self.app.paint(surface := self._loop.window.get_surface())
+        surface = self._loop.window.get_surface()
+        self.app.paint(surface)
         return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
 
     def wait(self, seconds: float = FRAME_SECONDS) -> None:
@@ -81,14 +84,17 @@ class Actor:
         self.wait()
 
     def reach(self, goal: Point) -> None:
-        (x, y), steps = self._at, 1 if self.film is None else 10
+        """Move the pointer to a point: smoothly in a film, and otherwise at once."""
+        x, y = self._at
+        goal_x, goal_y = goal
+        steps = 1 if self.film is None else 10
         for step in range(1, steps + 1):
-            share = (step / steps) ** 2 * (3 - 2 * step / steps)
-            self._at = x + (goal[0] - x) * share, y + (goal[1] - y) * share
+            share = (step / steps) ** 2 * (3 - 2 * step / steps)  # This is a smoothstep.
+            self._at = (x + (goal_x - x) * share, y + (goal_y - y) * share)
             self._mouse(pygame.MOUSEMOTION)
 
     def drag(self, start: Point, end: Point | None = None) -> None:
-        """With no end, it is a click."""
+        """Drag from one point to another, or with no end, click."""
         self.reach(start)
         self._mouse(pygame.MOUSEBUTTONDOWN)
         if end:
@@ -98,11 +104,12 @@ class Actor:
 
     def push(self, *names: str) -> None:
         for name in names:
-            self.drag(next(b.box.centre for b in self.app.screen.buttons() if b.name == name))
+            boxes = {button.name: button.box for button in self.app.screen.buttons()}
+            self.drag(boxes[name].centre)
 
     def sit_at(self, match: AnyMatch) -> None:
         host = self.table.host
-        self.app.start(lambda: host.seat(begin(match, host.session.opponents)))
+        self.app.return_to_table(lambda: host.set_session(begin(match, host.session.opponents)))
         self.wait(2)
 
     def play(self, action: int) -> None:
@@ -121,11 +128,12 @@ class Actor:
             self.push("sort_melds")
 
     def play_until(self, done: Callable[[AnySession], bool], player: Callable[[View], int]) -> None:
-        while not done(session := self.table.session):
-            if session.mover:
-                self.wait(0.4)
-            else:
+        session = self.table.session
+        while not done(session):
+            if session.chair_to_move == OWN_CHAIR:
                 self.play(player(session.view))
+            else:
+                self.wait(0.4)
         self.wait(2)
 
 
@@ -138,18 +146,21 @@ def coached(view: View) -> int:
 
 
 def careless(view: View) -> int:
-    """Now and then the first legal move, so that the review has something to say."""
+    """Return the hint, or now and then any move, so that the review has something to say."""
     return coached(view) if view.stock_size % 3 else view.legal_actions[0]
 
 
 def short_win() -> int:
-    """The first deal that the hints win with melds and an okey, after a draw and then a take."""
+    """Return the first deal that the hints win with melds and an okey, by a draw and a take."""
     bots = Bots()
     for seed in count():
         game = Game(seed)
-        while game.outcome is None and len(game.moves) <= 16:
+        while game.outcome is None and len(game.moves) <= MAX_FILMED_MOVES:
             view = game.view()
-            game.play(bots.choose(MIXED[view.seat - 1], view) if view.seat else coached(view))
+            if view.seat == 0:
+                game.play(coached(view))
+            else:
+                game.play(bots.choose(MIXED_LEVELS[view.seat - 1], view))
         view = game.view(0)
         own = [event.kind for event in view.history if event.seat == 0 and event.kind != "discard"]
         won = game.outcome is not None and game.outcome.winner == 0 and not game.outcome.pairs
@@ -159,21 +170,29 @@ def short_win() -> int:
 
 
 def busy_match() -> okey101.Match:
-    """The first deal of 101 in which the others have all opened when the player draws enough."""
+    """Return the first match of 101 that comes to a busy table, at the moment when it does."""
     bots = Bots()
     for seed in count():
         match = okey101.Match(seed, hands=5)
-        while (game := match.game).outcome is None and not (view := game.view(0)).opened[0]:
-            if game.seat == 0 and not view.must_discard and all(view.opened[1:]):
-                opening = okey101.best_opening([*view.hand, game.stock[0]], view.indicator)
-                if opening.value >= view.minimum.value and view.okey in view.hand:
-                    return match
+        game = match.game
+        while game.outcome is None and not game.view(0).opened[0]:
+            if is_last_to_open_with_next_draw(game):
+                return match
             game.play(bots.choose("hard", game.view()))
     raise AssertionError("the seeds never run out")
 
 
+def is_last_to_open_with_next_draw(game: okey101.Game) -> bool:
+    """Return whether the others are open, and seat 0 holds an okey and is about to draw enough."""
+    view = game.view(0)
+    if game.seat != 0 or view.must_discard or not all(view.opened[1:]):
+        return False
+    opening = okey101.best_opening([*view.hand, game.stock[0]], view.indicator)
+    return opening.value >= view.minimum.value and view.okey in view.hand
+
+
 def with_palette(frames: list[Image.Image]) -> list[Image.Image]:
-    """One palette and no dithering, so that what stands still costs nothing in the next frame."""
+    """Return the frames in one palette, undithered, so that what stands still costs no bytes."""
     samples = frames[:: max(1, len(frames) // 8)]
     width, height = frames[0].size
     strip = Image.new("RGB", (width, height * len(samples)))
@@ -186,7 +205,7 @@ def with_palette(frames: list[Image.Image]) -> list[Image.Image]:
 def film_a_win(seed: int, path: Path) -> None:
     actor = Actor(seed, "en")
     actor.film = []
-    actor.app.start(lambda: None)
+    actor.app.return_to_table(lambda: None)
     actor.wait(1.4)
     actor.push("sort_melds")
     actor.play_until(lambda session: session.over, coached)
@@ -196,6 +215,8 @@ def film_a_win(seed: int, path: Path) -> None:
 
 
 def stills(seed: int) -> Iterator[tuple[str, Image.Image]]:
+    """Yield the name and the picture of each still."""
+
     def still(name: str) -> tuple[str, Image.Image]:
         actor.reach(BARE_FELT)
         actor.wait(3)
@@ -215,10 +236,10 @@ def stills(seed: int) -> Iterator[tuple[str, Image.Image]]:
     actor.push("sort_melds", "hint")
     yield still("hint")
     actor.play_until(lambda session: session.over, careless)
+    actor.push("study")
     for page in ("review", "all_tiles", "luck"):
         actor.push(page)
         yield still(page.replace("_", "-"))
-        actor.push("back")
     actor.push("replay", *["next"] * 20)
     yield still("replay")
     match = okey101.Match(seed=3, hands=5)

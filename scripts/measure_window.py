@@ -1,4 +1,4 @@
-"""Times the real window from outside: its start, its memory and its idle load. Linux only.
+"""Time the real window from outside: its start, its memory and its idle load. Linux only.
 
 examples:
   xvfb-run -s "-screen 0 1920x1200x24 -noreset" python -m scripts.measure_window
@@ -44,46 +44,61 @@ def wait_for(program: subprocess.Popen[bytes], condition: Callable[[], object]) 
 
 
 def press_until_playable(program: subprocess.Popen[bytes], home: Path) -> float:
-    """The slowest answer. S and P sort, which changes the save; any screen stores an L."""
-    slowest, saves = 0.0, {b""}
-    for sort in cycle("sp"):
-        before, pressed = content(home / "settings.json"), time.monotonic()
-        xdotool("key", "--delay", "0", sort, "l")
-        wait_for(program, partial(has_changed, home / "settings.json", before))
-        slowest = max(slowest, time.monotonic() - pressed)
-        saves.add(b"".join(map(content, sorted(home.glob("save*.json")))))
-        if len(saves) > 2:  # None, as dealt, and sorted.
+    """Press keys until one sorts the rack, and return the longest wait for an answer.
+
+    Any screen answers L by storing the language. Only the table answers S and P, by saving a sort.
+    """
+    settings = home / "settings.json"
+    slowest = 0.0
+    saves_seen = {b""}
+    for sort_key in cycle("sp"):
+        settings_before = written_at(settings)
+        pressed_at = time.monotonic()
+        xdotool("key", "--delay", "0", sort_key, "l")
+        wait_for(program, partial(has_changed, settings, settings_before))
+        slowest = max(slowest, time.monotonic() - pressed_at)
+        saves_seen.add(b"".join(content(path) for path in sorted(home.glob("save*.json"))))
+        if len(saves_seen) > 2:  # There has been no save, the dealt rack, and a sorted rack.
             break
         time.sleep(0.05)
     return slowest
 
 
-def has_changed(path: Path, before: bytes) -> bool:
-    return content(path) != before
+def written_at(path: Path) -> int:
+    return path.stat().st_mtime_ns if path.exists() else 0
+
+
+def has_changed(path: Path, before: int) -> bool:
+    """Go by the time of writing, since two switches of language leave the content as it was."""
+    return written_at(path) != before
 
 
 def cpu_seconds(pid: int) -> float:
     if sys.platform == "win32":
         sys.exit("measure_window: this needs Linux")
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+    _, _, after_name = Path(f"/proc/{pid}/stat").read_text().rpartition(")")
+    user_ticks, system_ticks = after_name.split()[11:13]  # These are utime and stime in proc(5).
+    return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
 
 
 def is_quiet(pid: int) -> bool:
-    """The tiles have come to rest."""
+    """Return whether the window uses next to no processor time, as once the tiles are at rest."""
     before = cpu_seconds(pid)
     time.sleep(2)
     return cpu_seconds(pid) - before < 0.1
 
 
 def peak_megabytes(pid: int) -> float:
-    kibibytes = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+    _, _, after_label = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")
+    kibibytes = after_label.split()[0]
     return int(kibibytes) * 1024 / 1e6
 
 
 def measure(home: Path, cache: Path | None, arguments: Sequence[str]) -> dict[str, float]:
+    """Start the window once, and return each figure by its heading."""
     environment = os.environ | {"OKEY_HOME": str(home)}
-    environment |= {"NUMBA_CACHE_DIR": str(cache)} if cache else {}
+    if cache:
+        environment["NUMBA_CACHE_DIR"] = str(cache)
     command = [sys.executable, "-m", "play", "--seed", "7", *arguments]
     began = time.monotonic()
     with subprocess.Popen(command, env=environment) as program:
@@ -93,17 +108,20 @@ def measure(home: Path, cache: Path | None, arguments: Sequence[str]) -> dict[st
             shown = time.monotonic() - began
             xdotool("windowfocus", find_window())
             slowest = press_until_playable(program, home)
-            playable, effort = time.monotonic() - began, cpu_seconds(program.pid)
+            playable = time.monotonic() - began
+            cpu_until_playable = cpu_seconds(program.pid)
             wait_for(program, partial(is_quiet, program.pid))
-            used = cpu_seconds(program.pid)
+            cpu_until_idle = cpu_seconds(program.pid)
             time.sleep(IDLE_SECONDS)
             return {
                 "window shows, s": shown,
                 "playable, s": playable,
-                "playable, CPU s": effort,
+                "playable, CPU s": cpu_until_playable,
                 "slowest answer, s": slowest,
                 "peak memory, MB": peak_megabytes(program.pid),
-                "idle, % of a core": 100 * (cpu_seconds(program.pid) - used) / IDLE_SECONDS,
+                "idle, % of a core": 100
+                * (cpu_seconds(program.pid) - cpu_until_idle)
+                / IDLE_SECONDS,
             }
         finally:
             program.kill()

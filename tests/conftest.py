@@ -1,19 +1,12 @@
-import gc
 import signal
 from collections import Counter
 
 import pytest
 
-from okey_env.compiled import loaded_kernels
+from okey_env.engine.compiling.tracking import loaded_kernels
 
 # Background jobs start with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def pytest_runtest_logstart():
-    """What earlier tests have imported stays, so the collector need not search it again."""
-    gc.collect()
-    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -7,16 +7,16 @@ import runpy
 import signal
 import subprocess
 import sys
+import tomllib
 from collections import namedtuple
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-SAMPLES = (Path(__file__).parent / "samples").glob("public_surface*.json")
-FLAGS = [json.loads(sample.read_text())["flags"] for sample in SAMPLES]
-SCRIPTS = ("ppo", "imitate", "forecast", "selfplay", "best_response", "seeds", "compare", "values")
-SCRIPTS += ("beliefs",)
+FLAGS = tomllib.loads(Path(__file__).with_name("documented.toml").read_text())["flags"]
+SCRIPTS = ("ppo", "imitate", "forecast", "selfplay", "best_response", "seeds", "compare")
+SCRIPTS += ("beliefs", "export")
 TRAINING = [f"train.{name}" for name in SCRIPTS] if find_spec("torch") else []
 BENCHMARKS = [f"benchmarks.{name}" for name in ("speed", "growth", "scaling", "soak", "frame")]
 COMMANDS = [
@@ -24,9 +24,8 @@ COMMANDS = [
     "agents.benchmark",
     "agents.advise",
     "agents.record",
-    "train.export",
-    *TRAINING,
     *BENCHMARKS,
+    *TRAINING,  # These come last, since they import torch.
 ]
 
 
@@ -55,8 +54,9 @@ def runs():
     return {command: [Run(*run) for run in both] for command, both in found.items()}
 
 
-def test_help_imports_no_torch(runs):
-    assert [command for command, (helped, _) in runs.items() if helped.imported_torch] == []
+def test_only_the_training_scripts_import_torch_for_their_help(runs):
+    waiting = {command for command, (helped, _) in runs.items() if helped.imported_torch}
+    assert waiting <= set(TRAINING)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -64,7 +64,7 @@ def test_help_has_an_example_and_every_pinned_flag_and_a_bad_flag_gets_no_traceb
     helped, refused = runs[command]
     assert (helped.returncode, refused.returncode) == (0, 2)
     assert "example" in helped.stdout.lower()
-    pinned = {flag for release in FLAGS for flag in release.get(command, "").split()}
+    pinned = set(FLAGS.get(command, "").split())
     assert pinned <= set(re.findall(r"--[a-z-]+", helped.stdout))
     assert "error:" in refused.stderr
     assert "Traceback" not in refused.stderr

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 EXTRAS = {"torch": r"\btorch\b", "sb3_contrib": r"sb3|stable_baselines3", "pettingzoo": r"\baec\b"}
 EXTRAS["pyspiel"] = r"\bpyspiel\b"
 
@@ -27,7 +27,9 @@ def test_the_examples_run_in_order(page, tmp_path, monkeypatch):
     absent = [pattern for module, pattern in EXTRAS.items() if not find_spec(module)]
     runnable = [code for code in examples(page) if not any(re.search(p, code) for p in absent)]
     script = tmp_path / "example.py"
-    script.write_text("\n".join([*runnable, "reached_the_end = True"]), "utf-8")
+    # Real training would take minutes. One step of it still collects and learns from a rollout.
+    code = re.sub(r"\.learn\([\d_]{6,}\)", ".learn(1)", "\n".join(runnable))
+    script.write_text(f"{code}\nreached_the_end = True", "utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", [script.name])
     assert runpy.run_path(str(script), run_name="__main__")["reached_the_end"]

@@ -1,1 +1,1 @@
-"""The scripts that train agents. `args` has their flags, and `runs` what else they share."""
+"""The scripts that train agents. `networks` and `common` hold what they share."""

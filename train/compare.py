@@ -1,177 +1,342 @@
-"""Fitted value iteration on paired options, for 101. Its flags are in `args/compare.py`."""
+"""Train the `turn` network, 101's expert, by fitted value iteration on paired options.
+
+Each option of a turn is played on until the player's next choice, where the network's own value
+stands in for the rest of the hand. The options share the hidden tiles and the order of the stock,
+so their returns differ by little but the choice. The network sees only what the player could see.
+
+examples:
+  python train/compare.py --mix --out runs/turns
+  python train/compare.py --start runs/turns --opponents expert --out runs/further
+  python train/compare.py --start expert --population hard expert --pool 2 --out runs/any
+  python train/compare.py --start expert --rising --rule opening=81 --out runs/house
+"""
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 if __name__ == "__main__":
-    sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
-    from train.args.launch import launch
+    sys.path.insert(1, str(Path(__file__).resolve().parents[1]))  # The folder that holds `train`.
+    from train.common.extra import import_train_extra
 
-    launch("compare")
+    import_train_extra()
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from agents.okey101.expert.features import WIDTH
-from agents.okey101.expert.lines import NO_ACTION
-from agents.okey101.expert.options import Options, list_options, play_lines
-from okey_env import DRAW, TAKE, Games
-from okey_env.constants import SEATS, Array
-from okey_env.rules.rulesets import get_ruleset
-from okey_env.runtime.agent import make_opponents
-from okey_env.runtime.seating import Seating
-from train.args.compare import Args
-from train.networks.turn import POINTS, ValueNetwork
-from train.runs.evaluation import Evaluator
-from train.runs.folder import Run
-from train.runs.script import run_script, set_up_torch
-from train.runs.start import first_weights, starting_from
-from train.tables import mixed_games
+from agents.okey101.expert.network import POINTS
+from agents.okey101.expert.options import Options, list_options, play_sequences
+from agents.okey101.melding import NO_ACTION
+from agents.trained import load
+from okey_env import DRAW, TAKE, Games, make_agent
+from okey_env.engine.runtime.agent import make_opponents
+from okey_env.engine.turns import SEATS
+from okey_env.games import get_ruleset
+from okey_env.util.arrays import Array
+from train.common.evaluation import Evaluator
+from train.common.flags import Count, Deals, Fraction, Range
+from train.common.mixed_games import mixed_games
+from train.common.recent_hands import RecentHands
+from train.common.run import Run
+from train.common.run_args import RunArgs
+from train.common.script import run_command, run_training, set_up_torch
+from train.common.start import read_start, start_of, starting_from
+from train.networks.turn import ValueNetwork
 
-SHARED_WEIGHT = 0.3
-ABSENT = -1  # In place of an option, where a turn has too few.
+MAX_OPTIONS_AT_ONCE = 2**20  # So many, in play or in a minibatch, take about 3 GB.
+MAX_STORED_OPTIONS = 2**25  # So many in the replay buffer take about 16 GB.
 
 
-def ranked(options: Options, scores: Array, games: int, most: int) -> Array:
-    """(games, most): each game's options from the highest score down, then ABSENT."""
-    order = np.lexsort((-scores, options.owners))
-    ranks = np.arange(len(order)) - np.searchsorted(options.owners, options.owners)
-    table, kept = np.full((games, most), ABSENT), ranks < most
-    table[options.owners[kept], ranks[kept]] = order[kept]
-    return table
+@dataclass(frozen=True)
+class Args(RunArgs):
+    """This script's flags. `RunArgs` has --out, --start, --rule and the like."""
+
+    script = "train.compare"
+    exclusive_flags = (("population", "opponents"), ("pool", "opponents"))
+
+    game: Literal["101"] = "101"
+    steps: Count = 500_000
+    """turns to learn from"""
+    opponents: tuple[str, ...] = ("hard",)
+    """one agent or three"""
+    population: tuple[str, ...] = ()
+    """agents from which the opponents are drawn instead; name one twice to meet it more often"""
+    pool: Annotated[int, Range(0, 1000)] = 0
+    """how many of the latest checkpoints join the population"""
+    mix: bool = False
+    """train on a mixture of all rules, and only evaluate on those given"""
+    partners_share: Fraction = 0.15
+    """without --partners, the share of hands that are played with partners"""
+    tables: Annotated[int, Range(4, 65_536)] = 512
+    """parallel environments"""
+    options: Annotated[int, Range(2, 64)] = 4
+    """options tried in each turn"""
+    spread: float = 5.0
+    """the temperature, in points, at which the options besides the best are sampled"""
+    straying: Fraction = 0.2
+    """epsilon: how often a hand goes on with a random option"""
+    memory: Count = 500_000
+    """the replay buffer's size, in turns"""
+    reuse: Annotated[int, Range(1, 1000)] = 8
+    """the replay ratio: how often a turn is sampled"""
+    batch_size: Annotated[int, Range(1, 2**20)] = 512
+    """the minibatch size, in turns"""
+    learning_rate: Fraction = 3e-3
+    """Adam's learning rate, annealed linearly to 0"""
+    weight_decay: Annotated[float, Range(0, 10)] = 0.03
+    """AdamW's weight decay"""
+    eval_against: str = "hard"
+    """the agent that checkpoints are evaluated against"""
+    eval_deals: Deals = 400
+    """validation deals, each played from every seat"""
+
+    def check(self) -> None:
+        super().check()
+        for flag, turns, limit in (
+            ("--memory", min(self.memory, self.steps), MAX_STORED_OPTIONS),
+            ("--tables", self.tables, MAX_OPTIONS_AT_ONCE),
+            ("--batch-size", self.batch_size, MAX_OPTIONS_AT_ONCE),
+        ):
+            if turns * self.options > limit:
+                raise ValueError(f"{flag} times --options must be at most {limit:,}")
+
+
+SHARED_ERROR_WEIGHT = 0.3
+UNMIXED_SHARE = 0.7  # The share of tables at which one member of a population has all three seats.
+ABSENT = -1  # Stands for an option where a turn has too few.
 
 
 class Transitions(NamedTuple):
-    """Some turns, each with a few options that were played on until the player's next choice."""
+    """Some turns, each with a few options that were played on until the player's next choice.
 
-    features: Array  # [turn, option]
-    rewards: Array  # The points that it brought by then, or NaN where the turn has too few options.
-    continues: Array  # Whether there was a next choice.
+    The first two dimensions of every array are (turn, option).
+    """
+
+    features: Array
+    rewards: Array  # The points that the option brought by then, or NaN for an absent option.
+    continues: Array  # Whether there was a next choice, and not the end of the hand.
     next_features: Array  # The features of the best option at that choice.
 
 
+def top_options(options: Options, scores: Array, game_count: int, count: int) -> Array:
+    """Return the indices of each game's `count` best options, best first, padded with ABSENT."""
+    by_game_then_score = np.lexsort((-scores, options.view_rows))
+    first_of_same_game = np.searchsorted(options.view_rows, options.view_rows)
+    ranks = np.arange(len(scores)) - first_of_same_game
+    is_top = ranks < count
+    top = np.full((game_count, count), ABSENT)
+    top[options.view_rows[is_top], ranks[is_top]] = by_game_then_score[is_top]
+    return top
+
+
+def best_options(options: Options, scores: Array, game_count: int) -> Array:
+    """Return the index of each game's best option, or ABSENT for a game that has none."""
+    return top_options(options, scores, game_count, count=1)[:, 0]
+
+
+def points_so_far(games: Games, seats: Array) -> Array:
+    """Return what each game has paid one of its seats so far, in points of the score sheet."""
+    payoffs: Array = games.payoffs_so_far("points")[np.arange(len(games)), seats]
+    return payoffs * get_ruleset(games.game_name).points_per_reward
+
+
 class Collector:
-    """Plays hands with the network at one seat, and tries out the options of each of its turns."""
+    """Plays hands with the network in one seat, and tries out the options of each of its turns."""
 
     def __init__(self, args: Args, network: ValueNetwork) -> None:
-        self.args, self.network = args, network
-        self.opponents = make_opponents(args.opponents, args.variant.game)
+        self.args = args
+        self.network = network
+        self.opponents = make_opponents(args.opponents, args.game)
+        self.named_members = [make_agent(spec, args.game) for spec in args.population]
+        self.hands = RecentHands()
+
+    def draw_opponents(self, checkpoints: Sequence[Path], rng: np.random.Generator) -> None:
+        """Seat members of the population for the next batch of hands, if there is a population."""
+        latest = checkpoints[::-1][: self.args.pool]
+        members = [*self.named_members, *(load(path, self.args.game) for path in latest)]
+        if not members:
+            return
+        drawn = rng.integers(len(members), size=SEATS - 1)
+        if rng.random() < UNMIXED_SHARE:
+            drawn[:] = drawn[0]
+        self.opponents = tuple(members[index] for index in drawn)
 
     def transitions(self, rng: np.random.Generator) -> Iterator[Transitions]:
-        """Those of one batch of hands, turn by turn."""
-        args, games = self.args, self._deal(rng)
-        seats = np.arange(args.tables) % SEATS
-        options, values = self._next_choice(games, seats, rng)
-        rows = np.flatnonzero(~games.over)
-        while len(rows):
-            perturbed = values + args.spread * rng.gumbel(size=len(values))
-            perturbed[ranked(options, values, len(games), 1)[rows, 0]] = np.inf
-            tried = ranked(options, perturbed, len(games), args.options)[rows]
-            features, present = options.features[tried], tried != ABSENT
-            owners = options.owners[tried[present]]
-            games, seats = games[owners], seats[owners]
-            before = _points_so_far(games, seats)
-            play_lines(games, options.lines[tried[present]])
-            options, values = self._next_choice(games, seats, rng)
+        """Play one batch of hands to the end, and yield the transitions of each round of turns.
 
-            branches = np.cumsum(present).reshape(tried.shape) - 1
-            points = _points_so_far(games, seats) - before
-            best = ranked(options, values, len(games), 1)[branches, 0]
-            next_features = options.features[best] if len(values) else features
+        At each turn a hand is copied into a branch for every option that is tried. One of the
+        branches then goes on as the hand.
+        """
+        games = self._deal(rng)
+        seats = np.arange(self.args.tables) % SEATS
+        options, values = self._play_to_next_choice(games, seats, rng)
+        going_on = np.flatnonzero(~games.over)
+        while len(going_on) > 0:
+            tried = self._options_to_try(options, values, len(games), going_on, rng)
+            features = options.features[tried]
+            is_present = tried != ABSENT
+            # For each turn and option, this is the row of its branch among the new games.
+            branches = np.cumsum(is_present).reshape(tried.shape) - 1
+
+            parents = options.view_rows[tried[is_present]]
+            games = games[parents]
+            seats = seats[parents]
+            points_before = points_so_far(games, seats)
+            play_sequences(games, options.sequences[tried[is_present]])
+            options, values = self._play_to_next_choice(games, seats, rng)
+            points_gained = points_so_far(games, seats) - points_before
+
+            next_best = best_options(options, values, len(games))[branches]
+            all_have_ended = len(values) == 0  # Then there are no next features, and none are used.
             yield Transitions(
-                features, np.where(present, points[branches], np.nan), best >= 0, next_features
+                features=features,
+                rewards=np.where(is_present, points_gained[branches], np.nan),
+                continues=next_best != ABSENT,
+                next_features=features if all_have_ended else options.features[next_best],
             )
+            followed = self._branches_to_follow(branches, is_present, rng)
+            going_on = followed[~games.over[followed]]
+            self._count_hands(games, seats, ended=followed[games.over[followed]])
 
-            # Epsilon-greedy, so that what follows the other options is learnt too.
-            picks = rng.integers(present.sum(axis=1)) * (rng.random(len(rows)) < args.straying)
-            rows = branches[np.arange(len(rows)), picks]
-            rows = rows[~games.over[rows]]
+    def _count_hands(self, games: Games, seats: Array, ended: Array) -> None:
+        learners = (ended, seats[ended])
+        finished = games.payoffs_so_far("win")[learners] > 0
+        self.hands.add_hands(games.payoffs_so_far("points")[learners], finished)
 
     def _deal(self, rng: np.random.Generator) -> Games:
         args = self.args
         if args.mix:
-            return mixed_games(args.variant.game, args.tables, rng)
-        in_pairs = rng.random() < args.partners_share
-        variant = replace(args.variant, partners=True) if in_pairs else args.variant
+            return mixed_games(args.game, args.tables, rng)
+        variant = args.variant
+        if rng.random() < args.partners_share:
+            variant = replace(variant, partners=True)
         return Games(args.tables, int(rng.integers(2**62)), **variant.keywords)
 
-    def _next_choice(
+    def _play_to_next_choice(
         self, games: Games, seats: Array, rng: np.random.Generator
     ) -> tuple[Options, Array]:
-        seating = Seating(games, lead=0)
+        """Play on until the learner has a choice. Return its options, and their values."""
+        seating = games.seating(lead=0)
         seating.leads[:] = seats
         seating.play(self.opponents, rng)
-        mask = games.action_mask
-        play_lines(games, np.where(mask[:, [DRAW]] > mask[:, [TAKE]], DRAW, NO_ACTION))
+        is_legal = games.action_mask > 0
+        must_draw = is_legal[:, DRAW] & ~is_legal[:, TAKE]
+        play_sequences(games, np.where(must_draw, DRAW, NO_ACTION)[:, None])
         options = list_options(games.views().packed, self.network.lookahead)
-        return options, self.network.points(options.features)
+        return options, self.network.expected_points(options.features)
 
+    def _options_to_try(
+        self,
+        options: Options,
+        values: Array,
+        game_count: int,
+        rows: Array,
+        rng: np.random.Generator,
+    ) -> Array:
+        """Return, for the games in some rows, the best option and then a sample of the others.
 
-def _points_so_far(games: Games, seats: Array) -> Array:
-    payoffs: Array = games.payoffs_so_far("points")[np.arange(len(games)), seats]
-    return payoffs * get_ruleset(games.rules).points_a_reward
+        Taking the top few after adding Gumbel noise samples from a softmax without replacement.
+        """
+        noisy_values = values + self.args.spread * rng.gumbel(size=len(values))
+        noisy_values[best_options(options, values, game_count)[rows]] = np.inf
+        tried: Array = top_options(options, noisy_values, game_count, self.args.options)[rows]
+        return tried
+
+    def _branches_to_follow(
+        self, branches: Array, is_present: Array, rng: np.random.Generator
+    ) -> Array:
+        """Return a branch of each turn, epsilon-greedily, so that all that may follow is learnt."""
+        random_options = rng.integers(is_present.sum(axis=1))
+        explores = rng.random(len(branches)) < self.args.straying
+        chosen = np.where(explores, random_options, 0)  # Option 0 is the best.
+        followed: Array = branches[np.arange(len(branches)), chosen]
+        return followed
 
 
 class ReplayBuffer:
-    """The latest transitions. It is not stored, so a resumed run fills it anew."""
+    """Holds the latest transitions in half precision. A resumed run fills it anew."""
 
     def __init__(self, args: Args) -> None:
-        self.size, self.count = min(args.memory, args.steps), 0
-        shapes = ((WIDTH,), (), (), (WIDTH,))
-        self.parts = [
-            torch.zeros((self.size, args.options, *shape), dtype=torch.half) for shape in shapes
-        ]
+        self.capacity = min(args.memory, args.steps)
+        self.added = 0
+        by_option = (self.capacity, args.options)
+        by_feature = (*by_option, WIDTH)
+        shapes = (by_feature, by_option, by_option, by_feature)  # As the fields of `Transitions`.
+        self.columns = [torch.zeros(shape, dtype=torch.half) for shape in shapes]
 
     def add(self, transitions: Transitions) -> None:
-        rows = (self.count + torch.arange(len(transitions.rewards))) % self.size
-        for stored, part in zip(self.parts, transitions, strict=True):
-            stored[rows] = torch.as_tensor(part).half()
-        self.count += len(rows)
+        rows = (self.added + torch.arange(len(transitions.rewards))) % self.capacity
+        for stored, column in zip(self.columns, transitions, strict=True):
+            stored[rows] = torch.as_tensor(column).half()
+        self.added += len(rows)
 
     def sample(self, count: int, device: torch.device) -> list[Tensor]:
-        rows = torch.randint(min(self.count, self.size), (count,))
-        return [part.index_select(0, rows).to(device).float() for part in self.parts]
+        """Return some random turns, as a tensor for each field of `Transitions`."""
+        rows = torch.randint(min(self.added, self.capacity), (count,))
+        return [column.index_select(0, rows).to(device).float() for column in self.columns]
 
 
 def td_loss(network: ValueNetwork, batch: Sequence[Tensor]) -> Tensor:
-    """The squared TD error. What a turn's options share is mostly noise, so it counts less."""
+    """Return the squared temporal-difference error.
+
+    The error that a turn's options share is mostly the luck of the hidden tiles, so it counts less
+    than the errors by which the options differ.
+    """
     features, rewards, continues, next_features = batch
     with torch.no_grad():
         targets = rewards.nan_to_num() / POINTS + continues * network(next_features)
-    tried = ~rewards.isnan()
-    errors = (network(features) - targets) * tried
-    shared = errors.sum(1, keepdim=True) / tried.sum(1, keepdim=True)
-    differences = ((errors - shared) * tried).square().sum(1)
-    loss: Tensor = differences.mean() + SHARED_WEIGHT * shared.square().mean()
-    return loss
+    is_present = ~rewards.isnan()
+    errors = (network(features) - targets) * is_present
+    shared_errors = errors.sum(dim=1, keepdim=True) / is_present.sum(dim=1, keepdim=True)
+    own_errors = (errors - shared_errors) * is_present
+    own_loss: Tensor = own_errors.square().sum(dim=1).mean()
+    shared_loss: Tensor = shared_errors.square().mean()
+    return own_loss + SHARED_ERROR_WEIGHT * shared_loss
+
+
+def first_network(args: Args) -> ValueNetwork:
+    """Return the start's network, or without a start a random one."""
+    start = start_of(args)
+    if not start:
+        return ValueNetwork()
+    with starting_from(start):
+        network = ValueNetwork.from_weights(read_start(start, args.game))
+    return network.with_all_inputs() if start == args.start else network
 
 
 def train(args: Args) -> None:
-    device, (start, weights) = set_up_torch(args), first_weights(args)
-    with starting_from(start):
-        network = (ValueNetwork.of(weights) if weights else ValueNetwork()).to(device)
+    device = set_up_torch(args)
+    network = first_network(args).to(device)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=args.weight_decay, fused=True)
     evaluate = Evaluator(args.variant, args.eval_against, args.eval_deals)
-    collector, buffer = Collector(args, network), ReplayBuffer(args)
+    collector = Collector(args, network)
+    buffer = ReplayBuffer(args)
 
-    with Run(args, network, optimizer, network.stored, evaluate).open() as run:
+    run = Run(args, network, optimizer, network.freeze, evaluate)
+    with run.open():
         rng = np.random.default_rng(run.deal_seed)
         while run.remaining:
-            known = buffer.count
+            collector.draw_opponents(run.checkpoints(), rng)
+            new_turns = 0
             for transitions in collector.transitions(rng):
                 buffer.add(transitions)
+                new_turns += len(transitions.rewards)
             optimizer.param_groups[0]["lr"] = args.learning_rate * run.remaining
-            for _ in range(1 + (buffer.count - known) * args.reuse // args.batch_size):
+            for _ in range(1 + new_turns * args.reuse // args.batch_size):
                 loss = td_loss(network, buffer.sample(args.batch_size, device))
                 optimizer.zero_grad()
                 loss.backward()
                 optimizer.step()
-            run.advance(buffer.count - known, {"train/loss": loss.item()})
+            run.advance(new_turns, {"train/loss": loss.item()} | collector.hands.metrics())
 
 
 def main(argv: Sequence[str]) -> None:
-    run_script(train, Args.parse(argv))
+    run_training(train, Args.parse(argv))
+
+
+if __name__ == "__main__":
+    run_command(main)

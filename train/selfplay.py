@@ -1,302 +1,288 @@
-"""PPO by self-play, from top to bottom. Its flags are in `args/selfplay.py`."""
+"""Train a network by self-play: PPO over all four seats' moves, each with its own reward.
 
+examples:
+  python train/selfplay.py --out runs/quick
+  python train/selfplay.py --game 101 --rule opening=81 --out runs/quick101
+  python train/selfplay.py --network mine:Network --start runs/copy --out runs/mine
+  python train/selfplay.py --pool-share 0.3 --opponents hard --out runs/mixed
+"""
+
+import math
 import sys
 from collections.abc import Iterator, Sequence
-from math import inf, log
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, ClassVar, Self
 
 if __name__ == "__main__":
-    sys.path.insert(1, str(Path(__file__).resolve().parent.parent))
-    from train.args.launch import launch
+    sys.path.insert(1, str(Path(__file__).resolve().parents[1]))  # The folder that holds `train`.
+    from train.common.extra import import_train_extra
 
-    launch("selfplay")
+    import_train_extra()
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from agents.trained.network import NEVER
 from okey_env import make_agent
-from okey_env.constants import SEATS, Array
-from okey_env.runtime.agent import ask
-from okey_env.runtime.episodes import Episodes
 from okey_env.selfplay import SelfPlayEnv
-from train.args.selfplay import Args
-from train.networks.actor import Actor
-from train.networks.critic import Critic, CriticInputs
-from train.networks.privileged import Hidden
-from train.runs.evaluation import Evaluator
-from train.runs.folder import Run
-from train.runs.pool import LEARNER, OpponentPool
-from train.runs.script import run_script, set_up_torch
-from train.runs.start import first_actor
+from train.common.evaluation import Evaluator, default_reward
+from train.common.flags import BatchSize, Count, Deals, Fraction, Preset, Range, Reward, Tables
+from train.common.pool import OpponentPool
+from train.common.rollouts import Collector, Experience, Moves, Positions, RolloutSettings
+from train.common.run import Run
+from train.common.run_args import ActorArgs, OtherDefaults, check_rollout_size
+from train.common.script import run_command, run_training, set_up_torch
+from train.common.start import first_actor
+from train.networks.actor import Actor, imitation_loss, masked_log_probs
+from train.networks.critic import make_critic
+
+
+@dataclass(frozen=True)
+class Args(ActorArgs):
+    """This script's flags. `ActorArgs` has --out, --game, --network and the like."""
+
+    script = "train.selfplay"
+    other_defaults: ClassVar[OtherDefaults] = {
+        "--game 101": {"steps": 2_400_000, "tables": 256, "eval_deals": 400},
+        # With less entropy it soon opens whenever it can, and never finds that holding back pays.
+        "--network turn": {
+            "entropy": 0.35,
+            "shaping": 0.0,
+            "gae_lambda": 0.85,
+            "tables": 512,
+            "rollout": 16,
+            "learning_rate": 5e-3,
+        },
+        # A trained network needs no shaping, and long strides would undo what it knows.
+        "--start": {"learning_rate": 3e-4, "shaping": 0.0},
+        "--game 101 --start": {"learning_rate": 1e-5, "entropy": 0.0},
+    }
+
+    steps: Count = 4_000_000
+    preset: Preset = ""
+    """a name for the defaults, which take a few minutes"""
+    reward: Reward = ""
+    """what a hand pays; by default the game's own"""
+    shaping: Annotated[float, Range(0, 100)] = 0.1
+    """the weight of potential-based reward shaping"""
+    tables: Tables = 1024
+    """parallel environments"""
+    rollout: Annotated[int, Range(8, 4096)] = 32
+    """steps at each table between updates"""
+    epochs: Annotated[int, Range(1, 100)] = 1
+    """PPO epochs over each rollout"""
+    batch_size: BatchSize = 1024
+    """the minibatch size"""
+    learning_rate: Fraction = 3e-3
+    """Adam's learning rate, annealed linearly to 0"""
+    entropy: Annotated[float, Range(0, 10)] = 0.02
+    """the entropy coefficient, annealed linearly to 0"""
+    gamma: Fraction = 1.0
+    """the discount factor"""
+    gae_lambda: Fraction = 0.92
+    """GAE lambda"""
+    clip: Annotated[float, Range(0, 10)] = 0.2
+    """PPO's clip range"""
+    pool_share: Fraction = 0.0
+    """the chance that another seat goes to the opponent pool"""
+    pool: Annotated[int, Range(0, 1000)] = 8
+    """how many of the latest checkpoints are in the pool"""
+    opponents: tuple[str, ...] = ()
+    """the other agents in the pool"""
+    teacher: str = ""
+    """an agent to kickstart from, by a cross-entropy loss on its actions"""
+    teaching: Annotated[float, Range(0.01, 100)] = 0.5
+    """the fraction of the run over which that loss is annealed to 0"""
+    eval_against: str = "hard"
+    """the agent that checkpoints are evaluated against"""
+    eval_deals: Deals = 2000
+    """validation deals, each played from every seat"""
+
+    def check(self) -> None:
+        super().check()
+        check_rollout_size(self.tables, self.rollout)
+        if self.opponents and not self.pool_share:
+            raise ValueError("--opponents join the pool: give --pool-share too, such as 0.5")
+        if self.pool_share and not (self.pool or self.opponents):
+            raise ValueError("the pool is empty: give --opponents, or a --pool above 0")
+
+    def with_game_defaults(self) -> Self:
+        reward = self.reward or default_reward(self.game)
+        return replace(super().with_game_defaults(), reward=reward)
+
 
 MAX_GRAD_NORM = 0.5
-SURE = 0.999  # A move made with a higher probability has next to no gradient.
+SURE_PROBABILITY = 0.999  # A move made with a higher probability has next to no gradient.
 
 
-class PolicyBatch(NamedTuple):
-    """The learner's moves in a rollout, one to a row."""
-
-    inputs: Tensor
-    illegal: Tensor
-    actions: Tensor
-    log_probs: Tensor
-    teacher_actions: Tensor
-    aux_targets: Tensor
-
-
-class ValueBatch(NamedTuple):
-    """Every position in a rollout as the critic saw it, and each place's value and return."""
-
-    inputs: Tensor
-    values: Tensor
-    returns: Tensor
+def rows_to_learn_from(args: Args, moves: Moves, has_teacher: bool) -> Tensor:
+    """Return the rows of the moves that the policy's update will use."""
+    if moves.aux_targets.numel() > 0:  # An auxiliary head learns from every position.
+        limit = math.inf
+    elif has_teacher:  # A teacher may disagree with a sure move, unless there was no choice.
+        limit = math.log(1)
+    else:
+        limit = math.log(SURE_PROBABILITY)
+    is_used = moves.log_probs[:, 0] < limit
+    is_used[: count_minibatches(args, moves)] = True  # No minibatch may be empty.
+    return is_used.nonzero()[:, 0]
 
 
-class Observed(NamedTuple):
-    """The tables' present positions, as the networks take them."""
-
-    actor_inputs: Array
-    critic_inputs: Array
-    aux_targets: Array
+def count_minibatches(args: Args, moves: Moves) -> int:
+    return max(1, len(moves.actions) // args.batch_size)
 
 
-class Collector:
-    """The environment, and the moves made in it."""
-
-    def __init__(self, args: Args, actor: Actor, device: torch.device) -> None:
-        self.args, self.actor, self.device = args, actor, device
-        self.teacher = make_agent(args.teacher, args.variant.game) if args.teacher else None
-        self.pool, self.critic_inputs = (
-            OpponentPool(args),
-            CriticInputs(args.variant.game, args.tables),
-        )
-        self.envs = SelfPlayEnv(
-            args.tables,
-            observation=actor.observation,
-            reward=args.reward,
-            shaping=args.shaping,
-            threads=args.threads,
-            strict=True,
-            **args.variant.keywords,
-        )
-        self.buffer: list[Tensor] = []
-        self.reset(0)
-
-    def reset(self, seed: int) -> None:
-        self.rng = np.random.default_rng(seed)
-        self.observe(*self.envs.reset(seed=seed), dealt=np.ones(self.args.tables, bool))
-
-    def observe(self, observations: Array, info: dict[str, Array], dealt: Array) -> None:
-        """Preprocessing runs on the environment's threads, as its steps do, so a GPU waits less."""
-        self.seats, self.masks = info["seat"], info["action_mask"]
-        self.pool.seat(dealt, self.rng)
-        self.movers = self.pool.movers(self.seats)
-        self.mine = self.movers == LEARNER
-
-        def prepare(rows: slice, block: Episodes) -> Observed:
-            hidden, seen, mine = Hidden(rows, block), observations[rows], self.mine[rows]
-            return Observed(
-                self.actor.prepare(seen if mine.all() else seen[mine]),
-                self.critic_inputs(hidden, seen, self.masks[rows]),
-                self.actor.aux_targets(hidden)[mine],
-            )
-
-        self.seen = Observed(*map(np.concatenate, zip(*self.envs.map_blocks(prepare), strict=True)))
-
-    def tensor(self, array: Array) -> Tensor:
-        return torch.as_tensor(array, device=self.device)
-
-    def act(self, teaching: bool) -> PolicyBatch:
-        inputs, illegal = (
-            self.tensor(self.seen.actor_inputs),
-            self.tensor(self.masks[self.mine] == 0),
-        )
-        log_probs = masked_log_probs(self.actor(inputs), illegal)
-        actions = taught = sample(log_probs)
-        if self.teacher and teaching:
-            taught = self.tensor(ask(self.teacher, self.envs.views()[self.mine], self.rng)[:, None])
-        targets = self.tensor(self.seen.aux_targets)
-        return PolicyBatch(inputs, illegal, actions, log_probs.gather(1, actions), taught, targets)
-
-    def store(self, moves: PolicyBatch, start: int) -> int:
-        """Into a buffer that is made once: fresh memory is slow. Returns the next free row."""
-        size, stop = self.args.tables * self.args.rollout, start + len(moves.actions)
-        self.buffer = self.buffer or [column.new_empty(size, column.shape[1]) for column in moves]
-        for stored, column in zip(self.buffer, moves, strict=True):
-            stored[start:stop] = column
-        return stop
-
-    @torch.no_grad()
-    def rollout(self, critic: Critic, teaching: bool) -> tuple[PolicyBatch, Tensor, ValueBatch]:
-        """The learner's moves, their advantages, and all positions."""
-        positions, count = [self.seen.critic_inputs], 0
-        steps: list[tuple[Array, ...]] = []
-        while len(steps) < self.args.rollout or count < 2:
-            actions = np.zeros(self.args.tables, np.int64)
-            moves = self.act(teaching) if self.mine.any() else None
-            if not self.mine.all():  # A GPU works meanwhile: nothing has waited for it yet.
-                self.pool.play(self.movers, self.envs.views(), actions, self.rng)
-            if moves:
-                count = self.store(moves, count)
-                actions[self.mine] = moves.actions[:, 0].cpu().numpy()
-                if moves.log_probs.isnan().any():
-                    raise ValueError("the network's logits overflowed: lower --learning-rate")
-            observations, rewards, terminated, truncated, info = self.envs.step(actions)
-            dones = terminated | truncated  # A truncated hand is drawn: nothing follows it.
-            steps.append((self.seats, self.mine, rewards, dones))
-            self.observe(observations, info, dones)
-            positions.append(self.seen.critic_inputs)
-
-        inputs = self.tensor(np.stack(positions))
-        values = torch.stack([critic(step) for step in inputs])  # Each fits the processor's cache.
-        seats, mine, rewards, dones = map(np.stack, zip(*steps, strict=True))
-        seats = np.vstack([seats, self.seats])
-        advantages = gae(self.args, values.cpu().numpy(), seats, rewards, dones)
-        columns = inputs[:-1], values[:-1], values[:-1] + self.tensor(advantages)
-        return (
-            PolicyBatch(*(column[:count] for column in self.buffer)),
-            self.tensor(advantages[mine, :1]),
-            ValueBatch(*(column.flatten(0, 1) for column in columns)),
-        )
-
-
-def masked_log_probs(logits: Tensor, illegal: Tensor) -> Tensor:
-    return torch.where(illegal, NEVER, logits).log_softmax(1)
-
-
-def sample(log_probs: Tensor) -> Tensor:
-    """An action a row, by inverting the CDF. `multinomial` draws a number for every action."""
-    cdf = log_probs.softmax(1).cumsum(1)
-    drawn = torch.searchsorted(cdf, cdf[:, -1:] * (1 - torch.rand_like(cdf[:, -1:])))
-    return drawn.clamp(max=cdf.shape[1] - 1)  # NaN would be sorted past the end.
-
-
-def gae(args: Args, values: Array, seats: Array, rewards: Array, dones: Array) -> Array:
-    """Generalised advantage estimation, for four seats side by side. Arrays are (move, table, …).
-
-    Rewards are by seat. Values and the result are by place, counted on from each move's mover.
-    Values and seats have one row more, for the position after the last move.
-    """
-    four = np.arange(SEATS)
-    by_seat = np.take_along_axis(values, (four - seats[..., None]) % SEATS, 2)
-    discounts = args.gamma * ~dones[..., None]
-    advantages = rewards + discounts * by_seat[1:] - by_seat[:-1]
-    for move in reversed(range(len(advantages) - 1)):
-        advantages[move] += args.gae_lambda * discounts[move] * advantages[move + 1]
-    by_place = np.take_along_axis(advantages, (four + seats[:-1, :, None]) % SEATS, 2)
-    return by_place.astype(np.float32)
-
-
-def minibatches(
-    args: Args, moves: PolicyBatch, advantages: Tensor, positions: ValueBatch, skip_sure: bool
-) -> Iterator[tuple[PolicyBatch, Tensor, ValueBatch, float]]:
-    """Shuffled parts of a rollout, with the advantages normalised, and the share of moves kept."""
+def minibatches(args: Args, rollout: Experience, move_rows: Tensor) -> Iterator[Experience]:
+    """Yield some of a rollout's moves and all its positions, shuffled anew for each epoch."""
+    count = count_minibatches(args, rollout.moves)
+    advantages = rollout.advantages
     advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-    count = max(1, len(advantages) // args.batch_size)
-    kept = moves.log_probs[:, 0] < (log(SURE) if skip_sure else inf)
-    kept[:count] = True  # So that no minibatch is empty.
-    learnt = kept.nonzero()[:, 0]
-    every = torch.arange(len(positions.inputs), device=learnt.device)
+    position_rows = torch.arange(len(rollout.positions.inputs), device=move_rows.device)
 
-    def shuffled(rows: Tensor, *columns: Tensor) -> Iterator[list[Tensor]]:
-        for some in rows[torch.randperm(len(rows), device=rows.device)].tensor_split(count):
-            yield [column.index_select(0, some) for column in columns]
+    def shuffle_and_split(rows: Tensor) -> Sequence[Tensor]:
+        return rows[torch.randperm(len(rows), device=rows.device)].tensor_split(count)
 
     for _ in range(args.epochs):
-        parts = zip(shuffled(learnt, *moves, advantages), shuffled(every, *positions), strict=True)
-        for (*some_moves, some_advantages), some_positions in parts:
-            share = len(learnt) / len(kept)
-            yield PolicyBatch(*some_moves), some_advantages, ValueBatch(*some_positions), share
+        parts = zip(shuffle_and_split(move_rows), shuffle_and_split(position_rows), strict=True)
+        for some_moves, some_positions in parts:
+            yield Experience(
+                Moves(*(column.index_select(0, some_moves) for column in rollout.moves)),
+                advantages.index_select(0, some_moves),
+                Positions(*(part.index_select(0, some_positions) for part in rollout.positions)),
+            )
 
 
 def ppo_terms(
-    args: Args,
-    actor: Actor,
-    critic: Critic,
-    moves: PolicyBatch,
-    advantages: Tensor,
-    positions: ValueBatch,
-    share: float,
+    args: Args, actor: Actor, critic: nn.Module, batch: Experience, used_share: float
 ) -> dict[str, Tensor]:
-    """The parts of the loss, and the diagnostics. In each mean, a skipped move counts as 0."""
+    """Return the parts of the loss, and the diagnostics.
+
+    The batch stands for a rollout of whose moves only `used_share` are used. Scaling a mean by that
+    share counts each skipped move as 0.
+    """
+    moves, advantages, positions = batch
     logits, aux_logits = actor.forward_with_aux(moves.inputs)
     log_probs = masked_log_probs(logits, moves.illegal)
     log_ratio = log_probs.gather(1, moves.actions) - moves.log_probs
     ratio = log_ratio.exp()
     clipped = ratio.clamp(1 - args.clip, 1 + args.clip)
-    # Advantages average 0, so taking them off changes nothing but to make a skipped move's gain 0.
+    # Advantages average 0, so subtracting them changes nothing but to make a skipped move's gain 0.
     gains = torch.minimum(ratio * advantages, clipped * advantages) - advantages
-    aux = binary_cross_entropy_with_logits(aux_logits, moves.aux_targets.float(), reduction="sum")
+    aux_targets = moves.aux_targets.float()
+    aux_sum = binary_cross_entropy_with_logits(aux_logits, aux_targets, reduction="sum")
     return {
-        "policy_loss": -gains.mean() * share,
+        "policy_loss": -gains.mean() * used_share,
         "value_loss": (critic(positions.inputs) - positions.returns).square().mean(),
-        "entropy": -(log_probs.softmax(1) * log_probs).sum(1).mean() * share,
-        "teacher_loss": -log_probs.gather(1, moves.teacher_actions).mean(),
-        "aux_loss": aux / max(1, aux_logits.numel()),
-        "approx_kl": (ratio - 1 - log_ratio).detach().mean() * share,
-        "clip_fraction": (ratio != clipped).float().mean() * share,
+        "entropy": -(log_probs.softmax(dim=1) * log_probs).sum(dim=1).mean() * used_share,
+        "teacher_loss": imitation_loss(log_probs, moves.teacher_actions) * used_share,
+        "aux_loss": aux_sum / max(1, aux_logits.numel()),
+        "approx_kl": (ratio - 1 - log_ratio).detach().mean() * used_share,
+        "clip_fraction": (ratio != clipped).float().mean() * used_share,
     }
 
 
+def has_gaps_in_memory(parameter: Tensor) -> bool:
+    """Return whether a parameter is a strided slice of a larger tensor."""
+    return parameter.stride() != torch.empty_like(parameter).stride()
+
+
+def make_collector(args: Args, actor: Actor, device: torch.device) -> Collector:
+    teacher = make_agent(args.teacher, args.game) if args.teacher else None
+    pool = OpponentPool(args.variant, args.tables, args.pool_share, args.opponents, args.pool)
+    envs = SelfPlayEnv(
+        args.tables,
+        observation=actor.observation,
+        reward=args.reward,
+        shaping=args.shaping,
+        threads=args.threads,
+        strict=True,
+        **args.variant.keywords,
+    )
+    settings = RolloutSettings(args.rollout, args.gamma, args.gae_lambda)
+    return Collector(settings, envs, actor, pool, teacher, device)
+
+
 class Learner:
-    """The networks, their optimiser and their tables."""
+    """Holds the networks, their optimiser and their games, and makes PPO's updates."""
 
     def __init__(self, args: Args) -> None:
-        self.args, device = args, set_up_torch(args)
-        self.actor = first_actor(args, args.network, args.width)
-        self.collector = Collector(args, self.actor, device)
-        self.critic = Critic(self.collector.seen.critic_inputs.shape[1])
+        self.args = args
+        device = set_up_torch(args)
+        self.actor = first_actor(args)
+        self.collector = make_collector(args, self.actor, device)
+        critic_width = self.collector.prepared.critic_inputs.shape[1]
+        self.critic = make_critic(critic_width, self.actor.afterstate_width)
         self.networks = nn.ModuleDict({"actor": self.actor, "critic": self.critic}).to(device)
-        self.optimizer = torch.optim.Adam(self.networks.parameters(), eps=1e-7, fused=True)
+        # Fused Adam is faster, but takes each parameter for one unbroken stretch of memory.
+        may_fuse = not any(map(has_gaps_in_memory, self.networks.parameters()))
+        self.optimizer = torch.optim.Adam(self.networks.parameters(), eps=1e-7, fused=may_fuse)
 
     def update(self, remaining: float) -> tuple[int, dict[str, float]]:
-        """Collect a rollout and learn from it. Returns its decisions and its metrics."""
-        args, actor, critic = self.args, self.actor, self.critic
-        teaching = max(0.0, 1 - (1 - remaining) / args.teaching) if args.teacher else 0.0
-        coefficients = {"policy_loss": 1, "value_loss": 1, "aux_loss": 1, "teacher_loss": teaching}
-        coefficients["entropy"] = -args.entropy * remaining
+        """Collect a rollout and learn from it. Return the number of its moves, and its metrics."""
+        args = self.args
         self.optimizer.param_groups[0]["lr"] = args.learning_rate * remaining
+        progress = 1 - remaining
+        coefficients = {
+            "policy_loss": 1.0,
+            "value_loss": 1.0,
+            "aux_loss": 1.0,
+            "teacher_loss": max(0.0, 1 - progress / args.teaching) if args.teacher else 0.0,
+            "entropy": -args.entropy * remaining,
+        }
 
-        actor.on_policy()
-        moves, advantages, positions = self.collector.rollout(critic, teaching > 0)
-        history = []
-        skip_sure = not (args.teacher or moves.aux_targets.numel())  # Those learn from every move.
-        for batch in minibatches(args, moves, advantages, positions, skip_sure):
-            terms = ppo_terms(args, actor, critic, *batch)
-            loss = torch.stack([terms[name] * by for name, by in coefficients.items() if by]).sum()
-            self.optimizer.zero_grad()
-            loss.backward()
-            for network in (actor, critic):
-                nn.utils.clip_grad_norm_(network.parameters(), MAX_GRAD_NORM)
-            self.optimizer.step()
-            history.append(
-                torch.stack([*terms.values()]).detach()
-            )  # Reading one would stall a GPU.
-        actor.update_statistics(moves.inputs[torch.randperm(len(advantages))[: args.batch_size]])
+        self.actor.set_ppo_mode()
+        rollout = self.collector.rollout(self.critic, asks_teacher=coefficients["teacher_loss"] > 0)
+        move_count = len(rollout.moves.actions)
+        metrics = self._learn_from(rollout, coefficients)
+        if self.actor.keeps_statistics:
+            sample = torch.randperm(move_count)[: args.batch_size]
+            self.actor.update_statistics(rollout.moves.inputs[sample])
 
-        metrics = dict(zip(terms, torch.stack(history).mean(0).tolist(), strict=True))
-        unexplained = (positions.returns - positions.values).var() / positions.returns.var()
-        metrics["explained_variance"] = 1 - unexplained.item()
+        errors = rollout.positions.returns - rollout.positions.values
+        metrics["explained_variance"] = 1 - (errors.var() / rollout.positions.returns.var()).item()
         if not args.teacher:
             del metrics["teacher_loss"]
-        return len(advantages), {f"train/{name}": value for name, value in metrics.items()}
+        by_tag = {f"train/{name}": value for name, value in metrics.items()}
+        return move_count, by_tag | self.collector.hands.metrics()
+
+    def _learn_from(self, rollout: Experience, coefficients: dict[str, float]) -> dict[str, float]:
+        """Take a gradient step for each minibatch, and return the mean of each of PPO's terms."""
+        has_teacher = coefficients["teacher_loss"] > 0
+        move_rows = rows_to_learn_from(self.args, rollout.moves, has_teacher)
+        used_share = len(move_rows) / len(rollout.moves.actions)
+
+        history = []  # The terms stay tensors until the end, since reading one would stall a GPU.
+        for batch in minibatches(self.args, rollout, move_rows):
+            terms = ppo_terms(self.args, self.actor, self.critic, batch, used_share)
+            losses = [terms[name] * weight for name, weight in coefficients.items() if weight != 0]
+            self.optimizer.zero_grad()
+            torch.stack(losses).sum().backward()
+            nn.utils.clip_grad_norm_(self.actor.parameters(), MAX_GRAD_NORM)
+            nn.utils.clip_grad_norm_(self.critic.parameters(), MAX_GRAD_NORM)
+            self.optimizer.step()
+            history.append(torch.stack(list(terms.values())).detach())
+        return dict(zip(terms, torch.stack(history).mean(dim=0).tolist(), strict=True))
 
 
 def train(args: Args) -> None:
-    learner, evaluate = Learner(args), Evaluator(args.variant, args.eval_against, args.eval_deals)
-    with Run(
-        args, learner.networks, learner.optimizer, learner.actor.stored, evaluate
-    ).open() as run:
-        learner.collector.pool.remember(run.checkpoints())
+    learner = Learner(args)
+    pool = learner.collector.pool
+    evaluate = Evaluator(args.variant, args.eval_against, args.eval_deals)
+    run = Run(args, learner.networks, learner.optimizer, learner.actor.freeze, evaluate)
+    with run.open():
+        pool.load_latest(run.checkpoints())
         learner.collector.reset(run.deal_seed)
         while run.remaining:
-            if run.advance(*learner.update(run.remaining)):
-                learner.collector.pool.remember(run.checkpoints())
+            steps, metrics = learner.update(run.remaining)
+            made_checkpoint = run.advance(steps, metrics)
+            if made_checkpoint:
+                pool.load_latest(run.checkpoints())
 
 
 def main(argv: Sequence[str]) -> None:
-    run_script(train, Args.parse(argv))
+    run_training(train, Args.parse(argv))
+
+
+if __name__ == "__main__":
+    run_command(main)

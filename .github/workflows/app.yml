@@ -13,17 +13,22 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu, since the app needs a C library no older than its builder's.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A container fixes the C library, since the app needs one no older than its builder's.
+          - { system: ubuntu-latest, container: "python:3.11-bullseye" }
+          - { system: windows-latest }
+          - { system: macos-latest }
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
         with:
           python-version: "3.11"
       - run: python -m pip install -c constraints.txt -e ".[app]"
-      - run: python -m scripts.build_app # It tries the app before it packs it.
+      - run: python -m scripts.build_app # It tries the zip that it makes.
       - uses: actions/upload-artifact@v6
         with:
           name: okey-${{ matrix.system }}

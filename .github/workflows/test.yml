@@ -41,7 +41,7 @@ jobs:
       matrix:
         include:
           - { system: windows-latest, python: "3.11" }
-          - { system: windows-latest, python: "3.13" }
+          - { system: windows-latest, python: "3.14" }
           - { system: macos-latest, python: "3.13" }
           - { system: macos-15-intel, python: "3.11" }
     runs-on: ${{ matrix.system }}

@@ -10,14 +10,14 @@ if TYPE_CHECKING:
 
 __all__ = ["Result", "WorkerError", "benchmark", "league"]
 
-_HOMES = {"Result": "result", "WorkerError": "workers", "benchmark": "run", "league": "run"}
+_MODULES = {"Result": "result", "WorkerError": "workers", "benchmark": "run", "league": "run"}
 
 
 def __getattr__(name: str) -> object:
-    # Lazy, because this file runs before the command can take charge of Ctrl-C.
-    if name not in _HOMES:
+    # The names load on first use, because this file runs before `__main__` can quieten Ctrl-C.
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

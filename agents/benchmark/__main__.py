@@ -1,17 +1,12 @@
-"""Starts the command, and sees that Ctrl-C ends it quietly at any moment."""
+"""Starts `python -m agents.benchmark`."""
 
-import os
 import signal
 import sys
 
+if __name__ == "__main__":
+    # Until the work begins there is nothing to save, so Ctrl-C may end the imports at once.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-def main() -> int:
-    # Compiled libraries turn an interrupt during their import into errors of their own.
-    signal.signal(signal.SIGINT, lambda *_: os._exit(130))
     from agents.benchmark.command import command
 
-    return command(sys.argv[1:])
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(command(sys.argv[1:]))

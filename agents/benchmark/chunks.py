@@ -1,13 +1,13 @@
-"""The unit of work: a fixed run of deals, each played from every side of the table.
+"""The unit of work: a fixed run of deals, each played in every seating.
 
-A chunk's result depends on nothing but the chunk and the two agents, wherever it is played.
+A chunk's result depends on nothing but the chunk and its agents, wherever it is played.
 """
 
 import hashlib
 import random
 import threading
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from time import perf_counter_ns
 from typing import Literal, NamedTuple
@@ -15,157 +15,185 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from agents.benchmark.entrants import Entrant
-from agents.benchmark.sides import seats_of, side_count
+from agents.benchmark.pairing import Pairing
 from agents.benchmark.tally import Hands, Tally, Totals, deal_totals, tally_hands
 from okey_env import Agent, AgentError, Games, Views
-from okey_env.constants import SEATS, Array
 from okey_env.deal import SEED_RANGES, checked_seed
-from okey_env.errors import brief, checked_integer
-from okey_env.records import LONGEST_NAME, record_line
-from okey_env.rules.variant import Variant
+from okey_env.records import MAX_NAME_CHARS, record_line
+from okey_env.util.arrays import Array
+from okey_env.util.errors import checked_integer, short_repr
 
 CHUNK_DEALS = 250  # Changing this changes every result.
 SEARCH_CHUNK_DEALS = 2  # 250 would take an hour, with nothing to share out, show or save meanwhile.
-# For a bot that may be slow: (deals done, the size from there on). A size never goes by the clock,
-# since an agent's random choices depend on it. Every multiple of 250 deals ends a chunk.
-_GROWING_SIZES = ((0, 1), (10, 2), (50, 5), (100, 10), (250, 25), (1000, 50), (2500, CHUNK_DEALS))
-LARGEST_CHUNK = 10_000
-MOST_DEALS = 10**9
-_SEED_STRIDE = MOST_DEALS + 7  # Prime, so seeds that wrap round a range land somewhere new.
+# For a bot that may be slow, this maps the deals done to the size of the chunks from there on.
+# A size never goes by the clock, since an agent's random choices depend on the size. Every multiple
+# of 250 deals ends a chunk.
+_GROWING_SIZES = {0: 1, 10: 2, 50: 5, 100: 10, 250: 25, 1000: 50, 2500: CHUNK_DEALS}
+MAX_CHUNK_SIZE = 10_000
+MAX_DEALS = 10**9
+_SEED_STRIDE = MAX_DEALS + 7  # A prime, so that seeds which wrap round a range land somewhere new.
 
-_ONE_CUSTOM_BATCH_AT_A_TIME = threading.RLock()
+_GLOBAL_GENERATORS_LOCK = threading.RLock()  # A Dask worker may play chunks on several threads.
 
 Chunking = int | Literal["growing"]  # The deals in each chunk.
 
 
 class Chunk(NamedTuple):
-    challenger: Entrant
-    field: Entrant
-    variant: Variant
+    pairing: Pairing
     seeds: range
-    recorded: bool = False
-    with_luck: bool = False
+    with_records: bool
+    with_luck: bool
 
 
 class ChunkResult(NamedTuple):
     tally: Tally
     totals: Totals
-    records: bytes  # A line a hand, deal by deal. Empty unless the chunk was to be recorded.
-    repeats: int  # How many of those lines are the same hand as an earlier one.
+    records: bytes  # A line for each hand, deal by deal. It is empty unless records were asked for.
+    repeats: int  # How many of those lines are the same hand as an earlier line.
 
 
 class FailedHandError(AgentError):
-    """An agent's failure, with what a record of the hand needs besides the game."""
+    """An agent's failure, with the players' names that a record of the hand needs."""
 
     players: tuple[str, ...] = ()
 
 
 def deal_seeds(deals: int, seed: int, split: str) -> range:
-    """The seeds of a run's deals, as `Game` takes them."""
+    """Return the seeds of a run's deals, as `Game` takes them.
+
+    Runs with different seeds start so far apart that even the longest runs share no deal.
+    """
     if split not in SEED_RANGES:
-        raise ValueError(f"the split must be one of {', '.join(SEED_RANGES)}, not {brief(split)}")
-    count = checked_integer("the number of deals", deals, 1, MOST_DEALS)
-    whole = SEED_RANGES[split]
-    first = whole.start + checked_seed(seed) * _SEED_STRIDE % (len(whole) - MOST_DEALS)
-    return range(first, first + count)
+        raise ValueError(
+            f"the split must be one of {', '.join(SEED_RANGES)}, not {short_repr(split)}"
+        )
+    count = checked_integer("the number of deals", deals, 1, MAX_DEALS)
+    split_seeds = SEED_RANGES[split]
+    offset = (checked_seed(seed) * _SEED_STRIDE) % (len(split_seeds) - MAX_DEALS)
+    return split_seeds[offset : offset + count]
 
 
-def default_chunking(entrants: Iterable[Entrant], may_grow: bool) -> Chunking:
-    listed = list(entrants)
-    if any(entrant.searches for entrant in listed):
+def default_chunking(entrants: Sequence[Entrant], may_grow: bool) -> Chunking:
+    """Return chunks small enough that the slowest of these agents shows progress soon."""
+    if any(entrant.searches for entrant in entrants):
         return SEARCH_CHUNK_DEALS
-    return "growing" if may_grow and any(each.unknown_speed for each in listed) else CHUNK_DEALS
+    if may_grow and any(entrant.unknown_speed for entrant in entrants):
+        return "growing"
+    return CHUNK_DEALS
 
 
-def chunk_size(chunking: Chunking, done: int) -> int:
-    """That of the chunk which follows so many deals."""
+def chunk_size(chunking: Chunking, deals_done: int) -> int:
+    """Return the size of the chunk that follows so many deals."""
     if isinstance(chunking, int):
         return chunking
-    return max(size for start, size in _GROWING_SIZES if start <= done)
+    return max(size for start, size in _GROWING_SIZES.items() if start <= deals_done)
 
 
-def cut(seeds: range, done: int, chunking: Chunking) -> Iterator[range]:
-    while done < len(seeds):
-        start, done = done, done + chunk_size(chunking, done)
-        yield seeds[start:done]
+def cut_into_chunks(seeds: range, chunking: Chunking, deals_done: int = 0) -> Iterator[range]:
+    """Yield the seeds of each chunk that is still to be played."""
+    start = deals_done
+    while start < len(seeds):
+        end = start + chunk_size(chunking, start)
+        yield seeds[start:end]
+        start = end
 
 
 def play_chunk(chunk: Chunk) -> ChunkResult:
-    challenger, field, variant, seeds, recorded, with_luck = chunk
-    timed = {"challenger": _Timed(challenger), "field": _Timed(field)}
-    # A batch for each seating: within one batch, an agent would see the other racks of its deal.
-    seatings = [Games.dealt(seeds, **variant.keywords) for _ in range(side_count(variant))]
-    for side, games in enumerate(seatings):
-        seated = [timed[role] for role in _roles(variant, side)]
-        # Hashed, so that an agent cannot work back from its generator to the deal.
-        seed = int.from_bytes(hashlib.sha256(f"agents {seeds.start} {side}".encode()).digest())
-        try:
-            with _global_generators(seed) if challenger.custom or field.custom else nullcontext():
-                games.play_out(seated, np.random.default_rng(seed))
-        except AgentError as error:
-            raise _located(error, chunk, side) from error.__cause__
-    hands = Hands.of(seatings, with_luck)
-    tally, totals = tally_hands(hands, variant), deal_totals(hands, variant)
-    for role, agent in timed.items():
-        tally[f"{role}_decisions"], tally[f"{role}_nanoseconds"] = agent.decisions, agent.elapsed
-    if not recorded:
-        return ChunkResult(tally, totals, b"", 0)
+    pairing = chunk.pairing
+    agents = [_TimedAgent(entrant) for entrant in pairing.entrants]
+    # Each seating is a batch of its own, or an agent would see the other racks of its deal.
+    seatings = [_play_seating(chunk, seating, agents) for seating in range(pairing.seatings)]
+    hands = Hands.of(seatings, chunk.with_luck)
+    tally = tally_hands(hands, pairing)
+    challenger, *field = agents
+    tally.update(_tally_times("challenger", [challenger]))
+    tally.update(_tally_times("field", field))
+    totals = deal_totals(hands, pairing)
+    if not chunk.with_records:
+        return ChunkResult(tally, totals, records=b"", repeats=0)
     lines = [
-        record_line(games[row], _players(chunk, side))
-        for row in range(len(seeds))
-        for side, games in enumerate(seatings)
+        record_line(games[row], player_names(pairing, seating))
+        for row in range(len(chunk.seeds))
+        for seating, games in enumerate(seatings)
     ]
-    distinct = {table.tobytes() for games in seatings for table in games.packed}
+    distinct = {state.tobytes() for games in seatings for state in games.packed}
     return ChunkResult(tally, totals, "".join(lines).encode(), len(lines) - len(distinct))
 
 
-def _roles(variant: Variant, side: int) -> list[str]:
-    return ["challenger" if seat in seats_of(variant, side) else "field" for seat in range(SEATS)]
+def player_names(pairing: Pairing, seating: int) -> tuple[str, ...]:
+    """Return the names by seat, as a record holds them."""
+    names = [entrant.name[:MAX_NAME_CHARS] for entrant in pairing.entrants]
+    return tuple(names[index] for index in pairing.entrant_indices(seating))
 
 
-def _players(chunk: Chunk, side: int) -> tuple[str, ...]:
-    return tuple(getattr(chunk, role).name[:LONGEST_NAME] for role in _roles(chunk.variant, side))
+def _play_seating(chunk: Chunk, seating: int, agents: Sequence[Agent]) -> Games:
+    """Play a chunk's deals to their end in one seating. `agents` are the pairing's entrants."""
+    pairing = chunk.pairing
+    games = Games.dealt(chunk.seeds, **pairing.variant.keywords)
+    seated = [agents[index] for index in pairing.entrant_indices(seating)]
+    # The seed is hashed, so that an agent cannot work back from its generator to the deal.
+    seed = int.from_bytes(hashlib.sha256(f"agents {chunk.seeds.start} {seating}".encode()).digest())
+    has_custom_agent = any(entrant.is_custom for entrant in pairing.entrants)
+    try:
+        with seeded_global_generators(seed) if has_custom_agent else nullcontext():
+            games.play_out(seated, np.random.default_rng(seed))
+    except AgentError as error:
+        raise _with_place(error, pairing, seating) from error.__cause__
+    return games
 
 
-class _Timed(Agent):
+class _TimedAgent(Agent):
+    """Plays as an entrant does, and counts its decisions and the time that they take."""
+
     def __init__(self, entrant: Entrant) -> None:
-        self.agent, self.name = entrant.make(), entrant.name
-        self.decisions = self.elapsed = 0
-        self._warm = False
+        self.name = entrant.name
+        self.decisions = 0
+        self.nanoseconds = 0
+        self._agent = entrant.make()
+        self._has_acted = False
 
     def act(self, views: Views, rng: np.random.Generator) -> Array:
         started = perf_counter_ns()
-        actions = self.agent.act(views, rng)
-        if self._warm:  # The first call may compile or load something.
-            self.elapsed += perf_counter_ns() - started
+        actions = self._agent.act(views, rng)
+        if self._has_acted:  # The first call may compile or load something, so it is not counted.
+            self.nanoseconds += perf_counter_ns() - started
             self.decisions += len(views)
-        self._warm = True
+        self._has_acted = True
         return actions
 
 
+def _tally_times(role: str, agents: Iterable[_TimedAgent]) -> Tally:
+    tally = Tally()
+    for agent in agents:
+        tally[f"{role}_decisions"] += agent.decisions
+        tally[f"{role}_nanoseconds"] += agent.nanoseconds
+    return tally
+
+
 @contextmanager
-def _global_generators(seed: int) -> Iterator[None]:
-    """Seed `random` and `numpy.random`, which are all that a plain function has, then restore."""
-    with _ONE_CUSTOM_BATCH_AT_A_TIME:
-        outer, outer_numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
+def seeded_global_generators(seed: int) -> Iterator[None]:
+    """Seed `random` and `numpy.random` for the block, since a plain function gets no generator."""
+    with _GLOBAL_GENERATORS_LOCK:
+        python_state = random.getstate()
+        numpy_state = np.random.get_state()  # noqa: NPY002
         random.seed(seed)
         np.random.seed(random.getrandbits(32))  # noqa: NPY002
         try:
             yield
         finally:
-            random.setstate(outer)
-            np.random.set_state(outer_numpy)  # noqa: NPY002
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)  # noqa: NPY002
 
 
-def _located(error: AgentError, chunk: Chunk, side: int) -> FailedHandError:
-    """The same failure, saying where it was: in the agent's code, and in the run."""
+def _with_place(error: AgentError, pairing: Pairing, seating: int) -> FailedHandError:
+    """Return the same failure, saying where it was in the agent's code and in the run."""
     lines = [str(error)]
     if error.__cause__:
         frame = traceback.extract_tb(error.__cause__.__traceback__)[-1]
         lines.append(f"It was raised at {frame.filename}, line {frame.lineno}.")
     if error.game:
-        seats = " and ".join(f"seat {seat}" for seat in seats_of(chunk.variant, side))
+        seats = " and ".join(f"seat {seat}" for seat in pairing.challenger_seats(seating))
         lines.append(f"The deal is Game(seed={error.game.seed}), with the challenger at {seats}.")
     failure = FailedHandError("\n".join(lines), error.agent, error.game)
-    failure.players = _players(chunk, side)
+    failure.players = player_names(pairing, seating)
     return failure

@@ -1,133 +1,113 @@
 """`python -m agents.benchmark`: runs what the arguments ask for, and explains what goes wrong."""
 
 import argparse
-import errno
 import logging
-import os
-import secrets
 import sys
-import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from pathlib import Path
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
 
 import rich.progress
 from rich.console import Console
 
-from agents.benchmark.arguments import PROGRAM, STANDARD_OUTPUT, parse
-from agents.benchmark.export import as_csv, as_json
-from agents.benchmark.report import printable, show
+from agents.benchmark.arguments import PROGRAM, parse
+from agents.benchmark.entrants import variant_from_flags
+from agents.benchmark.outputs import claim_result_files, deliver
+from agents.benchmark.report import printable
 from agents.benchmark.result import Result, ranked
-from agents.benchmark.run import ProgressCallback, RepeatedHandsWarning, benchmark, league
+from agents.benchmark.run import benchmark, league
+from agents.benchmark.runner import ProgressCallback, RepeatedHandsWarning
+from agents.benchmark.spare_progress import SpareProgress
 from agents.benchmark.workers import WorkerError
-from agents.commands import (
-    check_outputs,
-    claim,
+from okey_env import AgentError
+from okey_env.util.commands.process import (
+    INTERRUPTED_STATUS,
+    REFUSED_STATUS,
     explained,
     find_own_bots,
     interruptible,
-    pasteable,
-    prepare_streams,
 )
-from agents.commands.kinds import PICTURE, RESULTS_CSV, RESULTS_JSON
-from okey_env import AgentError
-from okey_env.files import naming, write_atomically
-from okey_env.rules.variant import Variant
+from okey_env.util.commands.terminal import shell_quote
+from okey_env.util.files.streams import outliving_reader, prepare_streams
+from okey_env.util.files.writing import PathLike
 
-FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+_FAILED_STATUS = 1
+# These flags go to `benchmark` or `league` under the same names.
+_SETTINGS = (
+    "deals",
+    "seed",
+    "split",
+    "workers",
+    "cluster",
+    "records",
+    "overwrite",
+    "luck",
+    "chunk",
+)
 
 
 def command(argv: Sequence[str]) -> int:
+    """Run the command, and return its exit status."""
     prepare_streams()
     args = parse(argv)
-    spare = _spare_progress_file() if args.resume is None else None
-    try:
-        with interruptible(), _claim(args):
-            _write(args, _play(args, args.resume if spare is None else spare))
-        status, message = 0, ""
-    except KeyboardInterrupt:
-        status, message = INTERRUPTED, "interrupted"
-    except AgentError as error:
-        status, message = FAILED, f"error: {error}"
-        _discard(spare)  # The mended agent will be another agent.
-    except WorkerError as error:
-        status, message = FAILED, f"error: {error}"
-    except (OSError, ValueError) as error:
-        status, message = REFUSED, f"error: {explained(error)}"
-    if status == 0:
-        _discard(spare)
+    with redirect_stderr(outliving_reader(sys.stderr)):
+        if args.resume is not None:
+            status, _ = _run(args, args.resume)
+            return status
+
+        spare = SpareProgress(argv)
+        if earlier_file := spare.furthest_earlier():
+            _say(f"this command began before; to go on, add --resume {shell_quote(earlier_file)}")
+        status, delivered = _run(args, spare.path)
+        if delivered:
+            spare.discard(deals_played=sum(result.deals for result in delivered))
+        elif spare.path is not None and spare.path.exists():
+            _say(f"to go on with the same agents, add --resume {shell_quote(spare.path)}")
         return status
-    _say(message)
-    if spare and spare.exists():
-        _say(f"to go on from here, add --resume {pasteable(spare)}")
-    return status
 
 
-@contextmanager
-def _claim(args: argparse.Namespace) -> Iterator[None]:
-    """The run itself claims its records and its progress."""
-    specs = [*args.agents, *filter(None, [args.against])]
-    find_own_bots(specs)
-    reports = [(args.json, RESULTS_JSON), (args.csv, RESULTS_CSV), (args.chart, PICTURE)]
-    reports = [(path, kind) for path, kind in reports if path != STANDARD_OUTPUT]
-    check_outputs([*(path for path, _ in reports), args.records, args.resume], specs)
-    with ExitStack() as claims:
-        for path, kind in reports:
-            claims.enter_context(claim([path], kind=kind))
-        yield
+def _run(args: argparse.Namespace, resume: PathLike | None) -> tuple[int, list[Result]]:
+    """Play and report. Return the exit status, and the results if they have reached the user."""
+    specs = [*args.agents, *(args.opponents or [])]
+    if args.against is not None:
+        specs.append(args.against)
+    try:
+        with interruptible():
+            find_own_bots(specs)
+            with claim_result_files(args, specs):
+                results = _play(args, specs, resume)
+                was_delivered = deliver(args, results, _say)
+    except KeyboardInterrupt:
+        _say("interrupted")
+        return INTERRUPTED_STATUS, []
+    except (AgentError, WorkerError) as error:
+        _say(f"error: {error}")
+        return _FAILED_STATUS, []
+    except (OSError, ValueError) as error:
+        _say(f"error: {explained(error)}")
+        return REFUSED_STATUS, []
+    return 0, (results if was_delivered else [])
 
 
-def _play(args: argparse.Namespace, resume: str | Path | None) -> list[Result]:
-    if args.cluster is not None:  # Dask would log tracebacks of failures that we explain.
+def _play(args: argparse.Namespace, specs: Sequence[str], resume: PathLike | None) -> list[Result]:
+    if args.cluster is not None:  # Dask would log tracebacks of the failures that we explain.
         logging.disable(logging.CRITICAL)
-    names = ("deals", "seed", "split", "workers", "cluster", "records", "luck", "chunk")
-    options = {name: value for name in names if (value := getattr(args, name)) is not None}
-    options |= Variant().with_flags(vars(args)).keywords | {"resume": resume}
+    flags = vars(args)
+    keywords: dict[str, Any] = {name: flags[name] for name in _SETTINGS if flags[name] is not None}
+    keywords |= variant_from_flags(flags, specs).keywords
     # An agent's prints must not land in the results.
     with redirect_stdout(sys.stderr), _plain_warnings(), _progress_bar() as progress:
-        if args.league:
-            return ranked(league(args.agents, against=args.against, progress=progress, **options))
-        challenger, field = args.agents
-        return [benchmark(challenger, field, progress=progress, **options)]
-
-
-def _write(args: argparse.Namespace, results: Sequence[Result]) -> None:
-    """An output that fails does not cost the others: the stack runs them all, from the last."""
-    with ExitStack() as outputs:
-        if args.chart is not None:
-            outputs.callback(_draw, args.chart, results)
-        piped = None
-        for path, export in ((args.csv, as_csv), (args.json, as_json)):
-            if path == STANDARD_OUTPUT:
-                piped = export(results)
-            elif path is not None:
-                outputs.callback(write_atomically, path, export(results))
-        _print(results, piped)
-
-
-def _print(results: Sequence[Result], piped: str | None) -> None:
-    try:
-        with naming("standard output"):
-            if piped:
-                sys.stdout.buffer.write(piped.encode())
-            else:
-                show(results, sys.stdout)
-            sys.stdout.flush()
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or it fails again at exit.
-        if error.errno not in (errno.EPIPE, errno.EINVAL):  # The reader has left; on Windows too.
-            raise
-
-
-def _draw(path: str, results: Sequence[Result]) -> None:
-    from agents.benchmark.chart import chart  # Matplotlib is slow to import.
-
-    write_atomically(path, chart(results, Path(path).suffix[1:].lower()))
+        keywords |= {"resume": resume, "progress": progress}
+        if args.is_pairing:
+            [challenger] = args.challengers
+            return [benchmark(challenger, args.field, **keywords)]
+        return ranked(league(args.challengers, against=args.field, **keywords))
 
 
 @contextmanager
 def _plain_warnings() -> Iterator[None]:
+    """Show each warning as one line, without the file and the source line that Python adds."""
     with warnings.catch_warnings():
         warnings.simplefilter("always", RepeatedHandsWarning)
         warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
@@ -136,6 +116,7 @@ def _plain_warnings() -> Iterator[None]:
 
 @contextmanager
 def _progress_bar() -> Iterator[ProgressCallback | None]:
+    """Yield a function that moves a progress bar, or None where there is no terminal."""
     if not sys.stderr.isatty():
         yield None
         return
@@ -153,19 +134,6 @@ def _progress_bar() -> Iterator[ProgressCallback | None]:
         )
 
 
-def _spare_progress_file() -> Path | None:
-    """Nobody knows beforehand that a run will be interrupted, so every run can be resumed."""
-    try:
-        return Path(tempfile.gettempdir(), f"okey-benchmark-{secrets.token_hex(6)}.json")
-    except OSError:
-        return None
-
-
-def _discard(path: Path | None) -> None:
-    if path:
-        with suppress(OSError):
-            path.unlink()
-
-
 def _say(message: str) -> None:
-    print(f"{PROGRAM}:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    lines = [printable(line) for line in message.split("\n")]
+    print(f"{PROGRAM}:", "\n".join(lines), file=sys.stderr)

@@ -4,26 +4,34 @@ import csv
 import io
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import MISSING, asdict, fields
+from dataclasses import asdict
 
 from agents.benchmark.report import printable
 from agents.benchmark.result import Result
 
 FORMAT = "okey-benchmark"
-PLAIN_VERSION, VERSION = 1, 2  # Version 2 has house rules, which a reader of 1 would overlook.
+# Programs read these files, so the version rises only for results that they could misread.
+PLAIN_VERSION = 1
+HOUSE_RULES_VERSION = 2
+MIXED_TABLE_VERSION = 3
 
+# These members are left out unless an option has filled them in.
+_OPTIONAL_PREFIXES = ("house_rules", "opponents", "luck_adjusted", "lead")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def as_json(results: Sequence[Result]) -> str:
-    version = VERSION if any(result.house_rules for result in results) else PLAIN_VERSION
-    data = {"format": FORMAT, "version": version, "results": list(map(_members, results))}
+    data = {
+        "format": FORMAT,
+        "version": max(map(_version, results)),
+        "results": [_members(result) for result in results],
+    }
     return json.dumps(data, indent=2, allow_nan=False) + "\n"
 
 
 def as_csv(results: Sequence[Result]) -> str:
-    """A row a result. The columns are the JSON's names, with nested values spread out."""
-    rows = [dict(_columns("", _members(result))) for result in results]
+    """Return a row for each result. The columns are the JSON's, with nested values spread out."""
+    rows = [dict(_cells("", _members(result))) for result in results]
     text = io.StringIO()
     writer = csv.DictWriter(text, rows[0], quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writeheader()
@@ -31,23 +39,36 @@ def as_csv(results: Sequence[Result]) -> str:
     return text.getvalue()
 
 
+def _version(result: Result) -> int:
+    if result.opponents:
+        return MIXED_TABLE_VERSION
+    return HOUSE_RULES_VERSION if result.house_rules else PLAIN_VERSION
+
+
 def _members(result: Result) -> dict[str, object]:
-    """All but those which only an option fills in, when it was not given."""
-    optional = {f.name for f in fields(Result) if f.default is None or f.default_factory != MISSING}
-    members = asdict(result).items()
-    return {name: v for name, v in members if name not in optional or v not in (None, {})}
+    return {
+        name: value
+        for name, value in asdict(result).items()
+        if value not in (None, {}) or not name.startswith(_OPTIONAL_PREFIXES)
+    }
 
 
-def _columns(name: str, value: object) -> Iterator[tuple[str, object]]:
+def _cells(column: str, value: object) -> Iterator[tuple[str, object]]:
+    """Yield (column, value) for each plain value inside a value, as in ("edge_ci_low", 0.01)."""
     if isinstance(value, tuple):
-        is_interval = name.endswith("_ci") or "_cis_" in name
-        value = dict(zip(("low", "high"), value, strict=True) if is_interval else enumerate(value))
+        is_interval = column.endswith("_ci") or "_cis_" in column
+        keys = ("low", "high") if is_interval else range(len(value))
+        value = dict(zip(keys, value, strict=True))
     if isinstance(value, dict):
         for key, member in value.items():
-            yield from _columns(f"{name}_{key}" if name else key, member)
+            yield from _cells(f"{column}_{key}" if column else key, member)
     elif isinstance(value, str):
-        text = printable(value)
-        # A spreadsheet runs such a cell, quoted or not, unless an apostrophe marks it as text.
-        yield name, "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text
+        yield column, _spreadsheet_text(value)
     else:
-        yield name, value
+        yield column, value
+
+
+def _spreadsheet_text(text: str) -> str:
+    """Return a cell's text, after an apostrophe if a spreadsheet would run it as a formula."""
+    text = printable(text)
+    return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text

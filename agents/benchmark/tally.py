@@ -1,4 +1,14 @@
-"""What is kept of played hands: whole-number sums, which add up alike in any order."""
+"""What is kept of played hands: whole-number sums, which add up alike in any order.
+
+Each deal gives a total over its seatings for each of these, and a tally sums the totals and their
+squares:
+
+- "wins": the hands that the challenger's side won.
+- "edge": its wins less its fair share, times the number of sides to make that a whole number.
+- "points": its "points" payoffs, times `points_scale`.
+- "luck_adjusted": the game's measure less the challenger's luck, times `LUCK_UNITS`.
+- "lead", "luck_adjusted_lead": the measure, plain or adjusted, less that of the first challenger.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,15 +16,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.benchmark.sides import opponent_count, side_count
+from agents.benchmark.pairing import Pairing
 from agents.benchmark.statistics import Sample
+from agents.luck import gains_over_hard
 from okey_env import Games
-from okey_env.constants import SEATS, Array
-from okey_env.rules.rulesets import get_ruleset
-from okey_env.rules.variant import Variant
+from okey_env.engine.turns import SEATS
+from okey_env.games import get_ruleset
+from okey_env.util.arrays import Array
 
-Tally = Counter[str]  # Add with `update`: `+` drops negative sums.
-Totals = dict[str, Array]  # Whole numbers, one a deal.
+Tally = Counter[str]  # Add with `update`, because `+` drops negative sums.
+Totals = dict[str, Array]  # By name, a whole number for each deal.
 
 FINISHES = ("ordinary", "pairs", "okey", "pairs_and_okey")
 LUCK_UNITS = 2**16  # Luck is no whole number, so sums that hold it count in finer units.
@@ -22,100 +33,111 @@ _ORDINARY_WIN = 2  # As a "points" payoff: exactly in classic Okey, and roughly 
 
 
 class Hands(NamedTuple):
-    """How finished hands went, each as [the challenger's side, deal]."""
+    """How finished hands went. Each array is indexed by [seating, deal]."""
 
-    win: Array  # The challenger's payoffs, by each reward.
-    points: Array
-    turns: Array  # The winner's.
+    win: Array  # The challenger's payoff by the "win" reward.
+    points: Array  # The challenger's payoff by the "points" reward.
+    turns: Array  # The winner's turns.
     finish: Array  # An index into FINISHES.
-    luck: Array | None = None  # The challenger's, by the game's own reward.
+    without_luck: Array | None = None  # The challenger's gain over `hard`, by the game's reward.
 
     @classmethod
     def of(cls, seatings: Sequence[Games], with_luck: bool) -> "Hands":
-        """`seatings[side]` has the same deals, with the challenger on that side."""
+        """Read some finished games. In `seatings[n]` the challenger is at seat `n`."""
 
-        def paid(reward: str) -> Array:
-            return np.array([games.payoffs(reward)[:, side] for side, games in enumerate(seatings)])
+        def payoffs(reward: str) -> Array:
+            return np.array([games.payoffs(reward)[:, seat] for seat, games in enumerate(seatings)])
 
         def column(name: str) -> Array:
             return np.array([games.packed[name] for games in seatings], np.int64)
 
-        turns = (column("discards") - column("winner")) // SEATS + 1
-        hands = cls(paid("win"), paid("points"), turns, column("pairs") + 2 * column("okey_finish"))
+        hands = cls(
+            win=payoffs("win"),
+            points=payoffs("points"),
+            turns=(column("discards") - column("winner")) // SEATS + 1,
+            finish=column("pairs") + FINISHES.index("okey") * column("okey_finish"),
+        )
         if not with_luck:
             return hands
-        from agents.luck import luck  # Not before it is needed: it may compile.
-
-        lucks = [luck(games)[:, side] for side, games in enumerate(seatings)]
-        return hands._replace(luck=np.array(lucks))
+        gains = [gains_over_hard(games)[:, seat] for seat, games in enumerate(seatings)]
+        return hands._replace(without_luck=np.array(gains))
 
 
 def goes_by_points(game_name: str) -> bool:
-    """A game is judged by its default reward."""
+    """Return whether a game is judged by points and not by wins, as its default reward says."""
     return get_ruleset(game_name).reward == "points"
 
 
-def measure_of(variant: Variant) -> str:
-    """The sum that the game is judged by."""
-    return "points" if goes_by_points(variant.game) else "edge"
+def measure_of(game_name: str) -> str:
+    """Return the name of the total that a game is judged by."""
+    return "points" if goes_by_points(game_name) else "edge"
 
 
-def points_scale(variant: Variant) -> int:
-    """What makes a "points" payoff a whole number: it is a mean over the opponents' scores."""
-    return opponent_count(variant) * get_ruleset(variant.game).points_a_reward
+def points_scale(pairing: Pairing) -> int:
+    """Return the factor that makes a "points" payoff, a mean over the opponents, a whole number."""
+    return pairing.opponent_count * get_ruleset(pairing.variant.game).points_per_reward
 
 
-def deal_totals(hands: Hands, variant: Variant) -> Totals:
-    scales = {"edge": side_count(variant) - 1, "points": points_scale(variant)}
+def deal_totals(hands: Hands, pairing: Pairing) -> Totals:
+    """Return each deal's totals, all but the leads."""
+    scales = {"edge": pairing.sides - 1, "points": points_scale(pairing)}
     by_hand = {
         "wins": hands.win > 0,
         "edge": scales["edge"] * hands.win,
         "points": scales["points"] * hands.points,
     }
-    if hands.luck is not None:
-        measure = measure_of(variant)
-        by_hand["luck_adjusted"] = LUCK_UNITS * (by_hand[measure] - scales[measure] * hands.luck)
+    if hands.without_luck is not None:
+        measure = measure_of(pairing.variant.game)
+        by_hand["luck_adjusted"] = LUCK_UNITS * scales[measure] * hands.without_luck
     return {name: np.rint(each).astype(np.int64).sum(axis=0) for name, each in by_hand.items()}
 
 
-def tally_hands(hands: Hands, variant: Variant) -> Tally:
+def tally_hands(hands: Hands, pairing: Pairing) -> Tally:
+    """Return the sums of the deals' totals, with the counts that a report shows beside them."""
     won = hands.win > 0
-    sums = {"deals": won.shape[1], "draws": (hands.win == 0).sum(), "turns": hands.turns[won].sum()}
-    for seat in range(SEATS):
-        sums[f"seat_{seat}"] = won[seat].sum() if seat < side_count(variant) else 0
+    tally = _sums_and_squares(deal_totals(hands, pairing))
+    tally["deals"] = won.shape[1]
+    tally["draws"] = int((hands.win == 0).sum())
+    tally["turns"] = int(hands.turns[won].sum())
+    for seat in range(pairing.seatings):
+        tally[f"seat_{seat}"] = int(won[seat].sum())
     for kind, name in enumerate(FINISHES):
-        sums[name] = (hands.finish[won] == kind).sum()
-    counts = {name: int(value) for name, value in sums.items()}
-    return Counter({**counts, **_moments(deal_totals(hands, variant))})
+        tally[name] = int((hands.finish[won] == kind).sum())
+    return tally
 
 
-def tally_lead(totals: Totals, first: Totals, variant: Variant) -> Tally:
-    """The sums of one challenger's lead over the first, deal by deal."""
-    sources = {"lead": measure_of(variant), "luck_adjusted_lead": "luck_adjusted"}
-    return _moments({lead: totals[of] - first[of] for lead, of in sources.items() if of in totals})
+def tally_lead(totals: Totals, first_totals: Totals, game_name: str) -> Tally:
+    """Return the sums of one challenger's lead over the first challenger, deal by deal."""
+    measure = measure_of(game_name)
+    leads = {"lead": totals[measure] - first_totals[measure]}
+    if "luck_adjusted" in totals:
+        leads["luck_adjusted_lead"] = totals["luck_adjusted"] - first_totals["luck_adjusted"]
+    return _sums_and_squares(leads)
 
 
-def _moments(totals: Totals) -> Tally:
-    sums = Tally()
+def _sums_and_squares(totals: Totals) -> Tally:
+    tally = Tally()
     for name, array in totals.items():
         values = array.tolist()  # Python's integers cannot overflow.
-        sums[name], sums[f"{name}_squares"] = sum(values), sum(value**2 for value in values)
-    return sums
+        tally[name] = sum(values)
+        tally[f"{name}_squares"] = sum(value**2 for value in values)
+    return tally
 
 
-def sample(tally: Tally, variant: Variant, name: str) -> Sample:
-    """A deal's "wins", its "edge" in one side's shares of a win, its scaled "points", and so on."""
-    # How far a deal's total moves when one of its hands is won, not lost.
-    steps = {
+def sample_of(tally: Tally, pairing: Pairing, name: str) -> Sample:
+    """Return the sums of one of the totals, such as "wins"."""
+    game_name = pairing.variant.game
+    one_win = {
         "wins": 1,
-        "edge": side_count(variant),
-        "points": _ORDINARY_WIN * SEATS * get_ruleset(variant.game).points_a_reward,
+        "edge": pairing.sides,
+        "points": _ORDINARY_WIN * SEATS * get_ruleset(game_name).points_per_reward,
     }
-    steps["lead"] = steps[measure_of(variant)]
-    steps["luck_adjusted"] = steps["luck_adjusted_lead"] = LUCK_UNITS * steps["lead"]
-    return Sample(tally["deals"], tally[name], tally[f"{name}_squares"], steps[name])
+    one_win["lead"] = one_win[measure_of(game_name)]
+    one_win["luck_adjusted"] = one_win["luck_adjusted_lead"] = LUCK_UNITS * one_win["lead"]
+    return Sample(tally["deals"], tally[name], tally[f"{name}_squares"], one_win[name])
 
 
 def seat_sample(tally: Tally, seat: int) -> Sample:
+    """Return the sums of the wins at one seat. A deal gives 0 or 1, which is its own square."""
     wins = tally[f"seat_{seat}"]
-    return Sample(tally["deals"], wins, wins, step=1)
+    return Sample(tally["deals"], total=wins, squares=wins, one_win=1)

@@ -1,1 +1,1 @@
-"""Classic Okey's bots, expert, beliefs and coach. `agents.games` finds them by name."""
+"""Classic Okey's bots, expert, beliefs and coach. `parts` gathers them for the shared code."""

@@ -1,1 +1,1 @@
-"""Okey 101's bots, expert, beliefs and coach. `agents.games` finds them by name."""
+"""Okey 101's bots, expert, beliefs and coach. `parts` gathers them for the shared code."""

@@ -1,231 +1,274 @@
 """The coach of Okey 101: its own move, what any move achieves, and what a move gave up."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
+from typing import cast, get_args
 
 import numpy as np
 
-from agents.coach.findings import (
-    Aside,
-    Doubt,
-    Hint,
-    Kind101,
-    OpeningProspect,
-    Prospect,
-    Reason101,
-    TablePlay,
-)
-from agents.coach.move_cost import Stakes
+from agents.common.findings import Candidate, Hint, Moves, ReviewConfig
+from agents.okey101.expert.shipped import shared_expert
+from agents.okey101.findings import Aside, Hint101, Kind, OpeningProspect, Reason, TablePlay
 from agents.okey101.finishing import best_finish, finishing_actions
-from agents.trained import shared_expert
+from agents.okey101.prospects import prospect_after, tiles_left
+from agents.okey101.reasons.hints import explain as explain
+from agents.okey101.reasons.mistakes import explain_mistake as explain_mistake
+from agents.okey101.searches.finish_order import Finish
+from agents.prospects import Prospect
 from okey_env import DRAW, TAKE, Agent
-from okey_env.constants import SEATS
-from okey_env.okey101 import ACTION_ROWS, PENALTY, Game, View, best_opening
-from okey_env.rules.okey101.view import Minimum
-from okey_env.rules.rulesets import get_ruleset
+from okey_env.engine.turns import SEATS
+from okey_env.okey101 import ACTION_ROWS, PENALTY, Game, View
+from okey_env.okey101.ruleset import OKEY_101
 
-STAKES = Stakes(
-    "payoffs", get_ruleset(Game.rules).points_a_reward, smallest=5, worlds=96, model_error=3
+REVIEW_CONFIG = ReviewConfig(
+    "payoffs", unit=OKEY_101.points_per_reward, min_cost=5, worlds=96, model_error=3
 )
-_PAIRS = ACTION_ROWS["pair"]  # Lower table moves lay runs and groups, and higher ones add or swap.
-_VERBS: dict[str, Reason101] = {"lay": "lay", "add": "add", "swap": "swap"}
+MISTAKE_KINDS: tuple[str, ...] = get_args(Kind)
+
+_PAIR_ACTIONS = ACTION_ROWS["pair"]
+_RUN_AND_GROUP_ACTIONS = range(TAKE + 1, _PAIR_ACTIONS.start)
 
 
-def best(view: View) -> Hint:
-    expert, finish = shared_expert(view.rules), best_finish(view)
+def best_hint(view: View) -> Hint101:
+    """Return the first move of the best finish that the turn has, or else `expert`'s move."""
+    finish = best_finish(view)
     if finish is None or len(finish.moves) == 1:
-        return advised(view, expert)
+        return hint_from(view, shared_expert())
+    return replace(_first_move_of_finish(view, finish), aside="finishes")
+
+
+def _first_move_of_finish(view: View, finish: Finish) -> Hint101:
+    """Prefer `expert`'s own way to this finish, then any actions, and last a move as text."""
     game = Game.rehearsal(view)
-    own, outcome = list(_turn(game, expert)), game.outcome
-    is_best = outcome and outcome.winner == view.seat and outcome.factor >= finish.factor
-    if line := own if is_best else finishing_actions(view, finish.factor):
-        return replace(_begun(view, iter(line)), aside="finishes")
-    # Only text can make the best finish. Whoever follows the actions gets any lesser one.
-    lesser = finishing_actions(view, 1) if finish.factor > 1 else None
+    experts_turn = list(_play_turn(game, shared_expert()))
+    outcome = game.outcome
+    if outcome and outcome.winner == view.seat and outcome.factor >= finish.factor:
+        return _first_move(view, iter(experts_turn))
+    if actions := finishing_actions(view, finish.factor):
+        return _first_move(view, iter(actions))
+
     game = Game.rehearsal(view)
     if view.offered:
         game.play(TAKE)
-    table = _table_play(game, finish.moves[bool(view.offered)], ())
-    action = TAKE if view.offered else (lesser or own)[0]
-    return replace(_table_hint(view, table, action), aside="finishes")
+        return _hint_for_table_move(view, _play_table_move(game, finish.moves[1], ()), TAKE)
+    # Whoever can only follow the hint's action still gets a lesser finish, if there is one.
+    lesser_finish = finishing_actions(view, 1) if finish.factor > 1 else None
+    action = (lesser_finish or experts_turn)[0]
+    return _hint_for_table_move(view, _play_table_move(game, finish.moves[0], ()), action)
 
 
 @lru_cache(maxsize=64)
 def hinted_finish(view: View) -> tuple[str, ...]:
-    """The rest of the turn as the hints play it, if it is past its draw and can finish."""
+    """Return the rest of the turn as the hints play it, if it is past its draw and can finish."""
     if view.offered or best_finish(view) is None:
         return ()
-    game, moves = Game.rehearsal(view), []
+    game = Game.rehearsal(view)
+    moves = []
     while game.outcome is None and game.seat == view.seat:
-        moves.append(best(game.view()).move)
+        moves.append(best_hint(game.view()).move)
         game.play(moves[-1])
     return tuple(moves)
 
 
-def advised(view: View, adviser: Agent) -> Hint:
-    hint = _begun(view, _turn(Game.rehearsal(view), adviser))
-    if hint.action != DRAW or not view.offered:
-        return hint
+def hint_from(view: View, adviser: Agent) -> Hint101:
+    """Return an agent's move. Its random numbers are fixed, so that hints and reviews agree."""
+    hint = _first_move(view, _play_turn(Game.rehearsal(view), adviser))
+    if hint.action == DRAW and view.offered:
+        return _with_passed_take(view, hint)
+    return hint
+
+
+def distance(view: View) -> int:
+    return len(view.hand)
+
+
+def _with_passed_take(view: View, draw: Hint101) -> Hint101:
+    """Add to a draw what taking the offered tile would have led to."""
     game = Game.rehearsal(view)
     game.play(TAKE)
-    list(_turn(game, shared_expert(view.rules)))
-    passed = Prospect(view.offered, game.view().rack_sizes[view.seat], (), 0)
+    list(_play_turn(game, shared_expert()))
+    passed = tiles_left(game.view().rack_sizes[view.seat], discard=view.offered)
     aside: Aside = "passes_take"
-    if isinstance(now := hint.prospect, OpeningProspect):
-        aside = (
-            "passes_take_to_open" if now.distance and now.pairs_short else "passes_needless_take"
-        )
-    return replace(hint, aside=aside, passed=passed)
+    if isinstance(draw.prospect, OpeningProspect):
+        aside = "passes_needless_take" if draw.prospect.can_open else "passes_take_to_open"
+    return replace(draw, aside=aside, passed=passed)
 
 
-def _turn(game: Game, adviser: Agent) -> Iterator[int]:
-    """An agent's actions, played as they are asked for. Its random numbers are fixed."""
+def _play_turn(game: Game, agent: Agent) -> Iterator[int]:
+    """Yield an agent's actions up to its discard or a draw, and play each once it is yielded."""
     seat = game.seat
     while game.outcome is None and game.seat == seat:
-        yield (action := adviser.choose(game.view(), np.random.default_rng(0)))
+        action = agent.choose(game.view(), np.random.default_rng(0))
+        yield action
         if action == DRAW:
             return
         game.play(action)
 
 
-def _begun(view: View, line: Iterator[int]) -> Hint:
-    """The first move of a line. Melds that it lays one after another are one move."""
-    first = action = next(line)
-    if action < TAKE:
-        return _draw(view) if action == DRAW else _discard(view, view.tile_of(action))
+def _first_move(view: View, actions: Iterator[int]) -> Hint101:
+    """Return the hint for the first move of a turn. A take comes with its table move."""
+    first = next(actions)
+    if first == DRAW:
+        reason: Reason = "draw_on" if view.opened[view.seat] else "draw_to_open"
+        return Hint101(DRAW, reason, None, view.okey, prospect_after(view, None))
+    if first < DRAW:
+        return _discard_hint(view, view.tile_of(first))
     game = Game.rehearsal(view)
-    if action == TAKE:
+    if first == TAKE:
         game.play(TAKE)
-        action = next(line)
-    alike = _PAIRS if action in _PAIRS else range(TAKE + 1, _PAIRS[0])
-    actions = (action, *takewhile(alike.__contains__, line if action in alike else ()))
-    trial, texts = game.clone(), []
+    move = _one_table_move(next(actions) if first == TAKE else first, actions)
+    return _hint_for_table_move(view, _play_table_move(game, _as_text(game, move), move), first)
+
+
+def _one_table_move(first: int, following: Iterator[int]) -> tuple[int, ...]:
+    """Return the actions of one move. Melds that are laid one after another count as one move."""
+    for lays in (_RUN_AND_GROUP_ACTIONS, _PAIR_ACTIONS):
+        if first in lays:
+            return (first, *takewhile(lays.__contains__, following))
+    return (first,)
+
+
+def _as_text(game: Game, actions: tuple[int, ...]) -> str:
+    """Return the text of the table move that these actions make. The game is unchanged."""
+    trial = game.clone()
+    texts = []
     for action in actions:
         texts.append(trial.view().text_of(action))
         trial.play(action)
-    text = ", ".join([texts[0], *(text.removeprefix("lay ") for text in texts[1:])])
-    return _table_hint(view, _table_play(game, text, actions), first)
+    return ", ".join([texts[0], *(text.removeprefix("lay ") for text in texts[1:])])
 
 
-def _table_play(game: Game, text: str, actions: tuple[int, ...]) -> TablePlay:
+def _play_table_move(game: Game, text: str, actions: tuple[int, ...]) -> TablePlay:
+    """Make a table move, and return what it did."""
     before = game.view()
     game.play(text)
     after = game.view(before.seat)
-    event, laid = after.history[-1], after.melds[len(before.melds) :]
-    tiles = tuple(tile for meld in laid for tile in meld.printed) or event.tiles
-    return TablePlay(text, actions, tiles, laid or (before.melds[event.melds[0]],))
+    if laid := after.melds[len(before.melds) :]:
+        return TablePlay(text, actions, tuple(tile for meld in laid for tile in meld.printed), laid)
+    event = after.history[-1]
+    return TablePlay(text, actions, event.tiles, (before.melds[event.melds[0]],))
 
 
-def _table_hint(view: View, table: TablePlay, action: int) -> Hint:
-    opening, verb = not view.opened[view.seat], table.text.split()[0]
-    reason: Reason101 = "open" if opening else _VERBS[verb]
+def _hint_for_table_move(view: View, move: TablePlay, action: int) -> Hint101:
+    is_opening = not view.opened[view.seat]
+    verb = cast(Reason, move.text.split()[0])  # "lay", "add" or "swap".
+    reason: Reason
     if view.offered:
-        reason = "take_to_open" if opening else "take_to_play"
-    gained = (not view.must_discard) + (verb == "swap")
-    left = Prospect(None, len(view.hand) + gained - len(table.tiles), (), 0)
-    pairs, points = table.melds[0].kind == "pair", view.variant.unopened * opening
-    return Hint(action, reason, view.offered, view.okey, left, pairs, table=table, points=points)
+        reason = "take_to_open" if is_opening else "take_to_play"
+    else:
+        reason = "open" if is_opening else verb
+    rack_size = len(view.hand) - len(move.tiles)
+    if view.offered:
+        rack_size += 1
+    if verb == "swap":
+        rack_size += 1  # The okey comes onto the rack.
+    return Hint101(
+        action,
+        reason,
+        view.offered,
+        view.okey,
+        tiles_left(rack_size),
+        pairs=move.melds[0].kind == "pair",
+        table=move,
+        points=view.variant.unopened if is_opening else 0,
+    )
 
 
-def _draw(view: View) -> Hint:
-    reason: Reason101 = "draw_on" if view.opened[view.seat] else "draw_to_open"
-    return Hint(DRAW, reason, None, view.okey, _left(view, None))
-
-
-def _discard(view: View, tile: str) -> Hint:
+def _discard_hint(view: View, tile: str) -> Hint101:
     is_open = view.opened[view.seat] is not None
-    reason: Reason101 = "discard_on" if is_open else "discard_to_open"
+    left = prospect_after(view, tile)
+    reason: Reason = "discard_on" if is_open else "discard_to_open"
+    hint = Hint101(view.discard_action(tile), reason, tile, view.okey, left)
     if len(view.hand) == 1:
-        reason = "finish"
-    elif tile in view.costly:
-        reason = "discard_fined"
-    elif view.last_discard:
-        reason = "discard_last"
-    elif view.stock_size < SEATS:
-        reason = "discard_late"
-    hint = Hint(view.discard_action(tile), reason, tile, view.okey, _left(view, tile))
-    if reason in ("finish", "discard_fined"):
-        doubles = reason == "finish" and tile == view.okey
-        return replace(hint, okey_finish=doubles, points=PENALTY * (reason != "finish"))
-    if view.legal_actions[-1] > TAKE and view.stock_size >= SEATS:
+        return replace(hint, reason="finish", okey_finish=tile == view.okey)
+    if tile in view.costly:
+        return replace(hint, reason="discard_fined", points=PENALTY)
+    if view.last_discard:
+        return replace(hint, reason="discard_last")
+    if view.stock_size < SEATS:
+        return replace(hint, reason="discard_late")
+    has_table_move = view.legal_actions[-1] > TAKE
+    if has_table_move:
         return replace(hint, aside="holds_back" if is_open else "passes_opening")
     return hint
 
 
-def _left(view: View, discard: str | None) -> Prospect:
-    if view.opened[view.seat] or view.laying:
-        return Prospect(discard, len(view.hand) - (discard is not None), (), 0)
-    return opening_prospect(view.hand, discard, view.indicator, view.unseen, view.minimum)
+def candidates(view: View, played: Moves, second_opinion: Hint101) -> list[Candidate]:
+    """Return the moves that may be better than the played one, the hint's first."""
+    return [
+        found._replace(penalty=_avoidable_penalty(view, played[0], found.better))
+        for found in _rival_moves(view, played, second_opinion)
+    ]
 
 
-def opening_prospect(
-    hand: Sequence[str],
-    discard: str | None,
-    indicator: str,
-    unseen: Mapping[str, int],
-    minimum: Minimum,
-) -> OpeningProspect:
-    rack = list(hand)
-    if discard is not None:
-        rack.remove(discard)
-    now = best_opening(rack, indicator)
-    after = {tile: best_opening([*rack, tile], indicator) for tile in unseen if unseen[tile]}
-    useful = tuple(
-        tile
-        for tile, opening in after.items()
-        if opening.value >= minimum.value or opening.pairs >= minimum.pairs
-    )
-    total = sum(unseen[tile] * opening.value for tile, opening in after.items())
-    return OpeningProspect(
-        discard,
-        distance=max(0, minimum.value - now.value),
-        useful=useful,
-        helping=sum(unseen[tile] for tile in useful),
-        value=now.value,
-        pairs=now.pairs,
-        pairs_short=max(0, minimum.pairs - now.pairs),
-        next_value=round(total / sum(unseen.values()), 2) if after else now.value,
-    )
+def _avoidable_penalty(view: View, played: int | str, better: Hint) -> int:
+    is_fined = isinstance(played, int) and played < DRAW and view.tile_of(played) in view.costly
+    return PENALTY if is_fined and better.reason != "discard_fined" else 0
 
 
-def doubts(view: View, played: Sequence[int | str], second: Hint) -> list[Doubt]:
-    first, hint = played[0], best(view)
-    thrown = view.tile_of(first) if isinstance(first, int) and first < DRAW else None
-    is_plain = isinstance(first, int) and first <= DRAW
-    left = _left(view, thrown) if is_plain else Prospect(None, len(view.hand), (), 0)
-    if set(played) == set(second.actions) or set(played) in ({*hint.actions}, {hint.move}):
+def _rival_moves(view: View, played: Moves, second_opinion: Hint101) -> list[Candidate]:
+    hint = best_hint(view)
+    if _is_same_move(played, hint):
         return []
-    if (finish := best_finish(view)) is not None:
-        if not is_plain and _can_still_finish(view, played):
+    first = played[0]
+    left = _left_by(view, first)
+    finish = best_finish(view)
+    if finish and _goes_to_board(first):
+        still_possible = _finish_after(view, played)
+        if still_possible and still_possible.factor >= finish.factor:
             return []
-        turn = finishing_actions(view, finish.factor) or finish.moves
-        return [Doubt("passed_finish", hint, left, turn=tuple(turn))]
-    # If the second opinion would make a table move too, only which one is in question.
-    agrees = second.table and not (is_plain or hint.table)
-    rivals = {rival.actions: rival for rival in ([second] if agrees else [hint, second])}
-    return [Doubt(_kind(view, first, better), better, left) for better in rivals.values()]
+        if still_possible:
+            lesser = _giving_up(view, finish, "lesser_finish", hint, left)
+            return [lesser._replace(certain=True, played_turn=played + still_possible.moves)]
+    if _is_same_move(played, second_opinion):
+        return []
+    if finish:
+        return [_giving_up(view, finish, "passed_finish", hint, left)]
+
+    rivals = [hint, second_opinion]
+    if _goes_to_board(first) and second_opinion.table and not hint.table:
+        rivals = [second_opinion]  # It agrees on making a table move, so only which is in question.
+    distinct = {rival.actions: rival for rival in rivals}
+    return [Candidate(_kind(view, first, rival), rival, left) for rival in distinct.values()]
 
 
-def _can_still_finish(view: View, played: Sequence[int | str]) -> bool:
+def _is_same_move(played: Moves, hint: Hint101) -> bool:
+    return set(played) == set(hint.actions) or played == (hint.move,)
+
+
+def _goes_to_board(move: int | str) -> bool:
+    """Return whether a move is a table move, or the take that must be followed by one."""
+    return isinstance(move, str) or move >= TAKE
+
+
+def _left_by(view: View, move: int | str) -> Prospect:
+    if _goes_to_board(move):
+        return tiles_left(len(view.hand))
+    return prospect_after(view, None if move == DRAW else view.tile_of(int(move)))
+
+
+def _finish_after(view: View, played: Moves) -> Finish | None:
     game = Game.rehearsal(view)
     for move in played:
         game.play(move)
-    return best_finish(game.view(view.seat)) is not None
+    return best_finish(game.view(view.seat))
 
 
-def _kind(view: View, played: int | str, better: Hint) -> Kind101:
+def _giving_up(view: View, finish: Finish, kind: Kind, hint: Hint101, left: Prospect) -> Candidate:
+    """Return the candidate for a move that gave up this finish."""
+    turn = finishing_actions(view, finish.factor) or finish.moves
+    return Candidate(kind, hint, left, better_turn=tuple(turn))
+
+
+def _kind(view: View, played: int | str, better: Hint101) -> Kind:
     if played in (DRAW, TAKE):
         return "passed_offer" if played == DRAW else "costly_take"
-    if isinstance(played, str) or played > TAKE:
+    if _goes_to_board(played):
         return "poor_move"
-    if view.tile_of(played) in view.costly:
+    if _avoidable_penalty(view, played, better):
         return "penalty"
     if better.table:
         return "missed_opening" if better.reason == "open" else "missed_table_move"
     return "poor_discard"
-
-
-def standing(view: View) -> int:
-    return len(view.hand)

@@ -1,6 +1,6 @@
-"""Which tile `hard` throws: of those that cost no penalty, the one least worth keeping.
+"""Which tile `hard` throws: of those that cost no penalty, the one that is least worth keeping.
 
-The weights were fitted by playing pairs of hands with each one nudged up and down. Only their
+The weights were fitted by playing pairs of hands with each weight nudged up and down. Only their
 ratios matter, and play is nearly as good anywhere near them.
 """
 
@@ -8,140 +8,235 @@ from typing import NamedTuple
 
 import numpy as np
 
-from okey_env.core.jit import helper, inline, lowest, scratch
-from okey_env.core.okey101.board import (
+from okey_env.engine.face_sets import (
+    one_higher,
+    one_lower,
+)
+from okey_env.engine.jit import helper, inline, lowest, popcount, scratch
+from okey_env.engine.tiles import (
+    ALL_FACES,
+    FACES,
+    NUMBERS,
+    OKEY,
+    Bag,
+    bag_at,
+    count,
+    pop_lowest,
+    remove,
+)
+from okey_env.engine.turns import HAND, SEATS, UNSEEN
+from okey_env.okey101.kernels.bits import contains, faces_in, kinds_in, okeys_in, preferring
+from okey_env.okey101.kernels.board import (
     CLOSED,
-    HIGH_END,
-    LOW_END,
     MELDS,
     PAIRS,
     costly_kinds,
+    discarded_by,
     opened_with,
     still_needed,
 )
-from okey_env.core.okey101.melds import SHORTEST, most_pairs, one_higher, one_lower
-from okey_env.core.okey101.solver import LAYOUT, Lookup, best_melds, best_value
-from okey_env.core.okey101.view import PackedView
-from okey_env.core.tiles import ALL_FACES, FACES, NUMBERS, OKEY, Bag, bag_at, count, pop, remove
-from okey_env.core.turns import HAND, SEATS, TAKEN, UNSEEN
+from okey_env.okey101.kernels.melds import (
+    HIGH_END,
+    LOW_END,
+    MIN_MELD_SIZE,
+    most_pairs,
+)
+from okey_env.okey101.kernels.solver import LAYOUT, Lookup, best_melds, best_value
+from okey_env.okey101.kernels.view import PackedView
 
-TWO_AWAY = 0.12  # A meld that lacks two tiles, against one that lacks one.
-LAST_TURN = 0.15  # What prospects count for when the stock is unlikely to come round again.
-GIFT = 0.16  # For each point and way in which the tile might open the next seat.
+TWO_MISSING_WEIGHT = 0.12  # A meld that lacks two tiles counts this much of one that lacks one.
+LAST_TURN_WEIGHT = 0.15  # What the future counts when the stock is unlikely to come round again.
+FEEDING_COST = 0.16  # For each point of a tile, and each way in which it might open the next seat.
 
-# Before opening.
-A_POINT = 1.5  # For each unseen copy that completes a meld, times the tile's number.
-A_POINT_WITH_OKEY = 0.6  # More for each okey held, which completes it at will.
-OPENS = 9.0  # More if that meld would be enough to open.
-BESIDE_A_MELD = 0.2  # A partner that is already melded, against a loose one.
-SECOND_COPY = 0.3  # A tile's prospects when its twin is loose too.
-LAST_PAIR, NEXT_TO_LAST_PAIR, HALF_A_PAIR = 45.0, 15.0, 3.0
-BROKEN = 5.0  # For each point lost by breaking a meld.
+# Weights before opening.
+POINT_WORTH = 1.5  # For each unseen copy that completes a meld, times the tile's number.
+POINT_WORTH_PER_OKEY = 0.6  # More for each okey on the rack, which completes the meld at will.
+OPENING_WORTH = 9.0  # More if that meld would be enough to open.
+MELDED_PARTNER_WEIGHT = 0.2  # A partner that is already in a meld counts this much of a loose one.
+SECOND_COPY_WEIGHT = 0.3  # What a tile's melds count when its twin is loose too.
+LAST_PAIR_WORTH = 45.0  # A pair, when the rack is at most one pair short of an opening.
+NEXT_TO_LAST_PAIR_WORTH = 15.0  # A pair, when the rack is two pairs short.
+HALF_PAIR_WORTH = 3.0  # A single tile in either case, for each unseen twin.
+BROKEN_POINT_WORTH = 5.0  # For each point of the best melds that would be lost with the tile.
 
-# Once open, in points on the rack.
-A_COPY, A_COPY_A_POINT = 2.5, 0.15  # For each unseen copy that completes a meld.
-NEXT_BUT_ONE = 6.0  # The tile will fit a run once anyone adds the one between.
-A_TWIN, A_TWIN_TO_COME = 4.0, 1.5
-FEW_TILES, NEAR_THE_END = 4, 2.3  # With so few tiles, prospects are chances to finish.
-GIFT_ONCE_OPEN = 0.25
-
-
-class Prospects(NamedTuple):
-    """Over the melds of three that a face could be in: the ways to find what they lack."""
-
-    with_loose: int  # One partner is loose on the rack.
-    with_melded: int
-    alone: int  # Neither is on the rack.
-
-
-@inline
-def _prospects(face: int, loose: int, melded: int, unseen: Bag) -> Prospects:
-    with_loose = with_melded = alone = 0
-    for way in range(2 * SHORTEST):
-        if way >= SHORTEST:  # A group, with two of the three other colours.
-            first = (face + NUMBERS * (1 + way % SHORTEST)) % FACES
-            second = (face + NUMBERS * (1 + (way + 1) % SHORTEST)) % FACES
-        elif 0 <= face % NUMBERS - way <= NUMBERS - SHORTEST:  # A run, which starts so far below.
-            first, second = face - way + (way == 0), face - way + 2 - (way == 2)
-        else:
-            continue
-        firsts, seconds = count(unseen, first), count(unseen, second)
-        with_loose += (loose >> first & 1) * seconds + (loose >> second & 1) * firsts
-        with_melded += (melded >> first & 1) * seconds + (melded >> second & 1) * firsts
-        alone += firsts * seconds
-    return Prospects(with_loose, with_melded, alone)
+# Weights once open, in points on the rack.
+COPY_WORTH = 2.5  # For each unseen copy that completes a meld.
+COPY_WORTH_PER_POINT = 0.15  # More for each such copy, times the tile's number.
+NEXT_BUT_ONE_WORTH = 6.0  # The tile will fit a run once anyone adds the tile between.
+TWIN_WORTH = 4.0
+UNSEEN_TWIN_WORTH = 1.5
+FEW_TILES = 4  # With so few tiles on the rack, each chance of a meld is a chance to finish.
+FEW_TILES_WEIGHT = 2.3
+OPEN_FEEDING_WEIGHT = 0.25
 
 
-@inline
-def _gifts(view: PackedView) -> int:
-    """The faces that might open the next seat: any that it has not thrown itself."""
-    following, faces = (view.seat + 1) % SEATS, ALL_FACES
-    for turn in range(following, view.discards, SEATS):
-        faces &= ~(1 << view.history[turn] % TAKEN)
-    return faces if view.opened[following] == CLOSED and view.stock_size else 0
+def _partners_of(face: int) -> list[int]:
+    """Return the set of the two other faces of each meld of three that a face can be in.
+
+    There are three runs and three groups. A run that would leave the colour is given as 0.
+    """
+    partners = []
+    for start in range(face - MIN_MELD_SIZE + 1, face + 1):
+        run = range(start, start + MIN_MELD_SIZE)
+        fits = run[0] // NUMBERS == run[-1] // NUMBERS
+        partners.append(sum(1 << other for other in run if other != face) if fits else 0)
+    others = [other for other in range(face % NUMBERS, FACES, NUMBERS) if other != face]
+    for left_out in others:
+        partners.append(sum(1 << other for other in others if other != left_out))
+    return partners
+
+
+_PARTNERS = np.array([_partners_of(face) for face in range(FACES)])
+
+
+class _MeldChances(NamedTuple):
+    """The ways in which unseen tiles could complete a meld of three around one face."""
+
+    with_loose: int  # One partner is loose on the rack, and the other is unseen.
+    with_melded: int  # One partner is on the rack but already in a meld.
+    both_unseen: int
 
 
 @helper
 def best_discard(lookup: Lookup, view: PackedView) -> int:
-    held = bag_at(view.bags, HAND)[0]
-    candidates = held & ~costly_kinds(view)
-    if candidates == 0:
-        candidates = held & ALL_FACES
-    if candidates & candidates - 1 == 0:
-        return lowest(candidates) if candidates else OKEY
-    horizon = LAST_TURN if view.stock_size < SEATS else 1.0
+    rack = bag_at(view.bags, HAND)
+    candidates = preferring(faces_in(rack), ~costly_kinds(view))
+    if not candidates:
+        return OKEY
+    if popcount(candidates) == 1:
+        return lowest(candidates)
+    future_weight = LAST_TURN_WEIGHT if view.stock_size < SEATS else 1.0
     if view.opened[view.seat] == CLOSED:
-        return _before_opening(lookup, view, candidates, horizon)
-    return _once_open(view, candidates, horizon)
+        return _discard_before_opening(lookup, view, candidates, future_weight)
+    return _discard_once_open(view, candidates, future_weight)
 
 
 @helper
-def _before_opening(lookup: Lookup, view: PackedView, candidates: int, horizon: float) -> int:
-    rack, unseen, layout = bag_at(view.bags, HAND), bag_at(view.bags, UNSEEN), scratch(LAYOUT)
-    loose, gifts = best_melds(lookup, rack, layout), _gifts(view)
+def _discard_before_opening(
+    lookup: Lookup, view: PackedView, candidates: int, future_weight: float
+) -> int:
+    """Return the candidate that does least for an opening, and is least likely to feed one."""
+    rack = bag_at(view.bags, HAND)
+    unseen = bag_at(view.bags, UNSEEN)
+    layout = scratch(LAYOUT)
+    loose = best_melds(lookup, rack, layout)
+    melded = kinds_in(rack) & ~kinds_in(loose)
     points_short = still_needed(view, view.seat, MELDS) - layout.value
     pairs_short = still_needed(view, view.seat, PAIRS) - most_pairs(rack)
-    if candidates & loose[0]:
-        candidates &= loose[0]
-    chosen, least = OKEY, np.inf
+    feeding = _feeding_faces(view)
+
+    chosen = OKEY
+    least_worth = np.inf
+    candidates = preferring(candidates, kinds_in(loose))
     while candidates:
-        face, candidates = pop(candidates)
-        number, ways = face % NUMBERS + 1, _prospects(face, loose[0], rack[0] & ~loose[0], unseen)
-        chances = ways.with_loose + BESIDE_A_MELD * ways.with_melded + TWO_AWAY * ways.alone
-        worth = A_POINT * number * chances * (SECOND_COPY if count(loose, face) == 2 else 1.0)
-        worth += ways.with_loose * OPENS * (SHORTEST * number >= points_short)
-        worth += ways.with_loose * A_POINT_WITH_OKEY * number * count(rack, OKEY)
-        if pairs_short <= 2 and count(rack, face) == 2:
-            # The further the melds fall short, the more depends on the pairs.
-            worth += (LAST_PAIR if pairs_short <= 1 else NEXT_TO_LAST_PAIR) + points_short
-        elif pairs_short <= 2:
-            worth += HALF_A_PAIR * count(unseen, face)
-        if count(loose, face) == 0:
-            worth += BROKEN * (layout.value - best_value(lookup, remove(rack, face)))
-        worth = horizon * worth + GIFT * number * ways.alone * (gifts >> face & 1)
-        if worth < least:
-            chosen, least = face, worth
+        face, candidates = pop_lowest(candidates)
+        chances = _meld_chances(face, kinds_in(loose), melded, unseen)
+        worth = _worth_for_melds(face, chances, rack, loose, points_short)
+        worth += _worth_for_pairs(face, rack, unseen, pairs_short, points_short)
+        if contains(melded, face):
+            worth += BROKEN_POINT_WORTH * (layout.value - best_value(lookup, remove(rack, face)))
+        worth = future_weight * worth + _feeding_cost(face, chances, feeding)
+        if worth < least_worth:
+            chosen = face
+            least_worth = worth
     return chosen
+
+
+@inline
+def _worth_for_melds(
+    face: int, chances: _MeldChances, rack: Bag, loose: Bag, points_short: int
+) -> float:
+    number = face % NUMBERS + 1
+    weighted_chances = (
+        chances.with_loose
+        + MELDED_PARTNER_WEIGHT * chances.with_melded
+        + TWO_MISSING_WEIGHT * chances.both_unseen
+    )
+    worth = POINT_WORTH * number * weighted_chances
+    if count(loose, face) == 2:
+        worth *= SECOND_COPY_WEIGHT
+    if MIN_MELD_SIZE * number >= points_short:
+        worth += chances.with_loose * OPENING_WORTH
+    return worth + chances.with_loose * POINT_WORTH_PER_OKEY * number * okeys_in(rack)
+
+
+@inline
+def _worth_for_pairs(
+    face: int, rack: Bag, unseen: Bag, pairs_short: int, points_short: int
+) -> float:
+    if pairs_short > 2:
+        return 0.0
+    if count(rack, face) == 1:
+        return HALF_PAIR_WORTH * count(unseen, face)
+    # The further the melds fall short, the more depends on the pairs.
+    return points_short + (LAST_PAIR_WORTH if pairs_short <= 1 else NEXT_TO_LAST_PAIR_WORTH)
 
 
 @helper
-def _once_open(view: PackedView, candidates: int, horizon: float) -> int:
-    rack, unseen, gifts = bag_at(view.bags, HAND), bag_at(view.bags, UNSEEN), _gifts(view)
+def _discard_once_open(view: PackedView, candidates: int, future_weight: float) -> int:
+    """Return the candidate whose points most outweigh its chances of reaching the board."""
+    rack = bag_at(view.bags, HAND)
+    unseen = bag_at(view.bags, UNSEEN)
+    feeding = _feeding_faces(view)
     next_but_one = one_lower(view.fitting[LOW_END]) | one_higher(view.fitting[HIGH_END])
-    horizon *= NEAR_THE_END if view.rack_sizes[view.seat] <= FEW_TILES else 1.0
-    chosen, least = OKEY, np.inf
+    if view.rack_sizes[view.seat] <= FEW_TILES:
+        future_weight *= FEW_TILES_WEIGHT
+
+    chosen = OKEY
+    least_worth = np.inf
     while candidates:
-        face, candidates = pop(candidates)
-        number, ways = face % NUMBERS + 1, _prospects(face, rack[0], 0, unseen)
-        worth = NEXT_BUT_ONE * (next_but_one >> face & 1)
+        face, candidates = pop_lowest(candidates)
+        number = face % NUMBERS + 1
+        chances = _meld_chances(face, kinds_in(rack), 0, unseen)
+        worth = NEXT_BUT_ONE_WORTH if contains(next_but_one, face) else 0.0
         if count(rack, face) == 2:
-            worth += A_TWIN
+            worth += TWIN_WORTH
         elif view.opened[view.seat] == MELDS:
-            worth += (ways.with_loose + TWO_AWAY * ways.alone) * (A_COPY + A_COPY_A_POINT * number)
+            weighted_chances = chances.with_loose + TWO_MISSING_WEIGHT * chances.both_unseen
+            worth += weighted_chances * (COPY_WORTH + COPY_WORTH_PER_POINT * number)
         if opened_with(view, PAIRS):
-            worth += A_TWIN_TO_COME * count(unseen, face)
-        gift = GIFT * number * ways.alone * (gifts >> face & 1)
-        worth = horizon * worth - number + GIFT_ONCE_OPEN * gift
-        if worth < least:
-            chosen, least = face, worth
+            worth += UNSEEN_TWIN_WORTH * count(unseen, face)
+        worth = future_weight * worth - number
+        worth += OPEN_FEEDING_WEIGHT * _feeding_cost(face, chances, feeding)
+        if worth < least_worth:
+            chosen = face
+            least_worth = worth
     return chosen
+
+
+@inline
+def _meld_chances(face: int, loose: int, melded: int, unseen: Bag) -> _MeldChances:
+    with_loose = with_melded = both_unseen = 0
+    for partners in _PARTNERS[face]:
+        if not partners:
+            continue
+        first, rest = pop_lowest(partners)
+        second = lowest(rest)
+        with_loose += _copies_to_complete(first, second, loose, unseen)
+        with_melded += _copies_to_complete(first, second, melded, unseen)
+        both_unseen += count(unseen, first) * count(unseen, second)
+    return _MeldChances(with_loose, with_melded, both_unseen)
+
+
+@inline
+def _copies_to_complete(first: int, second: int, held: int, unseen: Bag) -> int:
+    """Return the unseen copies of each of two faces for which the other face is held."""
+    firsts = count(unseen, first) if contains(held, second) else 0
+    seconds = count(unseen, second) if contains(held, first) else 0
+    return firsts + seconds
+
+
+@inline
+def _feeding_faces(view: PackedView) -> int:
+    """Return the faces that might open the next seat: any that it has not thrown itself."""
+    next_seat = (view.seat + 1) % SEATS
+    if view.opened[next_seat] != CLOSED or view.stock_size == 0:
+        return 0
+    return ALL_FACES & ~discarded_by(view, next_seat)
+
+
+@inline
+def _feeding_cost(face: int, chances: _MeldChances, feeding: int) -> float:
+    if not contains(feeding, face):
+        return 0.0
+    return FEEDING_COST * (face % NUMBERS + 1) * chances.both_unseen

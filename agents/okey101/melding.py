@@ -1,7 +1,9 @@
-"""Table moves that every level shares: which meld of its best ones a bot lays next."""
+"""The table moves that every level shares: which of its best melds a bot lays next."""
 
-from okey_env.core.jit import helper, inline, lowest, popcount, scratch
-from okey_env.core.okey101.actions import (
+from okey_env.engine.jit import helper, inline, lowest, popcount, scratch
+from okey_env.engine.tiles import ALL_KINDS, NO_TILE, bag_at
+from okey_env.engine.turns import HAND
+from okey_env.okey101.kernels.actions import (
     GROUP_OF_3,
     GROUP_OF_4,
     PAIR,
@@ -9,59 +11,68 @@ from okey_env.core.okey101.actions import (
     action_at,
     allowed,
 )
-from okey_env.core.okey101.melds import SHORTEST, column_of, is_pair, is_run, value_of
-from okey_env.core.okey101.openings import best_melds_with, best_pairs
-from okey_env.core.okey101.solver import LAYOUT, Lookup
-from okey_env.core.okey101.view import PackedView
-from okey_env.core.tiles import NO_TILE, bag_at
-from okey_env.core.turns import HAND
+from okey_env.okey101.kernels.melds import MIN_MELD_SIZE, column_of, is_pair, is_run, value_of
+from okey_env.okey101.kernels.openings import best_melds_with, best_pairs
+from okey_env.okey101.kernels.solver import LAYOUT, Layout, Lookup
+from okey_env.okey101.kernels.view import PackedView
+from okey_env.util.arrays import Array
 
 NO_ACTION = -1
-_AN_OKEY = 100  # Outweighs any meld's value.
+_OKEY_COST = 100  # This outweighs any meld's value, so melds with fewer okeys are laid first.
 
 
 @inline
 def action_of(faces: int) -> int:
-    """The action that lays a meld."""
+    """Return the action that lays a meld."""
     if is_pair(faces):
         return action_at(PAIR, lowest(faces))
     if is_run(faces):
-        return action_at(RUN_OF_3 + popcount(faces) - SHORTEST, lowest(faces))
+        return action_at(RUN_OF_3 + popcount(faces) - MIN_MELD_SIZE, lowest(faces))
     left_out = column_of(lowest(faces)) & ~faces
-    return action_at(
-        GROUP_OF_3 if left_out else GROUP_OF_4, lowest(left_out if left_out else faces)
-    )
+    if left_out:
+        return action_at(GROUP_OF_3, lowest(left_out))
+    return action_at(GROUP_OF_4, lowest(faces))
 
 
-@inline
-def first_allowed(view: PackedView, first_row: int, last_row: int, among: int) -> int:
-    """The first legal action in some rows whose kind is in a set."""
+@helper
+def first_allowed(legal: Array, first_row: int, last_row: int, kinds: int) -> int:
+    """Return the first legal action in a range of rows that has one of the kinds, or NO_ACTION."""
     for row in range(first_row, last_row + 1):
-        kinds = allowed(view.legal, row) & among
-        if kinds:
-            return action_at(row, lowest(kinds))
+        found = allowed(legal, row) & kinds
+        if found:
+            return action_at(row, lowest(found))
     return NO_ACTION
 
 
 @helper
 def next_meld(lookup: Lookup, view: PackedView) -> int:
-    """Of its most valuable melds, the one that is owed, or else the best that saves its okeys."""
-    if first_allowed(view, RUN_OF_3, GROUP_OF_4, -1) == NO_ACTION:
+    """Return the action that lays one of the rack's most valuable melds, or NO_ACTION.
+
+    The meld that holds a taken tile comes first. Otherwise melds that spare the okeys come first.
+    """
+    if first_allowed(view.legal, RUN_OF_3, GROUP_OF_4, ALL_KINDS) == NO_ACTION:
         return NO_ACTION
     layout = scratch(LAYOUT)
-    best_melds_with(lookup, bag_at(view.bags, HAND), view.owed, layout)
-    chosen, most = layout.count - 1, -3 * _AN_OKEY
-    for index in range(layout.count if view.owed == NO_TILE else 0):
-        merit = value_of(layout.faces[index]) - _AN_OKEY * popcount(layout.stars[index])
-        if merit > most:
-            chosen, most = index, merit
-    return action_of(layout.faces[chosen])
+    best_melds_with(lookup, bag_at(view.bags, HAND), view.must_play, layout)
+    if view.must_play != NO_TILE:
+        return action_of(layout.faces[layout.count - 1])
+    best = 0
+    for index in range(1, layout.count):
+        if _merit(layout, index) > _merit(layout, best):
+            best = index
+    return action_of(layout.faces[best])
+
+
+@inline
+def _merit(layout: Layout, index: int) -> int:
+    return value_of(layout.faces[index]) - _OKEY_COST * popcount(layout.okey_masks[index])
 
 
 @helper
 def next_pair(lookup: Lookup, view: PackedView) -> int:
+    """Return the action that lays the rack's best pair, or NO_ACTION."""
     if not allowed(view.legal, PAIR):
         return NO_ACTION
     layout = scratch(LAYOUT)
-    best_pairs(lookup, bag_at(view.bags, HAND), view.owed, layout)
+    best_pairs(lookup, bag_at(view.bags, HAND), view.must_play, layout)
     return action_of(layout.faces[0])

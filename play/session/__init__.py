@@ -1,1 +1,1 @@
-"""The hand in play: whose turn it is, the bots, and what the player may do. No pygame."""
+"""A session is the hand in play, with its bots and the player's moves. Nothing imports pygame."""

@@ -1,244 +1,261 @@
-"""The controller: what taps, drags and keys do to the tiles."""
+"""`Controller` turns taps, drags and keys into moves of the session."""
 
-from typing import NamedTuple
-
-from play.geometry import Box, Point
+from play.session import targets
+from play.session.drag_preview import DragPreview
 from play.session.hand_session import AnySession
 from play.session.moves import NeedsConfirmationError, RefusedError, Spot
-from play.table.layout import OWN_PILE, SOURCE_PILE, Place, Pose, meld_near
+from play.session.targets import INDICATOR, STOCK, TAKE_PILE, THROW_PILE, Target, TileGroup
+from play.table.geometry import Box, Point
+from play.table.layout import OWN_PILE, SOURCE_PILE, Place
 from play.table.motion import Sprite
 from play.table.rack import Piece, Rack
+from play.table.tableau import Tableau
 
-STOCK, INDICATOR = Place("stock"), Place("indicator")
-SOURCE, OWN = Place("pile", SOURCE_PILE), Place("pile", OWN_PILE)
 DIRECTIONS = ("left", "right", "up", "down")
-_RAISED = 9
-_HELD_SCALE = 1.1
-_INCOMING = Piece("", 0)
-_REACH, _LIT_REACH = 34, 90  # How far from a meld a tile may be dropped, and from one that it fits.
-
-
-class Handle(NamedTuple):
-    """Touching tiles, held by one of them."""
-
-    pieces: tuple[Piece, ...]
-    grabbed: Piece
-    turns_over: bool  # A click on it turns an okey over, and selects nothing.
-
-
-Target = Piece | Place | Handle
 
 
 class Controller:
-    """Nothing changes while a tile is in the air, so a drag can always be called off."""
+    """The controller knows what the player has selected or is holding, and acts on it.
+
+    Nothing changes in the session while a tile is in the air, so a drag can always be called off.
+    Any action may raise `RefusedError`, and a discard may raise `NeedsConfirmationError`.
+
+    Attributes:
+        selected: The tile that the player has clicked, or chosen with the arrow keys.
+        suggested: The tile that a hint points at.
+        held: What is being dragged.
+        meld_choices: The places between which the arrow keys choose, for a tile that fits several
+            melds. The first is the current choice.
+    """
 
     def __init__(self, session: AnySession) -> None:
         self.session = session
-        self.layout = session.table.layout
+        self.layout = session.presenter.layout
         self.selected: Piece | None = None
-        self.suggested: Piece | None = None  # By a hint. Enter throws it, unless one is selected.
+        self.suggested: Piece | None = None
         self.held: Target | None = None
-        self.choices: list[Spot] = []  # Where the keyboard may add a tile; the first is meant.
-        self.tableau = session.tableau()
-        self._sprites_for: object = None
-        self._sprites: list[Sprite] = []
+        self.meld_choices: list[Spot] = []
+        self._preview = DragPreview(session)
 
-    def moved(self) -> None:
-        """Someone has moved, so what was chosen may be gone."""
-        self.suggested, self.choices = None, []
+    def after_move(self) -> None:
+        """Forget the choices that anyone's move may have outdated."""
+        self.suggested = None
+        self.meld_choices = []
         if self.selected not in self.session.rack.slots:
             self.selected = None
 
-    def choose_nothing(self) -> None:
-        self.selected, self.choices = None, []
+    def clear_selection(self) -> None:
+        self.selected = None
+        self.meld_choices = []
 
     @property
-    def meant(self) -> Piece | None:
-        """The tile that a key acts on."""
-        meant = (self.selected, self.suggested, self.session.newest)
-        return next((piece for piece in meant if piece and piece in self.session.rack.slots), None)
+    def active_piece(self) -> Piece | None:
+        """The tile that a key acts on: the selected one, or the suggested one, or the newest."""
+        for piece in (self.selected, self.suggested, self.session.newest_piece):
+            if piece and piece in self.session.rack.slots:
+                return piece
+        return None
 
-    def _require_meant(self) -> Piece:
-        if self.meant is None:
+    def _require_active_piece(self) -> Piece:
+        if self.active_piece is None:
             raise RefusedError("select_first")
-        return self.meant
-
-    def _meld_boxes(self) -> dict[int, Box]:
-        return dict(enumerate(meld.box for meld in self.session.table.laid(self.session.view)))
-
-    def _fitted(self, piece: Piece) -> dict[int, Box]:
-        boxes = self._meld_boxes()
-        return {spot.meld: boxes[spot.meld] for spot in self.session.spots(piece)}
-
-    def place_at(self, point: Point, piece: Piece | None = None) -> Place | None:
-        """A meld that the piece fits reaches further, but not far onto another meld."""
-        boxes = self._meld_boxes()
-        on_another = meld_near({n: box.inset(14, 10) for n, box in boxes.items()}, point, 0)
-        fitted = piece and meld_near(self._fitted(piece), point, _LIT_REACH)
-        nearest = meld_near(boxes, point, _REACH)
-        return self.layout.place_at(point) or on_another or fitted or nearest
-
-    def target_at(
-        self, point: Point, *, secondary: bool = False, bars: bool = True
-    ) -> Target | None:
-        """The right button holds all touching tiles, and so does the bar under a meld."""
-        rack, place = (
-            self.tableau.rack if self.session.over else self.session.rack,
-            self.place_at(point),
-        )
-        if not (place and place.kind == "slot" and (piece := rack.slots[place.number])):
-            return None if secondary else place
-        [slots] = (slots for slots in rack.groups() if place.number in slots)
-        on_bar = bars and point[1] > self.layout.slot_pose(place.number).box.bottom
-        if secondary or (on_bar and any(slots == mark.slots for mark in self.session.marks(rack))):
-            return Handle(rack.at(slots), piece, secondary)
-        return piece
-
-    def tap(self, target: Target, clicks: int, point: Point) -> bool:
-        """False if it is a click on a pile that only asks to see the piles."""
-        self.choices, session = [], self.session
-        if isinstance(target, Handle):
-            if not target.turns_over:
-                return self.tap(target.grabbed, clicks, point)
-            session.turn_over(target.grabbed)
-        elif isinstance(target, Piece):
-            if target in session.rack.slots and clicks == 1:
-                self.selected = None if target == self.selected else target
-            elif target in session.rack.slots and clicks == 2:
-                self.discard(target)
-        elif clicks > 1:
-            pass
-        elif self.selected and self._accepts(target, self.selected):
-            self._put(self.selected, target, point)
-            self.selected = None
-        elif target in (STOCK, SOURCE):
-            self.pick_up(target)
-        else:
-            return target.kind != "pile"
-        return True
-
-    def _accepts(self, place: Place, piece: Piece) -> bool:
-        """Whether a click there means the selected tile."""
-        session = self.session
-        if place == SOURCE:
-            return piece == session.picked_up
-        if place in (STOCK, INDICATOR):
-            return any(session.finishes_with(other) for _, other in session.rack.placed())
-        return place.kind in ("slot", "meld") or (place == OWN and session.mover == 0)
+        return self.active_piece
 
     def pick_up(self, source: Place, slot: int | None = None) -> None:
-        self.session.pick_up(from_pile=source == SOURCE, slot=slot)
+        self.session.pick_up(from_pile=source == TAKE_PILE, slot=slot)
         self.selected = None
 
     def discard(self, piece: Piece) -> None:
         self.session.require_discard()
-        if question := self.session.question(piece):
+        if question := self.session.question_before_discard(piece):
             raise NeedsConfirmationError(question, piece)
         self.session.discard(piece)
 
-    def turn_over(self) -> None:
-        """The keyboard turns over every okey."""
-        for _, piece in self.session.rack.placed():
-            self.session.turn_over(piece)
+    # The mouse and the finger.
+
+    def target_at(
+        self, point: Point, *, right_button: bool = False, has_bars: bool = True
+    ) -> Target | None:
+        # After a finish, the rack on show lacks the tile that went to the centre.
+        rack = self.tableau.rack if self.session.over else self.session.rack
+        return targets.target_at(
+            self.session, rack, point, right_button=right_button, has_bars=has_bars
+        )
+
+    def tap(self, target: Target, clicks: int, point: Point) -> bool:
+        """Act on a click. Return False if it is a click on a pile that asks to browse the piles."""
+        self.meld_choices = []
+        if isinstance(target, TileGroup) and target.by_right_button:
+            self.session.turn_over(target.grabbed)
+        elif isinstance(target, TileGroup):
+            self._tap_piece(target.grabbed, clicks)
+        elif isinstance(target, Piece):
+            self._tap_piece(target, clicks)
+        elif clicks == 1:  # The second click of a double click on the stock must do nothing.
+            return self._tap_place(target, point)
+        return True
+
+    def _tap_piece(self, piece: Piece, clicks: int) -> None:
+        if piece not in self.session.rack.slots:
+            return
+        if clicks == 1:
+            self.selected = None if piece == self.selected else piece
+        elif clicks == 2:
+            self.discard(piece)
+
+    def _tap_place(self, place: Place, point: Point) -> bool:
+        if self.selected and self._click_sends_piece_to(place, self.selected):
+            self._put_piece(self.selected, place, point)
+            self.selected = None
+        elif place in (STOCK, TAKE_PILE):
+            self.pick_up(place)
+        elif place.kind == "pile":
+            return False
+        return True
+
+    def _click_sends_piece_to(self, place: Place, piece: Piece) -> bool:
+        """Return whether a click on this place means that the selected tile should go there."""
+        session = self.session
+        if place == TAKE_PILE:
+            return piece == session.taken_piece
+        if place == THROW_PILE:
+            return session.chair_to_move == 0
+        if place in (STOCK, INDICATOR):
+            return any(session.finishes_with(other) for _, other in session.rack.placed())
+        return place.kind in ("slot", "meld")
 
     def lift(self, target: Target) -> None:
-        self.choices = []
+        """Start to drag a tile, a group of tiles, or the top of the stock or of the left pile."""
+        self.meld_choices = []
         if not isinstance(target, Place):
-            pieces = target.pieces if isinstance(target, Handle) else (target,)
-            self.held = target if set(pieces) <= set(self.session.rack.slots) else None
+            pieces = target.pieces if isinstance(target, TileGroup) else (target,)
+            is_on_rack = all(piece in self.session.rack.slots for piece in pieces)
+            self.held = target if is_on_rack else None
             self.selected = None
-        elif target in (STOCK, SOURCE):
+        elif target in (STOCK, TAKE_PILE):
             self.session.require_turn(to_draw=True)
             self.held = target
         elif target.kind == "pile":
             raise RefusedError("wrong_pile")
 
     def drop(self, point: Point | None) -> None:
-        held, self.held, session = self.held, None, self.session
+        """End the drag at a point, or call it off if there is none."""
+        held = self.held
+        self.held = None
         if held is None or point is None:
             return
-        place = self.place_at(point, held if isinstance(held, Piece) else None)
-        if isinstance(held, Handle):
-            self._put_group(held, place, point)
+        if isinstance(held, TileGroup):
+            self._drop_group(held, point)
         elif isinstance(held, Piece):
-            if place:
-                self._put(held, place, point)
-            else:
-                session.put_down([held], point)
-        elif place and place.kind == "slot":
-            self.pick_up(held, place.number)
-        elif place and place.kind == "meld" and held == SOURCE:  # Straight from the pile.
-            self.pick_up(held)
-            piece = self._require_meant()
-            self._put(piece, self.place_at(point, piece) or place, point)
+            self._drop_piece(held, point)
+        else:
+            self._drop_new_tile(held, point)
 
-    def _put(self, piece: Piece, place: Place, point: Point) -> None:
+    def _drop_piece(self, piece: Piece, point: Point) -> None:
+        if place := targets.place_at(self.session, point, piece):
+            self._put_piece(piece, place, point)
+        else:
+            self.session.drop_on_felt([piece], point)
+
+    def _drop_group(self, group: TileGroup, point: Point) -> None:
+        place = targets.place_at(self.session, point)
+        if place is None or place.kind != "slot":
+            self.session.drop_on_felt(group.pieces, point)
+            return
+        rack = targets.rack_with_held_group(self.session, group, place.number)
+        if rack is None:
+            raise RefusedError("no_room")
+        self.session.rack = rack
+
+    def _drop_new_tile(self, source: Place, point: Point) -> None:
+        """Drop a tile from the stock or the pile on a slot, or one from the pile on a meld."""
+        place = targets.place_at(self.session, point)
+        if place and place.kind == "slot":
+            self.pick_up(source, place.number)
+        elif place and place.kind == "meld" and source == TAKE_PILE:
+            self.pick_up(source)
+            piece = self._require_active_piece()
+            # Now that the tile is on the rack, a meld that it fits may be the better match.
+            self._put_piece(piece, targets.place_at(self.session, point, piece) or place, point)
+
+    def _put_piece(self, piece: Piece, place: Place, point: Point) -> None:
+        """Make the move that sending a tile of the rack to this place stands for."""
         session = self.session
         if place.kind == "slot":
-            session.rack = session.with_tile(piece, place.number)
+            session.rack = session.rack_with_tile(piece, place.number)
         elif place.kind == "meld":
-            session.put_on(piece, place.number, point)
+            session.drop_on_meld(piece, place.number, point)
         elif place in (STOCK, INDICATOR):
             session.finish(piece)
-        elif place == SOURCE and piece == session.picked_up:
+        elif place == TAKE_PILE and piece == session.taken_piece:
             session.put_back()
-        elif place in (OWN, SOURCE):
+        elif place in (THROW_PILE, TAKE_PILE):
             self.discard(piece)
 
-    def _put_group(self, handle: Handle, place: Place | None, point: Point) -> None:
-        if not (place and place.kind == "slot"):
-            self.session.put_down(handle.pieces, point)
-        elif rack := self._with_group(handle, place.number):
-            self.session.rack = rack
-        else:
-            raise RefusedError("no_room")
+    # The keyboard.
 
-    def _with_group(self, handle: Handle, slot: int) -> Rack | None:
-        before = min(handle.pieces.index(handle.grabbed), slot % self.layout.columns)
-        return self.session.with_group(handle.pieces, slot - before)
-
-    def enter(self) -> None:
-        if self.choices:
-            self.session.play(self.choices[0].move, self.choices[0].pieces)
+    def confirm(self) -> None:
+        """Put the active tile on the meld that is being chosen, or else throw the tile."""
+        if self.meld_choices:
+            spot = self.meld_choices[0]
+            self.session.play(spot.move, spot.pieces)
         else:
             self.session.require_turn(to_draw=False)
-            self.discard(self._require_meant())
+            self.discard(self._require_active_piece())
 
-    def add(self) -> None:
-        """Put the tile on a meld. If it fits several, the arrow keys choose."""
+    def add_to_meld(self) -> None:
+        """Put the active tile on the meld that it fits. If it fits several, the arrows choose."""
         self.session.require_adding()
-        self.choices = self.session.spots(self._require_meant())
-        if not self.choices:
+        self.meld_choices = self.session.spots_for(self._require_active_piece())
+        if not self.meld_choices:
             raise RefusedError("fits_nowhere")
-        if len(self.choices) == 1:
-            spot = self.choices.pop()
+        if len(self.meld_choices) == 1:
+            spot = self.meld_choices.pop()
             self.session.play(spot.move, spot.pieces)
 
+    def turn_okeys_over(self) -> None:
+        for _, piece in self.session.rack.placed():
+            self.session.turn_over(piece)
+
     def select_toward(self, direction: str) -> None:
-        step, rack, meant = -1 if direction in ("left", "up") else 1, self.session.rack, self.meant
-        if self.choices:
-            self.choices = self.choices[step:] + self.choices[:step]
+        """Move the choice of a meld, or else the selection on the rack, with an arrow key."""
+        step = -1 if direction in ("left", "up") else 1
+        if self.meld_choices:
+            self.meld_choices = self.meld_choices[step:] + self.meld_choices[:step]
             return
-        filled, columns = [slot for slot, _ in rack.placed()], rack.columns
-        if not filled:
+        rack = self.session.rack
+        filled_slots = [slot for slot, _ in rack.placed()]
+        if not filled_slots:
             return
-        if meant is None:
-            slot = filled[min(step, 0)]
+        if self.active_piece is None:
+            slot = filled_slots[0] if step == 1 else filled_slots[-1]
         elif direction in ("left", "right"):
-            slot = filled[(filled.index(rack.slot_of(meant)) + step) % len(filled)]
+            index = filled_slots.index(rack.slot_of(self.active_piece))
+            slot = filled_slots[(index + step) % len(filled_slots)]
         else:
-            aim = (rack.slot_of(meant) + columns) % len(rack.slots)
-            slot = min(filled, key=lambda s: (s // columns != aim // columns, abs(s - aim)))
+            slot = _nearest_in_other_row(rack, rack.slot_of(self.active_piece))
         self.selected = rack.slots[slot]
 
     def shift_toward(self, direction: str) -> None:
-        rack, self.selected = self.session.rack, self._require_meant()
+        """Move the active tile one slot along its row, or to the other row, and select it."""
+        rack = self.session.rack
+        self.selected = self._require_active_piece()
         step = {"left": -1, "right": 1}.get(direction, rack.columns)
         slot = (rack.slot_of(self.selected) + step) % len(rack.slots)
         self.session.rack = rack.with_piece(self.selected, slot)
 
+    # What the screen shows.
+
+    @property
+    def tableau(self) -> Tableau:
+        return self._preview.tableau
+
+    def sprites(self, pointer: Point) -> list[Sprite]:
+        return self._preview.sprites(pointer, self.held, self.selected)
+
     @property
     def lit_piles(self) -> tuple[int, ...]:
+        """The piles that would take the held or selected tile as a discard."""
         if not self.session.may_discard:
             return ()
         if isinstance(self.held, Piece):
@@ -248,60 +265,19 @@ class Controller:
     @property
     def lit_places(self) -> list[Box]:
         """Where else the held or selected tile may go: the melds that it fits, or the centre."""
-        session = self.session
-        piece = self.held or (self.meant if self.choices else self.selected)
-        if not (isinstance(piece, Piece) and session.may_discard):
+        chosen = self.active_piece if self.meld_choices else self.selected
+        piece = self.held or chosen
+        if not (isinstance(piece, Piece) and self.session.may_discard):
             return []
-        if session.finishes_with(piece):
+        if self.session.finishes_with(piece):
             return [self.layout.tray]
-        return list(self._fitted(piece).values())
+        return list(targets.fitting_meld_boxes(self.session, piece).values())
 
-    def sprites(self, pointer: Point) -> list[Sprite]:
-        """The tiles as they are now, with neighbours already making way for those in the air."""
-        session, place = self.session, self.layout.place_at(pointer) if self.held else None
-        key = session.position, session.rack, session.face_up, self.held, place
-        if self._sprites_for != key:  # During a drag this is called for every frame.
-            rack, tableau = self._making_way(place), session.tableau()
-            self.tableau = tableau._replace(
-                rack=rack.without(tableau.spare) if tableau.spare else rack
-            )
-            self._sprites_for, self._sprites = key, self.tableau.sprites()
-        sprites, offsets, width = (
-            self._sprites.copy(),
-            self._in_the_air(),
-            self._held_width(pointer),
-        )
-        for i, sprite in enumerate(sprites):
-            if sprite.key in offsets:
-                pose = Pose(pointer[0] + offsets[sprite.key] * (width + 1), pointer[1], width)
-                sprites[i] = sprite._replace(pose=pose, held=True)
-            elif sprite.key == (0, self.selected):
-                sprites[i] = sprite._replace(pose=sprite.pose._replace(y=sprite.pose.y - _RAISED))
-        return sprites
 
-    def _in_the_air(self) -> dict[object, int]:
-        """The key of each held sprite, and how many places it is from the pointer."""
-        held, view = self.held, self.session.view
-        if isinstance(held, Handle):
-            grabbed = held.pieces.index(held.grabbed)
-            return {(0, piece): place - grabbed for place, piece in enumerate(held.pieces)}
-        if held == STOCK:
-            return {("stock", view.stock_size - 1): 0}
-        if held == SOURCE:
-            return {("pile", SOURCE_PILE, len(view.piles[view.seat - 1]) - 1): 0}
-        return {(0, held): 0}
-
-    def _held_width(self, pointer: Point) -> float:
-        """Over the melds a tile shrinks, so as not to hide the one that it is meant for."""
-        over_melds = any(area.holds(pointer) for area in self.layout.meld_areas)
-        return self.layout.tile_width * (1 / 1.45 if over_melds else _HELD_SCALE)
-
-    def _making_way(self, place: Place | None) -> Rack:
-        session, held = self.session, self.held
-        if place is None or place.kind != "slot":
-            return session.rack
-        if isinstance(held, Handle):
-            return self._with_group(held, place.number) or session.rack
-        if isinstance(held, Piece):
-            return session.with_tile(held, place.number)
-        return session.rack.with_piece(_INCOMING, place.number).without(_INCOMING)
+def _nearest_in_other_row(rack: Rack, slot: int) -> int:
+    """Return the nearest filled slot of the other row, or of the same row if the other is empty."""
+    facing_slot = (slot + rack.columns) % len(rack.slots)
+    other_row = facing_slot // rack.columns
+    filled_slots = [filled for filled, _ in rack.placed()]
+    in_other_row = [filled for filled in filled_slots if filled // rack.columns == other_row]
+    return min(in_other_row or filled_slots, key=lambda filled: abs(filled - facing_slot))

@@ -1,33 +1,39 @@
-"""İpucu: the coach's move for the player, worked out beside the event loop."""
+"""`Hints` asks the coach for the player's move on a thread, and says what to point at."""
 
 from functools import partial
 
 from agents.coach import Hint, hint
 from agents.wording import say_hint
-from play.buttons import Button
-from play.jobs import Job
+from play.assets.wording import Words
 from play.session.hand_session import AnySession
+from play.session.jobs import Job
 from play.session.moves import Guide
-from play.wording import Words
+from play.table.buttons import Button
+from play.table.scene import Advice, open_face
 
 
 class Hints:
+    """The hint for the player's current decision. The screen calls `forget` after every move."""
+
     def __init__(self, session: AnySession) -> None:
+        self.hint: Hint | None = None
         self._session = session
         self._job: Job[Hint] | None = None
-        self._guide: tuple[object, Guide] = None, Guide()
-        self.hint: Hint | None = None
+        self._guide = Guide()
+        self._guide_made_for: object = None
 
     def ask(self) -> None:
         self._session.require_turn()
-        self._job = self._job or Job(partial(hint, self._session.view))
+        if self._job is None:
+            self._job = Job(partial(hint, self._session.view))
 
     def forget(self) -> None:
-        self._job = self.hint = None
+        self._job = None
+        self.hint = None
 
     def update(self) -> bool:
-        """True when the answer has just come."""
-        if self.hint or not (self._job and self._job.done):
+        """Collect the coach's answer. Return True if it has just arrived."""
+        if self.hint or self._job is None or not self._job.done:
             return False
         self.hint = self._job.result()
         return True
@@ -38,28 +44,44 @@ class Hints:
 
     @property
     def guide(self) -> Guide:
-        """What to point at, as the rack stands now."""
-        session, move = self._session, self.move
-        if self._guide[0] != (key := (move, session.position, session.rack)):
-            self._guide = key, session.guide(move) if move else Guide()
-        return self._guide[1]
+        """What to point at, as the rack stands now. Every frame asks, so the answer is cached."""
+        move = self.move
+        situation = (move, self._session.position, self._session.rack)
+        if situation != self._guide_made_for:
+            self._guide = self._session.guide(move) if move else Guide()
+            self._guide_made_for = situation
+        return self._guide
 
-    def follow(self) -> bool:
-        """Make the hinted table move, if that is what the hint is."""
-        guide, move = self.guide, self.move
-        if not (move and guide.on_table):
+    def play_board_move(self) -> bool:
+        """If the hint is to put tiles on the board, make that move and return True."""
+        if self.move is None or not self.guide.is_board_move:
             return False
-        self._session.play(move, guide.pieces)
+        self._session.play(self.move, self.guide.pieces)
         return True
 
-    def framed(self, button: Button) -> Button:
-        """The button that a hint points at makes the hinted move, however the rack is arranged."""
-        guide = self.guide
-        if not (guide.on_table and button.name in guide.buttons):
-            return button
-        return button._replace(action=self.follow, enabled=True, counter=guide.counter)
+    def applied_to(self, button: Button) -> Button:
+        """Return the button, changed to make the hinted board move if the hint points at it.
 
-    def line(self, words: Words) -> str:
-        if self.hint:
-            return say_hint(self.hint, words.language)
-        return words("thinking") if self._job else ""
+        A framed button thus lays the hinted melds, however the rack is arranged.
+        """
+        guide = self.guide
+        if not (guide.is_board_move and button.name in guide.buttons):
+            return button
+        return button._replace(action=self.play_board_move, enabled=True, counter=guide.counter)
+
+    @property
+    def is_thinking(self) -> bool:
+        return self._job is not None and self.hint is None
+
+    def advice(self, words: Words) -> Advice | None:
+        """Return the hint in words, with the tiles that the rack waits for after its move."""
+        if self.hint is None:
+            return None
+        view = self._session.view
+        unseen = view.unseen
+        useful = [tile for tile in self.hint.prospect.useful if unseen[tile] > 0]
+        # The card may have room for only some tiles, so those that the words name come first.
+        named = {tile for ground in self.hint.grounds for tile in ground.wanted}
+        useful.sort(key=lambda tile: tile not in named)
+        waiting_for = [(open_face(tile, view), unseen[tile]) for tile in useful]
+        return Advice(say_hint(self.hint, words.language), waiting_for)

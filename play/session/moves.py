@@ -1,16 +1,16 @@
-"""What passes between a hand's session and the screen when the player tries a move."""
+"""These types pass between a hand's session and the screen when the player tries a move."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from play.buttons import Count
-from play.geometry import Box
+from okey_env.util.words import Message
+from play.table.buttons import Count
+from play.table.geometry import Box
 from play.table.rack import Piece
-from play.wording import Message
 
 
 class RefusedError(Exception):
-    """Something that the player may not do now."""
+    """The player may not do this now. The key and values make the message that says why."""
 
     def __init__(self, key: str, **values: object) -> None:
         super().__init__(key)
@@ -18,44 +18,45 @@ class RefusedError(Exception):
 
 
 class Question(NamedTuple):
-    """Why the player may regret a discard. `why` has a second line, whose key ends in "_why"."""
+    """The reason why the player may regret a discard."""
 
-    why: Message
-    could_finish: bool = False
+    why: Message  # The wording has a second line for it, whose key ends in "_why".
+    could_finish: bool = False  # The player could finish the hand instead.
 
 
 class NeedsConfirmationError(Exception):
-    """A discard that the player may regret. Nothing has moved yet."""
+    """The player may regret this discard, and is to be asked first. Nothing has moved yet."""
 
     def __init__(self, question: Question, piece: Piece) -> None:
         super().__init__(question.why.key)
-        self.question, self.piece = question, piece
+        self.question = question
+        self.piece = piece
 
 
 class Spot(NamedTuple):
-    """A place on a meld for a tile, and the move that puts it there."""
+    """A place for a tile on one of the board's melds, and the move that puts the tile there."""
 
     meld: int
     move: str
     box: Box
-    pieces: Sequence[Piece]
-    swaps: bool = False
+    pieces: Sequence[Piece]  # These leave the rack with the move.
+    swaps: bool = False  # The tile takes the place of the meld's okey.
 
 
 class Guide(NamedTuple):
-    """What to point at, for the player to make one move."""
+    """What the table frames to show the player how to make one move."""
 
     pieces: Sequence[Piece] = ()
     boxes: Sequence[Box] = ()
-    buttons: Sequence[str] = ()
-    on_table: bool = False  # It puts the pieces on the table.
-    counter: Count | None = None  # What its button then shows.
+    buttons: Sequence[str] = ()  # By name.
+    is_board_move: bool = False  # The move puts `pieces` on the board.
+    counter: Count | None = None  # A framed button shows this in place of its own count.
 
 
 class News(NamedTuple):
     """Something that has happened in the hand, and is announced once."""
 
     chair: int
-    shout: Message
-    remark: Message | None = None
+    shout: Message  # This shows in a bubble by the chair.
+    remark: Message | None = None  # This shows in the status line.
     sound: str | None = None

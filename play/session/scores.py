@@ -1,30 +1,30 @@
-"""What a hand came to, as data for the result, the score sheet and the page of all tiles."""
+"""Each game fills these types with what a hand came to, and the screens paint them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from okey_env.util.words import Message
 from play.table.rack import Groups
-from play.wording import Message
 
 
-class Line(NamedTuple):
-    """One hand on the score sheet. Its sequences are by chair."""
+class SheetLine(NamedTuple):
+    """One hand on the score sheet."""
 
     ending: str
-    winner: int | None
-    factor: int
+    winner: int | None  # A chair.
+    factor: int  # What the hand's doublings multiplied its scores by.
     notes: Sequence[str]  # What made the hand worth what it was.
-    changes: Sequence[int | None]  # None while there is nothing to write down.
-    reasons: Sequence[Sequence[str]]  # Up to three for each.
+    changes: Sequence[int | None]  # By chair. A change is None while there is nothing to write.
+    reasons: Sequence[Sequence[str]]  # By chair, up to three reasons for the change.
 
 
 class Shelf(NamedTuple):
-    """One hand of tiles on show."""
+    """A row of tiles on show, such as the winner's."""
 
     groups: Groups
-    stands_for: Sequence[str | None] = ()  # For each tile, the face to show under it.
+    stands_for: Sequence[str | None] = ()  # For each tile, a face to show under it, as for an okey.
     caption: str = ""
-    last_caption: str = ""  # Under the last tile.
+    last_caption: str = ""  # This shows under the last tile.
 
 
 class ScoreCard(NamedTuple):
@@ -36,28 +36,28 @@ class ScoreCard(NamedTuple):
 
 
 class RackRow(NamedTuple):
-    """What a player was left with, and what that cost."""
+    """The tiles that a player was left with, and what they cost."""
 
-    state: str
+    state: str  # The words for whether the player had opened.
     tiles: Sequence[str]
     score: int
     note: str = ""
 
 
 class Summary(NamedTuple):
-    """The result of a hand. It shows whichever parts the game gives, by chair."""
+    """The result of a hand. The dialog shows whichever parts the game fills in."""
 
-    chair: int | None  # Whose portrait heads it.
-    who: str
+    chair: int | None  # This chair's portrait heads the dialog.
+    who: str  # The headline, which says who won.
     how: str
     notes: Sequence[str] = ()
     shelf: Shelf | None = None
-    cards: Sequence[ScoreCard] = ()
-    rows: Sequence[RackRow] = ()
+    cards: Sequence[ScoreCard] = ()  # By chair.
+    rows: Sequence[RackRow] = ()  # By chair.
 
 
 class Holding(NamedTuple):
-    """How one seat stands."""
+    """How near one seat is to finishing, and the melds that it has laid."""
 
     standing: Message
     laid: Groups = ()

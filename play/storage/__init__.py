@@ -1,1 +1,1 @@
-"""The data folder: saves, settings and statistics. No pygame."""
+"""The player's data folder holds saves, settings and results. Nothing here imports pygame."""

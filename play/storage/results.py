@@ -1,176 +1,174 @@
-"""What each finished hand and match came to, read quickly however many there are.
+"""This module stores finished hands and matches, and reads what each came to.
 
-A record states its outcome, so it need not be replayed. An index remembers what each file said,
-because opening thousands of files is slow on some systems. Deleting it loses nothing.
+A record states its outcome, so reading a result replays nothing.
 """
 
-import gzip
 import json
 import os
-import time
-import zlib
-from collections.abc import Iterator, Sequence
+import re
 from contextlib import suppress
-from pathlib import Path
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from okey_env import records
-from okey_env.errors import Refusal
-from okey_env.files import FormatError, field, read_json, versioned, write_atomically
-from okey_env.rules.record_format import FORMAT, LONGEST_HAND, VERSION
-from okey_env.rules.variant import Variant
+from okey_env.engine.rules import record_format
+from okey_env.engine.rules.variant import Variant
+from okey_env.engine.turns import SEATS
+from okey_env.util.files.formats import FormatError, field, versioned
+from okey_env.util.files.reading import read_json, read_json_lines
 from play.games import GAMES
-from play.session.hand_session import HUMAN, AnySession
-from play.storage.folder import cause
-from play.storage.luck import HandLuck, judge
+from play.session.hand_session import AnySession
+from play.session.hand_state import HUMAN
+from play.storage.folder import Folder
+from play.storage.formats import MATCH_RESULT_FORMAT, MATCH_RESULT_VERSION
+from play.storage.luck import HandLuck
 from play.storage.settings import LEVELS
 from play.table.scene import are_allies
 
-RECORDS, MATCHES = "records", "matches"
-MATCH, OTHER = "match", "other"
-INDEX = "statistics-3.gz"  # The number goes up whenever `Result` changes.
-_SECONDS_A_BATCH = 0.5
-_MATCH_FORMAT = "okey-match-result"
+RECORDS_FOLDER = "records"
+MATCHES_FOLDER = "matches"
+MATCH_KIND = "match"
+OTHER_LEVEL = "other"  # The opponents were of mixed levels, or were not built-in levels.
+
+# A record's name starts with the time of its deal in UTC, or with a daily deal's local date.
+_DATED_NAME = re.compile(r"(?P<day>\d{8})-(?P<time>\d{6})?")
+_MAX_PLAUSIBLE_HAND_SECONDS = 2 * 24 * 60 * 60
 
 
 class Result(NamedTuple):
-    """A hand or a match, from the player's side."""
+    """What a hand or a match came to, from the player's side."""
 
     variant: Variant
-    level: str  # The opponents' common level, or OTHER.
+    level: str  # The opponents' common level, or `OTHER_LEVEL`.
     won: bool
-    kind: str  # How the hand ended, or MATCH.
-    score: int | None = None  # In a game whose hands score for every seat.
-    luck: HandLuck | None = None  # Once it has been judged.
-    key: str = ""  # Its file's name, size and time.
+    kind: str  # How the hand ended, or `MATCH_KIND`.
+    finished_at: float  # In seconds since the epoch.
+    score: int | None = None  # Only in a game whose hands score for every seat.
+    luck: HandLuck | None = None  # None until the hand has been judged.
+    index_key: str = ""  # The name, size and time of the result's file.
 
 
-def match_result(session: AnySession) -> dict[str, Any]:
-    """The stored form of a finished match. Its hands have records of their own."""
-    assert session.match is not None
-    variant = session.match.variant
-    return {
-        "format": _MATCH_FORMAT,
-        "version": 2 if variant.house_rules else 1,
-        "rules": session.game_name,
-        "partners": variant.partners,
-        **variant.to_data(),
-        "players": [HUMAN, *session.opponents],
-        "scores": list(session.match.scores),
-        "winners": list(session.match.winners),
-    }
+def record_file(record_name: str) -> str:
+    return f"{RECORDS_FOLDER}/{record_name}.json"
 
 
-def read_results(home: Path) -> tuple[list[Result], list[tuple[str, Refusal]]]:
-    """The results, oldest first, and each file that cannot be read, with the cause."""
-    known, rows, unreadable = _read_index(home), {}, []
-    for folder in (RECORDS, MATCHES):
-        for entry in _files_in(home / folder):
-            try:
-                status = entry.stat()
-                key = f"{folder}/{entry.name} {status.st_size} {status.st_mtime_ns}"
-                row = known[key] if key in known else _read(folder, entry.path)
-                rows[key] = row._replace(key=key) if row and not row.key else row
-            except (FormatError, OSError) as error:
-                unreadable.append((f"{folder}/{entry.name}", cause(error, entry.path)))
-    if rows.keys() != known.keys():
-        with suppress(OSError):
-            _write_index(home, rows)
-    return list(filter(None, rows.values())), unreadable
+def write_results(folder: Folder, session: AnySession) -> None:
+    """Store the session's hand and match if they are over. A result is never replaced."""
+    finished = {"finished": datetime.now(UTC).isoformat()}
+    if session.game.outcome is not None:
+        record = records.to_data(session.game, session.players())
+        folder.write_once(record_file(session.record_name), record | finished)
+    match = session.match
+    if match is not None and match.over:
+        match_result = {
+            "format": MATCH_RESULT_FORMAT,
+            "version": MATCH_RESULT_VERSION,
+            "rules": session.game_name,
+            **match.variant.to_data(),
+            "players": [HUMAN, *session.opponents],
+            "scores": list(match.scores),
+            "winners": list(match.winners),
+        }
+        folder.write_once(f"{MATCHES_FOLDER}/{session.record_name}.json", match_result | finished)
 
 
-def judging(home: Path, hands: Sequence[Result]) -> Iterator[list[Result]]:
-    """The hands again and again, each time with more of their luck. The index keeps it."""
-    hands, due = list(hands), time.monotonic() + _SECONDS_A_BATCH
+def has_unwritten_results(folder: Folder) -> bool:
+    return any(name.startswith((RECORDS_FOLDER, MATCHES_FOLDER)) for name in folder.waiting)
+
+
+def read_match_result(file: os.DirEntry[str]) -> Result:
+    """Read a finished match. Version 1 needs no upgrade: it is version 2 without house rules."""
+    data = versioned(read_json(file.path), MATCH_RESULT_FORMAT, MATCH_RESULT_VERSION)
+    variant = _variant_of(data)
+    level = _opponents_level(data, seat=0, partners=variant.partners)
+    won = 0 in field(data, "winners", list)
+    return Result(variant, level, won, MATCH_KIND, _finish_time(data, file))
+
+
+def read_hand_result(file: os.DirEntry[str]) -> Result | None:
+    """Read a record. Return None for practice, an unfinished hand or someone else's hand."""
+    # Making a `Path` would cost as much as reading the file.
+    with open(file.path, "rb", buffering=0) as stream:  # noqa: PTH123
+        content = stream.read(record_format.MAX_RECORD_CHARS)
     try:
-        for number in reversed([n for n, hand in enumerate(hands) if hand.luck is None]):
-            with suppress(ValueError, OSError):  # It was counted by its stated outcome alone.
-                game, players = records.read_record(home / hands[number].key.rsplit(" ", 2)[0])
-                hands[number] = hands[number]._replace(
-                    luck=judge(game, (players or ()).index(HUMAN))
-                )
-            if time.monotonic() > due:
-                yield hands.copy()
-                due = time.monotonic() + _SECONDS_A_BATCH
-        yield hands
-    finally:
-        with suppress(OSError):
-            _write_index(home, _read_index(home) | {hand.key: hand for hand in hands if hand.luck})
-
-
-def _files_in(folder: Path) -> Iterator[os.DirEntry[str]]:
-    with suppress(OSError), os.scandir(folder) as entries:
-        found = [entry for entry in entries if entry.name.endswith(".json")]
-        yield from sorted(found, key=lambda entry: entry.name)  # Names begin with the time.
-
-
-def _write_index(home: Path, rows: dict[str, Result | None]) -> None:
-    numbers: dict[Variant, int] = {}
-    stored = {
-        key: row and (numbers.setdefault(row.variant, len(numbers)), *row[1:-1])
-        for key, row in rows.items()
-    }
-    index = [[variant.keywords for variant in numbers], stored]
-    write_atomically(home / INDEX, gzip.compress(json.dumps(index).encode(), 1))
-
-
-def _read_index(home: Path) -> dict[str, Result | None]:
-    """Damage shows in gzip's checksum, and means only that everything is read again."""
-    try:
-        keywords, rows = json.loads(gzip.decompress((home / INDEX).read_bytes()))
-        variants = [Variant.of(**each) for each in keywords]
-        return {key: row and _indexed(key, variants, *row) for key, row in rows.items()}
-    except (OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, AttributeError):
-        return {}
-
-
-def _indexed(key: str, variants: list[Variant], number: int, *fields: Any) -> Result:
-    level, won, kind, score, luck = fields
-    return Result(variants[number], level, won, kind, score, luck and HandLuck(*luck), key)
-
-
-def _read(folder: str, path: str) -> Result | None:
-    """None for what does not count: practice, other people's hands, unfinished ones."""
-    if folder == MATCHES:
-        return _of_match(versioned(read_json(path), _MATCH_FORMAT, 2))
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs as much as the read)
-        content = file.read(LONGEST_HAND)
-    try:
-        return _of_hand(versioned(json.loads(content), FORMAT, VERSION))
+        data = versioned(json.loads(content), record_format.FORMAT, record_format.VERSION)
+        return _hand_result(data, file)
     except (ValueError, LookupError, TypeError, RecursionError):
-        # Not as the window writes them. The full reader either understands it, or says why not.
-        return _of_hand(records.to_data(*records.read_record(path)))
+        # The file is not as the window writes it. The full reader understands it or says why not.
+        replayed = records.to_data(*records.read_record(file.path))
+        [(_, stored)] = read_json_lines(file.path)
+        return _hand_result(replayed | {"finished": stored.get("finished")}, file)
 
 
-def _of_hand(data: dict[str, Any]) -> Result | None:
-    players, outcome = data.get("players") or (), data["outcome"]
+def _hand_result(record: dict[str, Any], file: os.DirEntry[str]) -> Result | None:
+    players = record.get("players") or ()
+    outcome = record["outcome"]
     if outcome is None or HUMAN not in players:
         return None
-    seat, winner = players.index(HUMAN), outcome["winner"]
-    variant, level = _company(data, seat)
-    score = GAMES[variant.game].scoring.recorded_score(outcome, seat)
-    return Result(variant, level, are_allies(seat, winner, variant.partners), _kind(outcome), score)
+    seat = players.index(HUMAN)
+    variant = _variant_of(record)
+    return Result(
+        variant,
+        level=_opponents_level(record, seat, variant.partners),
+        won=are_allies(seat, outcome["winner"], variant.partners),
+        kind=_kind_of_ending(outcome),
+        finished_at=_finish_time(record, file),
+        score=GAMES[variant.game].scoring.recorded_score(outcome, seat),
+    )
 
 
-def _of_match(data: dict[str, Any]) -> Result:
-    return Result(*_company(data, 0), won=0 in field(data, "winners", list), kind=MATCH)
+def _variant_of(data: dict[str, Any]) -> Variant:
+    game_name = data.get("rules")
+    if not isinstance(game_name, str) or game_name not in GAMES:
+        raise FormatError(f'"rules" must be one of {", ".join(GAMES)}')
+    return Variant.from_data(game_name, data)
 
 
-def _company(data: dict[str, Any], seat: int) -> tuple[Variant, str]:
-    game_name, players = data.get("rules"), field(data, "players", list)
-    if game_name not in tuple(GAMES) or len(players) != 4:
-        raise FormatError(f'expected four "players", and "rules" from {", ".join(GAMES)}')
-    variant = Variant.from_data(str(game_name), data)
-    places = (1, 3) if variant.partners else (1, 2, 3)
-    level, *others = (players[(seat + place) % 4] for place in places)
-    alike = level in LEVELS and all(other == level for other in others)
-    return variant, level if alike else OTHER
+def _opponents_level(data: dict[str, Any], seat: int, partners: bool) -> str:
+    """Return the level that all of a seat's opponents share, or `OTHER_LEVEL`."""
+    players = field(data, "players", list)
+    if len(players) != SEATS:
+        raise FormatError('"players" must be four names')
+    opponents_chairs = (1, 3) if partners else (1, 2, 3)
+    first, *others = (players[(seat + chair) % SEATS] for chair in opponents_chairs)
+    if first in LEVELS and all(other == first for other in others):
+        return str(first)
+    return OTHER_LEVEL
 
 
-def _kind(outcome: dict[str, Any]) -> str:
+def _kind_of_ending(outcome: dict[str, Any]) -> str:
     if outcome["winner"] is None:
         return "drawn"
     if outcome.get("elden"):
         return "elden"
-    marks = [mark for mark, key in (("pairs", "pairs"), ("okey", "okey_finish")) if outcome[key]]
-    return "_".join(marks) or "melds"
+    if outcome["pairs"]:
+        return "pairs_okey" if outcome["okey_finish"] else "pairs"
+    return "okey" if outcome["okey_finish"] else "melds"
+
+
+def _finish_time(data: dict[str, Any], file: os.DirEntry[str]) -> float:
+    """Return when a hand or match ended.
+
+    A result without a "finished" field does not say. Its file was written at the end, but copying
+    a folder can change a file's time. So that time is believed only if it is near the time of the
+    deal, which is in the file's name.
+    """
+    if isinstance(data.get("finished"), str):
+        with suppress(ValueError, OverflowError, OSError):
+            return datetime.fromisoformat(data["finished"]).timestamp()
+    written_at = file.stat().st_mtime
+    dealt_at = _time_in_name(file.name)
+    if dealt_at is None or abs(written_at - dealt_at) <= _MAX_PLAUSIBLE_HAND_SECONDS:
+        return written_at
+    return dealt_at
+
+
+def _time_in_name(name: str) -> float | None:
+    dated = _DATED_NAME.match(name)
+    if dated is None:
+        return None
+    text = f"{dated['day']}T{dated['time']}Z" if dated["time"] else dated["day"]
+    try:
+        return datetime.fromisoformat(text).timestamp()
+    except (ValueError, OverflowError, OSError):
+        return None

@@ -1,122 +1,158 @@
-"""Saved games. Each window locks one file, so no game is ever written over another."""
+"""`Saves` decides which file a window's game is saved in, and keeps that file up to date."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from itertools import chain, count
+from itertools import count
 
-from okey_env import records
+from okey_env.util.words import Message
 from play.games import GAMES
 from play.session.hand_session import AnySession
 from play.storage.folder import Folder
-from play.storage.results import MATCHES, RECORDS, match_result
+from play.storage.results import has_unwritten_results, write_results
 from play.storage.save_format import Save
-from play.wording import Message
 
 
 class Saves:
+    """A window holds the lock of one save file, so no window writes over another's game.
+
+    Each game has numbered files of its own: save.json, save-2.json and so on.
+    """
+
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.name: str | None = None
-        self._lock = ExitStack()
-        self._unwritten: dict[str, object] = {}  # Results that wait for room on the disk.
+        self.name: str | None = None  # The file that this window holds.
 
     @property
-    def holds_the_first(self) -> bool:
-        return self.name in [_name(game_name, 1) for game_name in GAMES]
+    def holds_first_file(self) -> bool:
+        return any(self.name == _save_file(game_name, 1) for game_name in GAMES)
 
     @property
-    def any_stored(self) -> bool:
-        return any(map(self._stored, GAMES))
+    def any_exist(self) -> bool:
+        return any(self._existing_files(game_name) for game_name in GAMES)
 
-    def resume(self, game_name: str, wanted: Callable[[Save], bool] = bool) -> Save | None:
-        """The first wanted save of this game, unless another window has an earlier one open."""
-        for name in self._stored(game_name):
-            if self._taken(name):
+    def resume(self, game_name: str, is_wanted: Callable[[Save], bool]) -> Save | None:
+        """Open this game's first wanted save, unless another window has an earlier one open."""
+        for name in self._existing_files(game_name):
+            if self.folder.is_locked_elsewhere(name):
                 self.folder.notices.append(Message("second_window"))
-                break
-            if save := self._open(name, wanted):
+                return None
+            if save := self._open(name, is_wanted):
                 return save
         return None
 
-    def others(self, game_name: str) -> list[str]:
+    def other_files(self, game_name: str) -> list[str]:
+        """Return this game's saves that the window could open or replace, besides its own."""
         return [
-            name for name in self._stored(game_name) if name != self.name and not self._taken(name)
+            name
+            for name in self._existing_files(game_name)
+            if name != self.name
+            and not self.folder.is_off_limits(name)
+            and not self.folder.is_locked_elsewhere(name)
         ]
 
-    def switch(self, game_name: str) -> Save | None:
-        """This game's next save, going round."""
-        others, stored = self.others(game_name), self._stored(game_name)
-        later = stored[stored.index(self.name) :] if self.name in stored else ()
-        others.sort(key=lambda name: name not in later)
-        return next(filter(None, map(self._open, others)), None)
+    def open_next(self, game_name: str) -> Save | None:
+        """Open this game's next save after the one held, going round to the first."""
+        names = self._existing_files(game_name)
+        if self.name in names:
+            own = names.index(self.name)
+            names = names[own + 1 :] + names[:own]
+        for name in names:
+            if save := self._open(name):
+                return save
+        return None
 
-    def claim(self, game_name: str, replaced: str | None = None) -> None:
-        """Take the save that is to be replaced, if it is free, or else a name that is unused."""
-        unused = (_name(game_name, number) for number in count(1))
-        unused = (name for name in unused if name not in self._stored(game_name))
-        for name in chain([replaced] if replaced else [], unused):
-            with suppress(BlockingIOError):
-                self._hold(name, self.folder.lock(name))
+    def claim_unused_file(self, game_name: str) -> None:
+        """Hold the lowest-numbered file of this game that neither exists nor is held elsewhere."""
+        for number in count(1):
+            name = _save_file(game_name, number)
+            if not self.folder.names(name) and self.folder.lock(name):
+                self._hold(name)
                 return
 
-    def keep(self, save: Save) -> None:
-        """Store the game. Its save goes only after its results are safely written."""
-        session, recorded = save.session, self._record(save.session)
-        if session.day and session.over:
-            self.folder.remove(daily_save(session.game_name))
-        elif session.day:  # It goes on from here even after it has been left for another game.
-            self.folder.write(daily_save(session.game_name), Save(session).to_data())
-        if recorded and not save.main.resumable:
-            self.forget()
-        elif self.name is not None:
-            self.folder.write(self.name, save.to_data())
+    def claim_file_to_replace(self, game_name: str) -> None:
+        """Hold this game's first save, for a new game to replace, or else an unused file."""
+        others = self.other_files(game_name)
+        if others and self.folder.lock(others[0]):
+            self._hold(others[0])
+        else:
+            self.claim_unused_file(game_name)
 
-    def forget(self) -> None:
+    def write(self, save: Save) -> None:
+        """Store the game. A finished game's save is deleted only once its results are written."""
+        if self.name is not None and not self.folder.lock(self.name):
+            # The disk had no room for a lock earlier, and another window has taken the file since.
+            self.folder.cancel_write(self.name)
+            self.claim_unused_file(save.session.game_name)
+        self.folder.write_waiting()
+        write_results(self.folder, save.session)
+        self._write_daily_save(save.session)
+        if self.name is None:
+            return
+        if save.main_session.resumable or has_unwritten_results(self.folder):
+            self.folder.write(self.name, save.to_data())
+        else:
+            self.delete()
+
+    def delete(self) -> None:
         if self.name is not None:
             self.folder.remove(self.name)
 
-    def close(self) -> None:
-        self._hold(None, ExitStack())
+    def _write_daily_save(self, session: AnySession) -> None:
+        """Store a deal of the day in a file of its own too, which is locked while it is played.
 
-    def _record(self, session: AnySession) -> bool:
-        """False if a finished hand or match could not be written."""
-        finished = {}
-        if session.game.outcome is not None:
-            finished[RECORDS] = records.to_data(session.game, session.players())
-        if session.match is not None and session.match.over:
-            finished[MATCHES] = match_result(session)
-        self._unwritten |= {f"{kind}/{session.name}.json": data for kind, data in finished.items()}
-        for name, data in list(self._unwritten.items()):
-            if self.folder.write(name, data):
-                del self._unwritten[name]
-        return not self._unwritten
+        Every window continues the deal from that file, so leaving the deal gives no second try.
+        """
+        name = daily_save_file(session.game_name)
+        is_in_play = session.day is not None and not session.over
+        for game_name in GAMES:
+            if not (is_in_play and game_name == session.game_name):
+                self.folder.unlock(daily_save_file(game_name))
+        if is_in_play:
+            if self.folder.lock(name):
+                self.folder.write(name, Save(session).to_data())
+        elif session.day and self._is_save_of(name, session):
+            if has_unwritten_results(self.folder):
+                self.folder.write(name, Save(session).to_data())
+            else:
+                self.folder.remove(name)
 
-    def _stored(self, game_name: str) -> list[str]:
-        extra = self.folder.names(f"{GAMES[game_name].save_stem}-*.json")
-        return [*self.folder.names(_name(game_name, 1)), *sorted(extra, key=len)]
+    def _is_save_of(self, name: str, session: AnySession) -> bool:
+        save = self.folder.read(name, Save.from_data)
+        return save is not None and save.session.record_name == session.record_name
 
-    def _open(self, name: str, wanted: Callable[[Save], bool] = bool) -> Save | None:
-        with suppress(BlockingIOError), self.folder.lock(name) as lock:
-            if (save := self.folder.read(name, Save.from_data)) and wanted(save):
-                self._hold(name, lock.pop_all())
-                return save
-        return None
+    def _existing_files(self, game_name: str) -> list[str]:
+        first = self.folder.names(_save_file(game_name, 1))
+        numbered = self.folder.names(f"{GAMES[game_name].save_stem}-*.json")
+        return first + sorted(numbered, key=_numeric_order)
 
-    def _taken(self, name: str) -> bool:
-        with suppress(BlockingIOError), self.folder.lock(name):
-            return False
-        return True
+    def _open(
+        self, name: str, is_wanted: Callable[[Save], bool] = lambda save: True
+    ) -> Save | None:
+        """Return the save in a file and hold the file, if it is free, readable and wanted."""
+        if not self.folder.lock(name):
+            return None
+        save = self.folder.read(name, Save.from_data)
+        if save is None or not is_wanted(save):
+            self.folder.unlock(name)
+            return None
+        self._hold(name)
+        return save
 
-    def _hold(self, name: str | None, lock: ExitStack) -> None:
-        self._lock.close()
-        self.name, self._lock = name, lock
+    def _hold(self, name: str) -> None:
+        """Make a file that has just been locked the window's own, and free the previous one."""
+        if self.name is not None and self.name != name:
+            self.folder.unlock(self.name)
+        self.name = name
 
 
-def daily_save(game_name: str) -> str:
+def daily_save_file(game_name: str) -> str:
     return f"daily-{game_name}.json"
 
 
-def _name(game_name: str, number: int) -> str:
-    """Each game has saves of its own, such as save.json, save-2.json and so on."""
+def _save_file(game_name: str, number: int) -> str:
     stem = GAMES[game_name].save_stem
     return f"{stem}.json" if number == 1 else f"{stem}-{number}.json"
+
+
+def _numeric_order(name: str) -> tuple[int, str]:
+    """Return a key that sorts save.json, save-9.json and save-10.json in that order."""
+    return len(name), name

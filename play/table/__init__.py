@@ -1,1 +1,1 @@
-"""Racks, gestures, places and motion: the table as plain data. No pygame."""
+"""This package holds the table as plain data: racks, gestures, places and motion."""

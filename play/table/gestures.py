@@ -1,21 +1,21 @@
-"""Turns presses, moves and releases into taps and drags.
+"""`Pointer` turns presses, moves and releases into taps and drags.
 
-SDL's own click count calls two clicks on neighbouring tiles a double click, so we count here.
+It counts clicks itself, because SDL calls two clicks on neighbouring tiles a double click.
 """
 
 from collections.abc import Hashable
 from math import dist, inf
 from typing import NamedTuple
 
-from play.geometry import Point
+from play.table.geometry import Point
 
-DRAG_PIXELS = 10
-REPEAT_SECONDS = 0.45
+DRAG_PIXELS = 10  # A press that moves less than this is still a click.
+DOUBLE_CLICK_SECONDS = 0.45
 
 
 class Tap(NamedTuple):
     target: Hashable
-    clicks: int  # 2 for the second click of a double click, 3 for the next.
+    clicks: int  # This is 2 for the second click of a double click, and 3 for the next.
 
 
 class Lift(NamedTuple):
@@ -27,50 +27,60 @@ class Drop(NamedTuple):
 
 
 class Pointer:
-    """One button of the mouse, or a finger. Points are in pixels, since jitter is."""
+    """One button of the mouse, or a finger. Points are in pixels, since a hand's jitter is."""
 
     def __init__(self) -> None:
-        self.target: Hashable = None  # What is held down.
+        self.target: Hashable = None  # What the button went down on, while it is down.
         self.dragging = False
-        self._origin: Point = (0, 0)
-        self._draggable = False
-        self._repeats = False
+        self._pressed_at: Point = (0, 0)
+        self._is_draggable = False
+        self._continues_last_tap = False
         self._last_tap = Tap(None, 0)
-        self._last_time = -inf
-        self._shielded = False
+        self._last_tap_time = -inf
+        self._is_shielded = False
 
     def press(self, target: Hashable, at: Point, now: float, *, draggable: bool) -> None:
-        quick = now - self._last_time <= REPEAT_SECONDS
-        if self._shielded and quick and dist(at, self._origin) < DRAG_PIXELS:
+        is_quick = now - self._last_tap_time <= DOUBLE_CLICK_SECONDS
+        if self._is_shielded and is_quick and not self._has_moved(at):
             target = None
         else:
-            self._shielded = False
-        self._repeats = quick and target == self._last_tap.target
-        self.target, self._origin, self._draggable, self.dragging = target, at, draggable, False
+            self._is_shielded = False
+        self._continues_last_tap = is_quick and target == self._last_tap.target
+        self._pressed_at = at
+        self._is_draggable = draggable
+        self.target = target
+        self.dragging = False
 
     def move(self, to: Point) -> Lift | None:
-        """A `Lift` at the moment when a press becomes a drag."""
-        if self.target is None or self.dragging or not self._draggable:
+        """Return a `Lift` at the moment when a press becomes a drag."""
+        if self.target is None or self.dragging or not self._is_draggable:
             return None
-        self.dragging = dist(self._origin, to) >= DRAG_PIXELS
+        self.dragging = self._has_moved(to)
         return Lift(self.target) if self.dragging else None
 
     def release(self, over: Hashable, at: Point, now: float) -> Tap | Drop | None:
-        target, dragged = self.target, self.dragging
+        """Return the gesture that ends here, or None if the press has slid off its target."""
+        target = self.target
+        was_dragging = self.dragging
         self.cancel()
-        if dragged:
-            self._last_time = -inf
+        if was_dragging:
+            self._last_tap_time = -inf
             return Drop(at)
-        if target is None or (over != target and dist(self._origin, at) >= DRAG_PIXELS):
+        if target is None or (over != target and self._has_moved(at)):
             return None
-        self._last_tap = Tap(target, self._last_tap.clicks + 1 if self._repeats else 1)
-        self._last_time = now
+        clicks = self._last_tap.clicks + 1 if self._continues_last_tap else 1
+        self._last_tap = Tap(target, clicks)
+        self._last_tap_time = now
         return self._last_tap
 
     def cancel(self) -> None:
-        self.target, self.dragging = None, False
+        self.target = None
+        self.dragging = False
 
     def shield(self) -> None:
-        """The screen has changed: the rest of a double click must not land on the new one."""
+        """Ignore the rest of a double click, so that it cannot land on a screen that is new."""
         self.cancel()
-        self._shielded = True
+        self._is_shielded = True
+
+    def _has_moved(self, to: Point) -> bool:
+        return dist(self._pressed_at, to) >= DRAG_PIXELS

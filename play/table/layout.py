@@ -1,4 +1,4 @@
-"""Where things lie on a table. Each game has a `Layout` of its own.
+"""`Layout` says where things lie on the table. Each game has a layout of its own.
 
 A chair is a place on the screen: 0 at the bottom, then counter-clockwise. It is not the engine's
 seat, which counts from whoever opened the hand. Each player throws to their right.
@@ -8,13 +8,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from play.geometry import Box, Point
+from play.table.geometry import Box, Point
 
-TILE_ASPECT = 1.39
+TILE_ASPECT = 1.39  # A tile is this many times as tall as it is wide.
 CHAIRS = range(4)
-OWN_PILE, SOURCE_PILE = 0, 3
-GAP = 0.36  # Between two groups, in tile widths.
-_ROWS_APART = 2  # Missing a meld's row counts this much more than missing its end.
+OWN_CHAIR, RIGHT_CHAIR, ACROSS_CHAIR, LEFT_CHAIR = CHAIRS
+OWN_PILE = OWN_CHAIR
+SOURCE_PILE = LEFT_CHAIR  # The player may take from this pile.
+GAP = 0.36  # Two groups lie this many tile widths apart.
+
+_RACK_END_WIDTHS = 34  # The two end pieces of the player's rack, together.
+# The centres of the rack's rows, as shares of its height.
+_TOP_ROW_SHARE = 0.24
+_ROW_PITCH_SHARE = 0.483
+# A press this far outside the stock or a pile still means it.
+_STOCK_REACH = 14
+_PILE_REACH = 10
+_VERTICAL_MISS_WEIGHT = 2  # Missing a meld's row counts this much more than missing its end.
 
 
 class Pose(NamedTuple):
@@ -25,8 +35,12 @@ class Pose(NamedTuple):
     width: float
 
     @property
+    def centre(self) -> Point:
+        return self.x, self.y
+
+    @property
     def box(self) -> Box:
-        return Box.around((self.x, self.y), self.width, self.width * TILE_ASPECT)
+        return Box.around(self.centre, self.width, self.width * TILE_ASPECT)
 
 
 class Place(NamedTuple):
@@ -37,107 +51,159 @@ class Place(NamedTuple):
 
 
 class LaidMeld(NamedTuple):
-    """A meld on the table: its tiles as a move writes them, and where each lies."""
+    """A meld on the board: its tiles as a move writes them, and where each lies."""
 
     tiles: Sequence[str]
     poses: Sequence[Pose]
 
     @property
     def box(self) -> Box:
-        first, last = min(self.poses).box, max(self.poses).box
-        return first._replace(w=last.right - first.x).inset(-4, -2)
+        leftmost = min(self.poses).box
+        rightmost = max(self.poses).box
+        return leftmost._replace(w=rightmost.right - leftmost.x).inset(-4, -2)
 
 
-@dataclass(frozen=True)
+class SideButtons(NamedTuple):
+    """The four large buttons that flank the player's rack."""
+
+    upper_left: Box
+    lower_left: Box
+    upper_right: Box
+    lower_right: Box
+
+    @classmethod
+    def beside_rack(cls, top: float, height: float) -> "SideButtons":
+        lower = top + height + 10
+        return cls(*(Box(x, y, 104, height) for x in (12, 1164) for y in (top, lower)))
+
+
+@dataclass(frozen=True, eq=False)
 class Layout:
-    """Whatever comes in fours is by chair."""
+    """The places of one game's table. Whatever comes in fours is by chair.
+
+    Attributes:
+        columns: How many slots each of the two rows of the player's rack has.
+        small_tile_width: The width of a tile on the others' racks.
+        tiers: How many rows each rack has.
+        bubbles: Where each opponent speaks. No tile ever lies there.
+        tray: The box around the stock, the indicator and the okey.
+        main_button: The button that draws.
+        advice: The card of a hint, which takes the place of the status line and the player's plate.
+        play_button: The button that starts and pauses a replay.
+        label_size: The size of the tray's labels.
+        meld_areas: Where each player's melds lie, in a game that has a board.
+    """
 
     columns: int
-    most_held: int
+    max_rack_size: int
     tile_width: float
-    small_tile_width: float  # On the others' racks.
+    small_tile_width: float
     racks: tuple[Box, ...]
     tiers: tuple[int, ...]
     plates: tuple[Box, ...]
+    bubbles: Mapping[int, Box]
     piles: tuple[Box, ...]
+    pile_label_width: float
     tray: Box
     stock: Pose
     indicator: Pose
     okey: Pose
     main_button: Box
     status: Box
-    side_buttons: tuple[Box, ...]
-    play_button: Box  # A replay's.
-    label_size: float  # In the tray.
+    advice: Box
+    side_buttons: SideButtons
+    play_button: Box
+    label_size: float
     meld_areas: tuple[Box, ...] = ()
 
     @property
-    def _pitch(self) -> float:
-        return (self.racks[0].w - 34) / self.columns
+    def _slot_pitch(self) -> float:
+        return (self.racks[OWN_CHAIR].w - _RACK_END_WIDTHS) / self.columns
 
     @property
     def spare(self) -> Pose:
-        """Where the tile that finishes a hand lands."""
+        """Where the tile that finishes a hand lands: half over the indicator."""
         return self.indicator._replace(x=self.indicator.x + 42, y=self.indicator.y + 14)
 
     def slot_pose(self, slot: int) -> Pose:
-        (row, column), rack = divmod(slot, self.columns), self.racks[0]
-        x = rack.centre[0] + (column - (self.columns - 1) / 2) * self._pitch
-        return Pose(x, rack.y + rack.h * (0.24 + 0.483 * row), self.tile_width)
+        rack = self.racks[OWN_CHAIR]
+        row, column = divmod(slot, self.columns)
+        x = rack.centre_x + (column - (self.columns - 1) / 2) * self._slot_pitch
+        y = rack.y + rack.h * (_TOP_ROW_SHARE + _ROW_PITCH_SHARE * row)
+        return Pose(x, y, self.tile_width)
 
     def pile_label(self, chair: int) -> Box:
-        return Box.around((self.piles[chair].centre[0], self.piles[chair].y - 16), 136, 26)
+        pile = self.piles[chair]
+        return Box.around((pile.centre_x, pile.y - 16), self.pile_label_width, 26)
 
     def place_at(self, point: Point) -> Place | None:
-        """The whole rack belongs to its slots, so a drop never falls between two."""
-        if self.racks[0].holds(point):
-            row = int(point[1] >= self.racks[0].centre[1])
-            column = round((point[0] - self.slot_pose(0).x) / self._pitch)
-            return Place("slot", row * self.columns + max(0, min(self.columns - 1, column)))
-        if self.stock.box.inset(-14).holds(point):
+        """Return the place at a point. The whole rack belongs to its slots, so no drop misses."""
+        if self.racks[OWN_CHAIR].holds(point):
+            return Place("slot", self._nearest_slot(point))
+        if self.stock.box.inset(-_STOCK_REACH).holds(point):
             return Place("stock")
         if self.tray.holds(point):
             return Place("indicator")
         for chair, pile in enumerate(self.piles):
-            if pile.inset(-10).holds(point) or self.pile_label(chair).holds(point):
+            if pile.inset(-_PILE_REACH).holds(point) or self.pile_label(chair).holds(point):
                 return Place("pile", chair)
         return None
 
-
-def side_buttons(top: float, height: float) -> tuple[Box, ...]:
-    return tuple(Box(x, y, 104, height) for x in (12, 1164) for y in (top, top + height + 10))
+    def _nearest_slot(self, point: Point) -> int:
+        x, y = point
+        row = 0 if y < self.racks[OWN_CHAIR].centre_y else 1
+        column = round((x - self.slot_pose(0).x) / self._slot_pitch)
+        return row * self.columns + max(0, min(self.columns - 1, column))
 
 
 def meld_near(melds: Mapping[int, Box], point: Point, reach: float) -> Place | None:
-    """The nearest within reach: a tile is often dropped just past the end that it extends."""
+    """Return the nearest meld within reach. A tile is often dropped just past a meld's end."""
     x, y = point
-    gaps = {
-        number: max(box.x - x, x - box.right, 0) + _ROWS_APART * max(box.y - y, y - box.bottom, 0)
-        for number, box in melds.items()
-    }
-    nearest = min(gaps, key=gaps.__getitem__, default=None)
-    return None if nearest is None or gaps[nearest] > reach else Place("meld", nearest)
+
+    def distance(number: int) -> float:
+        box = melds[number]
+        horizontal_miss = max(box.x - x, x - box.right, 0)
+        vertical_miss = max(box.y - y, y - box.bottom, 0)
+        return horizontal_miss + _VERTICAL_MISS_WEIGHT * vertical_miss
+
+    nearest = min(melds, key=distance, default=None)
+    if nearest is None or distance(nearest) > reach:
+        return None
+    return Place("meld", nearest)
 
 
 def flow(sizes: Sequence[int], loose: int, box: Box, rows: int, width: float) -> list[list[Pose]]:
-    """Groups of tiles in rows, none split, and then each loose tile as a group of its own.
+    """Return poses for groups of these sizes, and then for each loose tile, as text flows in lines.
 
-    Groups stay in order while they fit so. Then they fill gaps, and then the tiles shrink.
+    No group is split. The groups keep their order if they fit that way. Otherwise they fill each
+    other's gaps, and if that fails too, the tiles shrink. There are at least `rows` rows.
     """
     while True:
-        for in_order in (True, False):
-            pitch, first_row = width + 1, 0
-            ends = [0.0] * max(rows, int(box.h / (width * TILE_ASPECT + 2)))
-            groups = []
-            for number, size in enumerate([*sizes, *[1] * loose]):
-                tried = range(first_row if in_order and number < len(sizes) else 0, len(ends))
-                row = next((r for r in tried if ends[r] + size * pitch <= box.w), None)
-                if row is None:
-                    break
-                left, y = box.x + ends[row], box.y + box.h * (row + 0.5) / len(ends)
-                groups.append([Pose(left + (i + 0.5) * pitch, y, width) for i in range(size)])
-                ends[row] += (size + GAP * (number < len(sizes))) * pitch
-                first_row = row
-            else:
+        row_count = max(rows, int(box.h / (width * TILE_ASPECT + 2)))
+        for keeps_order in (True, False):
+            groups = _try_to_flow(sizes, loose, box, row_count, width, keeps_order)
+            if groups is not None:
                 return groups
         width -= 1
+
+
+def _try_to_flow(
+    sizes: Sequence[int], loose: int, box: Box, row_count: int, width: float, keeps_order: bool
+) -> list[list[Pose]] | None:
+    """Put each group in the first row that has room, or return None if some group has none."""
+    pitch = width + 1
+    filled_widths = [0.0] * row_count
+    last_row = 0
+    groups = []
+    for number, size in enumerate([*sizes, *[1] * loose]):
+        is_loose = number >= len(sizes)
+        rows = range(last_row if keeps_order and not is_loose else 0, row_count)
+        row = next((row for row in rows if filled_widths[row] + size * pitch <= box.w), None)
+        if row is None:
+            return None
+        left = box.x + filled_widths[row]
+        y = box.y + box.h * (row + 0.5) / row_count
+        groups.append([Pose(left + (place + 0.5) * pitch, y, width) for place in range(size)])
+        filled_widths[row] += (size if is_loose else size + GAP) * pitch
+        last_row = row
+    return groups

@@ -1,70 +1,142 @@
-"""What is on show at the table, worked out from one seat's view."""
+"""`Scene` holds all that is painted on the table in one frame, as one seat sees it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from play.geometry import Box
-from play.table.layout import CHAIRS, SOURCE_PILE, Layout
-from play.table.motion import BLANK, Sprite
-from play.table.rack import Mark
+from okey_env.engine.turns import SEATS
+from play.assets.theme import Mood
+from play.assets.wording import Words
+from play.table.geometry import Box
+from play.table.layout import (
+    ACROSS_CHAIR,
+    CHAIRS,
+    LEFT_CHAIR,
+    OWN_CHAIR,
+    RIGHT_CHAIR,
+    SOURCE_PILE,
+    Layout,
+)
+from play.table.motion import BLANK, WILD, Sprite
+from play.table.rack import Groups, Mark
 from play.table.views import SeatView, history_of
-from play.wording import Words
 
 T = TypeVar("T")
-Mood = Literal["calm", "glad", "glum"]
 
 
 class Plate(NamedTuple):
+    """A player's name plate."""
+
     name: str
-    detail: str
+    detail: str  # The line under the name.
     portrait: str = "robot"
     mood: Mood = "calm"
     score: int | None = None
     penalty: int = 0
-    tiles: int | None = None  # How many its rack holds, where that varies.
+    rack_size: int | None = None  # Only a game in which racks shrink gives this.
+
+
+class Speech(NamedTuple):
+    """What a player says aloud."""
+
+    chair: int
+    text: str
+
+
+class Advice(NamedTuple):
+    """A hint in words, and the faces that would help the rack, each with its unseen copies."""
+
+    text: str
+    waiting_for: Sequence[tuple[str, int]] = ()
 
 
 @dataclass(frozen=True)
 class Scene:
+    """One frame of the table.
+
+    Attributes:
+        plates: The name plates, by chair.
+        area_notes: What is written in each chair's meld area.
+        status: The line above the rack. An `urgent` one is gold.
+        playing: False for a spectator, who is not invited to move.
+        caption: The line beside the logo.
+        halted: Whether it is nobody's turn. A match can end in the middle of a hand.
+        lit_piles: The piles on which the chosen tile may be thrown.
+        lit_places: Where else the chosen tile may go.
+        pointers: What a hint or the keyboard points at.
+        newest: The tile that was just drawn.
+        costly: The tiles whose discard is penalised.
+    """
+
     view: SeatView
     layout: Layout
-    plates: Sequence[Plate]  # By chair.
+    plates: Sequence[Plate]
     sprites: Sequence[Sprite]
-    area_notes: Sequence[str] = ()  # By chair.
+    area_notes: Sequence[str] = ()
     status: str = ""
     urgent: bool = False
-    playing: bool = True  # False for a spectator, who is not invited to move.
+    playing: bool = True
     caption: str = ""
     marks: Sequence[Mark] = ()
-    halted: bool = False  # A match can end in mid-hand, and then it is nobody's turn.
+    halted: bool = False
     may_take: bool = False
     may_throw: bool = False
     lit_piles: Sequence[int] = ()
-    lit_places: Sequence[Box] = ()  # Where else the chosen tile may go.
-    pointers: Sequence[Box] = ()  # What a hint or the keyboard points at.
-    newest: Box | None = None  # The tile just drawn.
-    costly: Sequence[Box] = ()  # Tiles whose discard is penalised.
-    shout: tuple[int, str] | None = None  # A chair, and what its player calls out.
+    lit_places: Sequence[Box] = ()
+    pointers: Sequence[Box] = ()
+    newest: Box | None = None
+    costly: Sequence[Box] = ()
+    speech: Speech | None = None
+    advice: Advice | None = None
 
 
 def chair_of(seat: int, view: SeatView) -> int:
-    return (seat - view.seat) % 4
+    return (seat - view.seat) % SEATS
+
+
+def seat_at(chair: int, view: SeatView) -> int:
+    return (view.seat + chair) % SEATS
+
+
+def by_chair(by_seat: Sequence[T], seat: int) -> list[T]:
+    """Return something of each seat's in the order of the chairs, with `seat` at the bottom."""
+    return [by_seat[(seat + chair) % SEATS] for chair in CHAIRS]
+
+
+def are_allies(one: int, other: int | None, partners: bool) -> bool:
+    """Return whether two seats, or two chairs, are on one side."""
+    if other is None:
+        return False
+    sides = 2 if partners else SEATS
+    return one % sides == other % sides
 
 
 def labelled_pile(view: SeatView) -> int | None:
-    """The chair whose pile bears the Son Atılan label."""
+    """Return the chair whose pile bears the label Son Atılan (last discard)."""
     if view.to_move == view.seat:
         return SOURCE_PILE
-    discards = (event.seat for event in reversed(history_of(view)) if event.kind == "discard")
-    return next((chair_of(seat, view) for seat in discards), None)
+    for event in reversed(history_of(view)):
+        if event.kind == "discard":
+            return chair_of(event.seat, view)
+    return None
 
 
 def rack_face(tile: str, view: SeatView) -> str:
+    """Return the face that a tile shows on a rack, where the okey lies turned over."""
     return BLANK if tile == view.okey else tile
 
 
+def open_face(tile: str, view: SeatView) -> str:
+    """Return the face that a tile shows once thrown, where the okey has a frame to mark it."""
+    return WILD + tile if tile == view.okey else tile
+
+
+def rack_faces(groups: Groups, view: SeatView) -> list[list[str]]:
+    return [[rack_face(tile, view) for tile in group] for group in groups]
+
+
 def finish_kind(outcome: Any) -> str:
+    """Return how a hand of either game ended, as the wording's keys name it."""
     if outcome.winner is None:
         return "drawn"
     if outcome.pairs:
@@ -72,15 +144,11 @@ def finish_kind(outcome: Any) -> str:
     return "okey" if outcome.okey_finish else "melds"
 
 
-def are_allies(one: int, other: int | None, partners: bool) -> bool:
-    """Whether two seats, or two chairs, are on one side."""
-    return other is not None and (one - other) % (2 if partners else 4) == 0
+def compass_names(words: Words) -> list[str]:
+    """Return what a spectator calls the players: South, East, North and West."""
+    return [words(f"chair_{chair}") for chair in CHAIRS]
 
 
-def chair_names(words: Words, playing: bool = True) -> list[str]:
-    return [words("you" if playing and chair == 0 else f"chair_{chair}") for chair in CHAIRS]
-
-
-def by_chair(by_seat: Sequence[T], seat: int) -> list[T]:
-    """Something of each seat's, as seen from `seat`."""
-    return [by_seat[(seat + chair) % 4] for chair in CHAIRS]
+def chairs_by_side(partners: bool) -> tuple[int, ...]:
+    """Return the chairs in the order in which scores list them, which keeps partners together."""
+    return (OWN_CHAIR, ACROSS_CHAIR, RIGHT_CHAIR, LEFT_CHAIR) if partners else tuple(CHAIRS)

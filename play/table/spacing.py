@@ -1,112 +1,146 @@
-"""Drops on the rack that keep melds apart: what is in the way moves along, with its gap."""
+"""This module makes drops on the rack keep melds apart: what is in the way moves, with its gap."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from play.table.rack import Mark, Piece, Rack
 
-Marks = Callable[[Rack], Sequence[Mark]]
+FindMarks = Callable[[Rack], Sequence[Mark]]
 
 
 class _Block(NamedTuple):
-    """Touching tiles, and the column at which they would like to begin."""
+    """Some touching tiles, and the column at which they would like to begin."""
 
     column: int
     pieces: tuple[Piece, ...]
-    apart: bool = True  # It needs a gap on both sides.
+    needs_gaps: bool = True  # A meld needs a gap on both sides.
+
+    @property
+    def middle(self) -> float:
+        return self.column + len(self.pieces) / 2
 
 
-def drop_tile(rack: Rack, piece: Piece, slot: int, marks: Marks) -> Rack:
-    """As `Rack.with_piece`, unless that spoils a meld and another way lets more tiles count."""
+def drop_tile(rack: Rack, piece: Piece, slot: int, find_marks: FindMarks) -> Rack:
+    """Return what `Rack.with_piece` does, unless that spoils a meld and another way melds more."""
 
-    def counted(rack: Rack) -> set[Piece | None]:
-        return {rack.slots[slot] for mark in marks(rack) for slot in mark.slots}
+    def melded_pieces(rack: Rack) -> set[Piece | None]:
+        return {rack.slots[slot] for mark in find_marks(rack) for slot in mark.slots}
 
-    rest, plain = rack.without(piece), rack.with_piece(piece, slot)
+    rest = rack.without(piece)
+    plain_drop = rack.with_piece(piece, slot)
     origin = rack.slot_of(piece) if piece in rack.slots else None
-    reorders = any(origin in slots and slot in slots for slots in rack.groups())
-    if reorders or counted(rest) <= counted(plain):
-        return plain
-    spaced = filter(None, _ways_to_drop(rest, piece, slot, marks))
-    return max([plain, *spaced], key=lambda way: len(counted(way)))
+    stays_in_its_group = any(origin in slots and slot in slots for slots in rack.groups())
+    if stays_in_its_group or melded_pieces(rest) <= melded_pieces(plain_drop):
+        return plain_drop
+    spaced_drops = filter(None, _ways_to_drop(rest, piece, slot, find_marks))
+    return max([plain_drop, *spaced_drops], key=lambda way: len(melded_pieces(way)))
 
 
-def drop_group(rack: Rack, pieces: Sequence[Piece], slot: int, marks: Marks) -> Rack | None:
-    """Move touching tiles so that they begin at a slot, or near it. None if there is no room."""
+def drop_group(
+    rack: Rack, pieces: Sequence[Piece], slot: int, find_marks: FindMarks
+) -> Rack | None:
+    """Return the rack with touching tiles moved to or near a slot, or None without room."""
     for piece in pieces:
         rack = rack.without(piece)
     row, column = divmod(slot, rack.columns)
-    rows, middle = _blocks(rack, marks), column + len(pieces) / 2
-    before = [block for block in rows[row] if block.column + len(block.pieces) / 2 < middle]
-    rows[row].insert(len(before), _Block(column, tuple(pieces)))
-    return _settled(rows, row, len(before), rack.columns)
+    rows = _blocks_by_row(rack, find_marks)
+    dropped = _Block(column, tuple(pieces))
+    index = sum(1 for block in rows[row] if block.middle < dropped.middle)
+    rows[row].insert(index, dropped)
+    return _settled(rows, row, index, rack.columns)
 
 
-def _blocks(rack: Rack, marks: Marks) -> list[list[_Block]]:
+def _blocks_by_row(rack: Rack, find_marks: FindMarks) -> list[list[_Block]]:
     rows: list[list[_Block]] = [[], []]
-    marked = {mark.slots[0] for mark in marks(rack)}
+    marked_starts = {mark.slots[0] for mark in find_marks(rack)}
     for slots in rack.groups():
         row, column = divmod(slots[0], rack.columns)
-        rows[row].append(_Block(column, rack.at(slots), slots[0] in marked))
+        rows[row].append(_Block(column, rack.pieces_at(slots), slots[0] in marked_starts))
     return rows
 
 
-def _ways_to_drop(rest: Rack, piece: Piece, slot: int, marks: Marks) -> Iterator[Rack | None]:
-    rows, (row, column) = _blocks(rest, marks), divmod(slot, rest.columns)
-    own = rows[row]
+def _ways_to_drop(
+    rack: Rack, piece: Piece, slot: int, find_marks: FindMarks
+) -> Iterator[Rack | None]:
+    """Yield each rack that a drop on a block, or in the one gap between two blocks, could mean."""
+    rows = _blocks_by_row(rack, find_marks)
+    row, column = divmod(slot, rack.columns)
+    blocks = rows[row]
 
-    def replacing(first: int, stop: int, block: _Block) -> Rack | None:
-        changed = [*own[:first], block, *own[stop:]]
-        return _settled([rows[0], changed] if row else [changed, rows[1]], row, first, rest.columns)
+    def with_block(block: _Block, index: int, replaced_count: int = 1) -> Rack | None:
+        changed = list(rows)
+        changed[row] = [*blocks[:index], block, *blocks[index + replaced_count :]]
+        return _settled(changed, row, index, rack.columns)
 
-    for number, (start, pieces, _) in enumerate(own):
-        if start <= column < start + len(pieces):
-            for place in sorted(range(len(pieces) + 1), key=lambda p: abs(start + p - column)):
-                joined = _Block(start, (*pieces[:place], piece, *pieces[place:]))
-                yield replacing(number, number + 1, joined)
-        elif start == column + 1 and number and rest.slots[slot - 1]:  # Between two blocks.
-            left = own[number - 1]
-            yield replacing(number - 1, number, _Block(left.column, (*left.pieces, piece)))
-            yield replacing(number, number + 1, _Block(column, (piece, *pieces)))
-            yield replacing(number, number, _Block(column, (piece,), apart=False))
+    for index, (start, pieces, _) in enumerate(blocks):
+        is_on_block = start <= column < start + len(pieces)
+        is_in_gap_before = start == column + 1 and index > 0 and rack.slots[slot - 1] is not None
+        if is_on_block:
+            places = sorted(range(len(pieces) + 1), key=lambda place: abs(start + place - column))
+            for place in places:
+                yield with_block(_Block(start, (*pieces[:place], piece, *pieces[place:])), index)
+        elif is_in_gap_before:
+            left = blocks[index - 1]
+            yield with_block(_Block(left.column, (*left.pieces, piece)), index - 1)
+            yield with_block(_Block(column, (piece, *pieces)), index)
+            yield with_block(_Block(column, (piece,), needs_gaps=False), index, replaced_count=0)
 
 
 def _settled(rows: list[list[_Block]], row: int, anchor: int, columns: int) -> Rack | None:
-    """The anchor stays if it can. A row that is too full gives one block to the other row."""
-    own, other = rows[row], rows[1 - row]
-    ways = [(own, anchor, other)] + [
-        ([*own[:gone], *own[gone + 1 :]], anchor - (gone < anchor), sorted([*other, own[gone]]))
-        for gone in reversed(range(len(own)))
-        if gone != anchor
-    ]
-    for blocks, fixed, others in ways:
-        first, second = _row(blocks, fixed, columns), _row(others, 0, columns)
-        if first and second:
-            return Rack((*second, *first) if row else (*first, *second))
+    """Return a rack with these blocks, where block number `anchor` of `row` moves the least.
+
+    A row that is too full gives one other block to the other row, the last that makes room.
+    """
+    blocks = rows[row]
+    other_blocks = rows[1 - row]
+    attempts = [(blocks, anchor, other_blocks)]
+    for given in reversed(range(len(blocks))):
+        if given != anchor:
+            kept = [*blocks[:given], *blocks[given + 1 :]]
+            kept_anchor = anchor - 1 if given < anchor else anchor
+            attempts.append((kept, kept_anchor, sorted([*other_blocks, blocks[given]])))
+    for kept, kept_anchor, others in attempts:
+        slots = _row_slots(kept, kept_anchor, columns)
+        other_slots = _row_slots(others, 0, columns)
+        if slots and other_slots:
+            return Rack((*slots, *other_slots) if row == 0 else (*other_slots, *slots))
     return None
 
 
-def _row(blocks: list[_Block], anchor: int, columns: int) -> list[Piece | None] | None:
-    """Every gap stays where there is room, and otherwise only those beside a meld."""
-    slots: list[Piece | None] = [None] * columns
-    for roomy in (True, False):
-        steps = [
-            len(block.pieces) + (after is not None and (roomy or block.apart or after.apart))
-            for block, after in zip(blocks, [*blocks[1:], None], strict=False)
-        ]
-        if sum(steps) <= columns:
-            break
-    else:
+def _row_slots(blocks: list[_Block], anchor: int, columns: int) -> list[Piece | None] | None:
+    """Return a row's slots, or None if the blocks do not fit.
+
+    Every gap stays where there is room, and otherwise only the gaps beside a meld.
+    """
+    widths = _widths(blocks, keeps_all_gaps=True)
+    if sum(widths) > columns:
+        widths = _widths(blocks, keeps_all_gaps=False)
+    if sum(widths) > columns:
         return None
-    starts = [block.column for block in blocks]
-    if blocks:
-        starts[anchor] = max(
-            sum(steps[:anchor]), min(starts[anchor], columns - sum(steps[anchor:]))
-        )
-    for i in range(anchor + 1, len(blocks)):
-        starts[i] = max(starts[i - 1] + steps[i - 1], min(starts[i], columns - sum(steps[i:])))
-    for i in reversed(range(anchor)):
-        starts[i] = min(starts[i + 1] - steps[i], max(starts[i], sum(steps[:i])))
-    for start, block in zip(starts, blocks, strict=True):
+    slots: list[Piece | None] = [None] * columns
+    for start, block in zip(_starts(blocks, widths, anchor, columns), blocks, strict=True):
         slots[start : start + len(block.pieces)] = block.pieces
     return slots
+
+
+def _widths(blocks: list[_Block], keeps_all_gaps: bool) -> list[int]:
+    """Return how many slots each block takes, with any gap that follows it."""
+    widths = [len(block.pieces) for block in blocks]
+    for index in range(len(blocks) - 1):
+        if keeps_all_gaps or blocks[index].needs_gaps or blocks[index + 1].needs_gaps:
+            widths[index] += 1
+    return widths
+
+
+def _starts(blocks: list[_Block], widths: list[int], anchor: int, columns: int) -> list[int]:
+    """Return each block's first column. The anchor is placed first, and pushes the rest outward."""
+    starts = []
+    for index, block in enumerate(blocks):
+        earliest = sum(widths[:index])
+        latest = columns - sum(widths[index:])
+        starts.append(max(earliest, min(block.column, latest)))
+    for index in range(anchor + 1, len(blocks)):
+        starts[index] = max(starts[index], starts[index - 1] + widths[index - 1])
+    for index in reversed(range(anchor)):
+        starts[index] = min(starts[index], starts[index + 1] - widths[index])
+    return starts

@@ -1,26 +1,34 @@
-"""The table as someone sees it who is not playing, in an environment's picture."""
+"""This module makes the scene of an environment's picture, for someone who is not playing."""
 
+from typing import Any
+
+from play.assets.wording import Words
 from play.table.layout import CHAIRS
 from play.table.narration import last_move_line
-from play.table.scene import Plate, Scene, chair_names
-from play.table.table_rules import TableRules
+from play.table.presenter import Presenter
+from play.table.scene import Plate, Scene, compass_names, seat_at
 from play.table.tableau import Tableau
 from play.table.views import SeatView
-from play.wording import Words
 
 
-def still_scene(table: TableRules, view: SeatView, words: Words) -> Scene:
-    """One seat's view, with its rack sorted."""
-    names, rack = chair_names(words, playing=False), table.arranged(view)
-    plates = [Plate(names[c], words("seat", seat=(view.seat + c) % 4)) for c in CHAIRS]
+def still_scene(presenter: Presenter, view: SeatView, words: Words, outcome: Any = None) -> Scene:
+    """Return one seat's view with its rack sorted. Given the outcome, the scene says who won."""
+    names = compass_names(words)
+    rack = presenter.sorted_rack(view)
+    plates = [Plate(names[chair], words("seat", seat=seat_at(chair, view))) for chair in CHAIRS]
+    if outcome is None:
+        status = last_move_line(view, names, words, own=False)
+    else:
+        status = " · ".join(presenter.ending(outcome, view, names, words, own=False))
     return Scene(
         view,
-        table.layout,
-        table.plates(plates, view, words),
-        [sprite for sprite in Tableau(table, view, rack).sprites() if not sprite.covered],
-        area_notes=table.area_notes(view, names, words, own=False),
-        status=last_move_line(view, names, words, own=False),
+        presenter.layout,
+        presenter.plates(plates, view, words),
+        [sprite for sprite in Tableau(presenter, view, rack).sprites() if not sprite.covered],
+        area_notes=presenter.area_notes(view, names, words, own=False),
+        status=status,
+        urgent=outcome is not None,
         playing=False,
-        marks=table.marks(rack, view),
+        marks=presenter.marks(rack, view),
         may_take=view.offered is not None,
     )

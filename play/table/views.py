@@ -1,4 +1,4 @@
-"""A seat's view of either game, and the parts of it that are too slow to read for every frame."""
+"""This module names a view of either game, and caches what is too slow to read for every frame."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -15,6 +15,6 @@ def history_of(view: SeatView) -> Sequence[Any]:
 
 
 def last_kind(view: SeatView) -> str:
-    """What the last move was, such as "draw" or "lay"; before the first, "deal"."""
+    """Return the kind of the last move, such as "draw" or "lay". Before any move it is "deal"."""
     history = history_of(view)
     return history[-1].kind if history else "deal"

@@ -1,18 +1,27 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
+from agents import beliefs
 from agents.beliefs import sample_worlds
-from agents.games import part_of
-from okey_env import Game, Games, analyse, make_agent, okey101, records
-from okey_env.rules.packed import bag_counts
-from train.beliefs import fit
+from agents.classic.bots import HardAgent
+from agents.common.random_bot import RandomAgent
+from agents.okey101 import beliefs as model
+from agents.review import review
+from agents.rollouts import roll_out
+from agents.search import SearchAgent
+from benchmarks.beliefs import positions_after
+from okey_env import Game, Games, Variant, analyse, make_agent, okey101, records
+from okey_env.engine.rules.packed import bag_counts
+from okey_env.engine.runtime.agent import LEVELS, make_agents
 
 HOUSE = {"rising": True, "opening": 71, "swaps": "any", "add_limit": 1, "feeding_fine": True}
 
 
 def after(actions, count=200, **options):
     games, rng = Games(count, 2, **options), np.random.default_rng(0)
-    hard = make_agent("hard", games.rules)
+    hard = make_agent("hard", games.game_name)
     for _ in range(actions):
         games.play(hard.act(games.views(), rng))
         games = games[~games.over]
@@ -76,9 +85,75 @@ def test_more_hidden_tiles_lie_on_the_right_rack_than_by_chance(game):
 
 
 def test_the_recipe_learns_that_a_closed_rack_could_not_open():
-    weights = fit("101", 2, 48, np.random.default_rng(0))
-    could_open = part_of("101", "beliefs").SHARED_FEATURES
-    assert (weights[1:3, could_open] < -0.5).all()
+    pytest.importorskip("torch")
+    from train.beliefs import fit
+
+    weights = fit("101", 2, 480, np.random.default_rng(0))
+    # These are the features of such a rack while all four are closed and the stock has 16 tiles.
+    could_open = np.zeros(model.FEATURES)
+    could_open[[model._COULD_HAVE_LAID, model._HELD_WITH_NOBODY_OPEN]] = 1
+    could_open[[model._HELD_BY_CLOSED_SEATS, model._HELD_BY_STOCK]] = 4
+    assert (weights["hard"][1:3] @ could_open < -0.5).all()
+
+
+def share_that_could_open(games, seat):
+    closed = [view for view in games.views(seat) if not view.opened[seat]]
+    return np.mean(
+        [okey101.best_opening(view.hand, view.indicator).value >= 101 for view in closed]
+    )
+
+
+def test_each_seat_is_read_as_the_player_that_sits_there():
+    players = ["hard", "expert", "hard", "normal"]
+    rng = np.random.default_rng(0)
+    agents = make_agents(players, 4, "101")
+    games = positions_after(12, Variant("101"), agents, 300, rng)
+    worlds = guessed(games, partial(sample_worlds, players=players), seat=0)
+    assert share_that_could_open(games, 1) > 0.15
+    for seat in (1, 2):
+        real = share_that_could_open(games, seat)
+        assert share_that_could_open(worlds, seat) == pytest.approx(real, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("given", "level"),
+    [(HardAgent(), "hard"), (RandomAgent(), "random"), ("search", "expert"), (min, "expert")],
+)
+def test_an_agent_counts_as_its_level_or_else_as_expert(given, level):
+    view = after(20, 1)[0].view()
+    racks = {name: racks_of(sample_worlds(view, 4, 0, name)) for name in LEVELS}
+    found = racks_of(sample_worlds(view, 4, 0, given))
+    assert [name for name in LEVELS if np.array_equal(racks[name], found)] == [level]
+
+
+@pytest.mark.parametrize(
+    ("players", "cause"), [("hrad", "unknown agent 'hrad'"), (["hard"] * 3, "or four, not 3")]
+)
+def test_players_that_are_no_table_are_refused(players, cause):
+    with pytest.raises(ValueError, match=cause):
+        sample_worlds(Game(0).view(), 1, players=players)
+
+
+def test_rollouts_search_and_the_review_tell_the_sampler_who_plays(monkeypatch):
+    told = []
+    weights_by_seat = beliefs._weights_by_seat
+    monkeypatch.setattr(
+        beliefs, "_weights_by_seat", lambda game, by: told.append(by) or weights_by_seat(game, by)
+    )
+    players = ["hard", "easy", "normal", "random"]
+    game = Game(4)
+    view = game.view()
+    for _ in range(12):  # Such play soon gives the review a move to judge.
+        game.play(game.legal_actions[0])
+    for use in (
+        lambda: roll_out(view, view.legal_actions[:1], 2, 0, players),
+        lambda: SearchAgent(base="hard", rollouts=30, players=players).values(view, 0),
+        lambda: review(game, players=players),
+    ):
+        told.clear()
+        use()
+        assert told
+        assert all(levels == players for levels in told)
 
 
 @pytest.mark.parametrize("game", ["classic", "101"])

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from agents.luck import luck, timeline
-from agents.values import evaluate
+from agents.luck import gains_over_hard, luck, result_and_luck, timeline
+from agents.luck.replay import turn_parts_of
+from agents.luck.values import DISPLAY, departs_from_hard, values
 from okey_env import DRAW, Deal, Game, Games, okey101
 from okey_env.records import positions
 
@@ -40,68 +41,56 @@ def test_luck_is_most_of_what_parts_equal_players(options):
     assert (games.payoffs() - luck(games)).var() < games.payoffs().var() / 2
 
 
-@every_table
-def test_a_draws_luck_is_its_value_less_the_mean_over_the_stock(options):
-    """Worked out slowly, by dealing each other tile and replaying the hand as text."""
-    game = played(1, **options)[0]
-    story, last = timeline(game), len(game.transcript) - game.transcript[::-1].index("draw")
-    stock, top = list(game.deal.stock), game.transcript.count("draw") - 1
-    others = []
-    for place in range(top, len(stock)):
-        other = redealt(game, game.deal.hands, [*stock[:top], *np.roll(stock[top:], top - place)])
-        for move in game.transcript[:last]:
-            other.play(move)
-        others.append(other)
-    values = evaluate(Games.of(others))
-    if game.rules == "101":
-        values *= 101
-    elif game.partners:
-        values += np.roll(values, 2, 1)
-    assert story.values[-2] == pytest.approx(values[0], abs=1e-3)
-    assert story.draws[-1].luck == pytest.approx(values[0] - values.mean(0), abs=1e-3)
-
-
 @pytest.mark.parametrize("options", TABLES[::2], ids=["classic", "101"])
-def test_a_deals_luck_is_its_value_less_the_mean_over_passing_the_racks_round(options):
-    game = played(1, **options)[0]
-    (*first, extra), *others = game.deal.hands
+def test_a_poor_players_loss_is_put_down_to_its_play(options):
+    games = played(60, ["random", "hard", "hard", "hard"], **options)
+    gains, payoffs = gains_over_hard(games)[:, 0], games.payoffs()[:, 0]
+    assert gains.mean() + 3 * gains.std() / 60**0.5 < 0
+    assert gains.mean() == pytest.approx(payoffs.mean(), abs=3 * (payoffs - gains).std() / 60**0.5)
 
-    def deal_luck(racks, extra):
-        games = Games.of([redealt(game, [[*racks[0], extra], *racks[1:]], game.deal.stock)])
-        games.play_out("hard", 0)
-        return timeline(games[0]).deal_luck
 
-    def value(racks, extra):
-        dealt = redealt(game, [[*racks[0], extra], *racks[1:]], game.deal.stock)
-        return evaluate(Games.of([dealt]))[0] * (101 if game.rules == "101" else 1)
+@pytest.mark.parametrize("options", TABLES[2:], ids=["usual", "house rules"])
+def test_in_101_only_the_seat_that_is_not_hard_departs_from_it(options):
+    parts = turn_parts_of(played(12, ["hard", "hard", "normal", "hard"], **options))
+    assert set(parts.before.seat[departs_from_hard(parts)]) == {2}
 
-    opener = [*first, extra]
-    every = [
-        value(np.roll([opener[:kept] + opener[kept + 1 :], *others], seats, 0).tolist(), tile)
-        for kept, tile in enumerate(opener)
-        for seats in range(4)
-    ]
-    found = deal_luck([first, *others], extra)
-    assert found == pytest.approx(every[0] - np.mean(every, 0), abs=1e-3)
-    assert found == pytest.approx(deal_luck([opener[1:], *others], opener[0]), abs=1e-3)
+
+@every_table
+def test_a_hand_has_the_same_luck_alone_and_in_any_batch(options):
+    games = played(3, "normal", **options)
+    assert luck(games)[1].tolist() == luck(games[1]).tolist() == luck(games[[1, 0]])[0].tolist()
 
 
 @every_table
 def test_a_timeline_tells_each_draw_and_adds_up_to_the_hands_luck(options):
-    games = played(10, **options)
-    game, story = games[9], timeline(games[9])
+    games = played(2, ["normal", "hard", "easy", "hard"], **options)
+    game, story = games[1], timeline(games[1])
     moves = zip(positions(game), game.transcript, strict=False)
     drawn = [(position.seat, position.stock[0]) for position, move in moves if move == "draw"]
     assert [(draw.seat, draw.tile) for draw in story.draws] == drawn
     assert story.values.shape == (len(drawn) + 2, 4)
     total = story.deal_luck + sum(draw.luck for draw in story.draws)
-    for values, expected in ((story.values[-1], games.payoffs()[9]), (total, luck(games)[9])):
-        if game.rules == "101":
-            paid = values / 101
+    assert np.allclose(result_and_luck(game), (story.values[-1], total))
+    for shown, expected in ((story.values[-1], games.payoffs()[1]), (total, luck(games)[1])):
+        if game.game_name == "101":
+            paid = shown / 101
         else:
-            paid = values - (np.roll(values, 1) if game.partners else (values.sum() - values) / 3)
+            paid = shown - (np.roll(shown, 1) if game.partners else (shown.sum() - shown) / 3)
         assert paid == pytest.approx(expected, abs=1e-4)
-    assert luck(game) == pytest.approx(luck(games)[9], abs=1e-4)
+    assert luck(game) == pytest.approx(luck(games)[1], abs=1e-4)
+
+
+@pytest.mark.parametrize("options", TABLES[2:], ids=["alone", "partners"])
+def test_in_scores_a_hand_of_101_gives_the_same_lead(options):
+    game = played(1, "normal", **options)[0]
+    scores, score_luck = result_and_luck(game, scores=True)
+    own = np.array(game.outcome.scores)
+    assert scores.tolist() == (own + np.roll(own, 2) if game.partners else own).tolist()
+    if game.partners:
+        lead_luck = (np.roll(score_luck, 1) - score_luck) / 2
+    else:
+        lead_luck = (score_luck.sum() - score_luck) / 3 - score_luck
+    assert result_and_luck(game)[1] == pytest.approx(lead_luck, abs=1e-3)
 
 
 def test_moves_that_only_text_can_make_are_followed():
@@ -117,17 +106,16 @@ def test_moves_that_only_text_can_make_are_followed():
     game.play(DRAW)
     after_the_draw, games = Games.of([game]), Games.of([game])
     games.play_out("easy", 0)
-    assert timeline(games[0]).values[1] == pytest.approx(
-        101 * evaluate(after_the_draw)[0], abs=1e-3
-    )
+    assert timeline(games[0]).values[1] == pytest.approx(values(after_the_draw, 512)[0, DISPLAY])
 
 
 @pytest.mark.parametrize("options", TABLES[::2], ids=["classic", "101"])
-def test_the_value_never_reads_the_order_of_the_stock(options):
+def test_the_order_of_the_stock_moves_a_value_only_by_noise(options):
     game = played(1, **options)[0]
     turned = redealt(game, game.deal.hands, game.deal.stock[::-1])
-    first, second = evaluate(Games.of([game.as_dealt(), turned]))
-    assert first == pytest.approx(second, abs=1e-6)
+    first, second = values(Games.of([game.as_dealt(), turned]), 512)[:, 0]
+    spread = played(100, **options).payoffs().std()
+    assert first == pytest.approx(second, abs=4 * spread * (2 / 512) ** 0.5)
 
 
 def test_a_hand_that_ends_before_any_draw_is_all_the_deals_luck():

@@ -93,3 +93,21 @@ def test_a_leaf_values_the_movers_next_choice():
     assert (found.payoffs == 0.5).sum() == len(views) > 15
     with pytest.raises(ValueError, match="leaf must return 20 finite numbers"):
         roll_out(view, view.legal_actions[:1], 20, 0, leaf=lambda views: 0.5)
+
+
+def test_wins_are_not_told_of_rollouts_that_a_leaf_ended():
+    view = Game(seed=1).view()
+    first, second = view.legal_actions[:2]
+    found = roll_out(view, [first, second], 4, 0, leaf=lambda views: np.zeros(len(views)))
+    for each in (found, found + found, found.only([second, first])):
+        with pytest.raises(ValueError, match="ended at a leaf"):
+            each.gain(first, second, of="won")
+        with pytest.raises(ValueError, match="ended at a leaf"):
+            each.won  # noqa: B018
+
+
+def test_worlds_that_all_agree_still_leave_an_error():
+    won = np.array([[False, False], [True, True]])
+    found = Rollouts((7, 8), won.astype(float), won)
+    assert found.gain(8, over=7, of="won") == (1.0, 0.5)
+    assert found.gain(7, over=7) == (0.0, 0.0)

@@ -18,9 +18,9 @@ def spent(monkeypatch):
     """The rollouts of each round."""
     rounds, roll_out = [], search.roll_out
 
-    def counted(view, moves, worlds, *rest):
+    def counted(view, moves, worlds, *rest, **named):
         rounds.append(len(moves) * len(worlds))
-        return roll_out(view, moves, worlds, *rest)
+        return roll_out(view, moves, worlds, *rest, **named)
 
     monkeypatch.setattr(search, "roll_out", counted)
     return rounds
@@ -52,7 +52,7 @@ def test_it_will_not_throw_an_okey_in_101():
 def test_a_seed_reproduces_its_play_within_the_budget(game_class, base, spent):
     def transcript():
         game, rng = game_class(11, partners=True), np.random.default_rng(0)
-        agent, other = SearchAgent(game.rules, base, 200), make_agent("hard", game.rules)
+        agent, other = SearchAgent(game.game_name, base, 200), make_agent("hard", game.game_name)
         searches = 0
         while game.outcome is None:
             known, seat = len(spent), game.seat

@@ -9,7 +9,7 @@ pytest.importorskip("resource")
 
 from benchmarks import soak
 from okey_env import Games, Views
-from okey_env.rules.variant import OPTIONS, Variant
+from okey_env.engine.rules.variant import OPTIONS, Variant
 
 SMALL = ["--hands", "3", "--agents", "normal", "--referee", "1", "--memory", "100000"]
 

@@ -5,8 +5,7 @@ import pytest
 from plain_players import drawer, taker
 
 from okey_env import DRAW, Agent, AgentError, Game, Games, make_agent
-from okey_env.runtime.agent import make_opponents
-from okey_env.runtime.seating import Seating
+from okey_env.engine.runtime.agent import make_opponents
 
 
 class Lowest(Agent):
@@ -36,7 +35,7 @@ def test_every_kind_of_spec_makes_an_agent():
 
 def test_an_existing_path_wins_over_an_import(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("okey_env.runtime.agent._FILE_LOADER", "agents.classic.bots:stand_in")
+    monkeypatch.setattr("okey_env.engine.runtime.agent._LOAD_FILE", "agents.classic.bots:stand_in")
     monkeypatch.setattr("agents.classic.bots.stand_in", lambda *_: Lowest(), raising=False)
     (tmp_path / "plain_players:taker").touch()
     assert isinstance(make_agent("plain_players:taker"), Lowest)
@@ -148,7 +147,7 @@ def test_agents_sit_in_playing_order_and_keep_only_their_own_views():
             return super().act(views, rng)
 
     keepers = [Keeper() for _ in range(4)]
-    Seating(Games.dealt(range(3)), lead=2).play(keepers, np.random.default_rng(0))
+    Games.dealt(range(3)).seating(lead=2).play(keepers, np.random.default_rng(0))
     seats = [{view.seat for views in keeper.kept for view in views} for keeper in keepers]
     assert seats == [{3}, {0}, {1}, {2}]
 

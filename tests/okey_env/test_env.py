@@ -9,7 +9,17 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from plain_players import FINISHED, SEVEN_PAIRS, drawer, steady, taker, winning_deal
 
-from okey_env import DECLARE, DRAW, AgentError, Deal, Game, IllegalMoveError, Outcome, analyse
+from okey_env import (
+    DECLARE,
+    DRAW,
+    AgentError,
+    Deal,
+    Game,
+    IllegalMoveError,
+    Outcome,
+    analyse,
+    make_agent,
+)
 from okey_env.observation import SLICES
 
 
@@ -222,7 +232,7 @@ def test_a_failing_opponent_is_named_and_a_reset_recovers():
     [
         ("seat", [-1, 4, "0", 1.0, None, True, np.arange(4)]),
         ("observation", ["pixels", None, ["tiles"]]),
-        ("reward", ["score", None, np.arange(2)]),
+        ("reward", ["score", 1, np.arange(2)]),
         ("shaping", [-0.1, float("nan"), float("inf"), "0.1", None, 10**400]),
         ("strict", ["no", None, np.arange(2)]),
         ("render_mode", ["text", "RGB"]),
@@ -288,3 +298,23 @@ def test_human_mode_shows_every_step_unasked(no_display, monkeypatch):
     assert env.render() is None
     env.close()
     env.close()
+
+
+@pytest.mark.parametrize("game", ["classic", "101"])
+def test_the_text_shows_what_the_others_took_and_who_won(game):
+    env = gym.make("Okey-v0", game=game, opponents="hard", render_mode="ansi").unwrapped
+    hard, winners, takes = make_agent("hard", game), set(), 0
+    for seed in range(12):
+        _, info = env.reset(seed=seed)
+        while "outcome" not in info:
+            assert "wins" not in env.render()
+            *_, info = env.step(hard.choose(env.view(), 0))
+            for seat, tiles in enumerate(env.view().taken):
+                [line] = [line for line in env.render().splitlines() if f"Seat {seat}:" in line]
+                assert (f"took {' '.join(tiles)}" in line) == bool(tiles)
+                takes += bool(tiles)
+        winner = info["outcome"].winner
+        assert ("Nobody wins" if winner is None else f"Seat {winner} wins") in env.render()
+        winners.add(winner)
+    assert len(winners) > 1
+    assert takes or game == "101"  # There a taken tile goes straight to the board.

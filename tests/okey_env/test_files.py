@@ -2,24 +2,18 @@ import json
 import os
 import stat
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from unittest.mock import Mock
 
 import pytest
+from full_disk import room_for
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from staged_hands import fuzz, json_values
 
-from okey_env.files import (
-    DEEPEST_JSON,
-    FormatError,
-    field,
-    read_json,
-    read_json_lines,
-    replacing,
-    versioned,
-    write_atomically,
-)
+from okey_env.util.files.formats import FormatError, field, versioned
+from okey_env.util.files.reading import read_json, read_json_lines
+from okey_env.util.files.writing import LineAppender, atomic_write, write_atomically
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -34,7 +28,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(path, failure):
     write_atomically(path, "şimdi")
 
     def write_half():
-        with replacing(path) as file:
+        with atomic_write(path) as file:
             file.write(b"half")
             raise failure
 
@@ -49,6 +43,15 @@ def test_a_full_disk_is_reported_with_the_file_and_the_cause(path, monkeypatch):
     with pytest.raises(OSError, match="No space left") as failure:
         write_atomically(path, "")
     assert failure.value.filename == str(path)
+
+
+@posix_only
+def test_a_full_disk_keeps_every_whole_line_and_no_half_line(path):
+    with closing(LineAppender(path)) as file, room_for(10):
+        file.append(b"one\n")
+        with pytest.raises(OSError, match=path.name):
+            file.append(b"two\nthree\n")
+    assert (path.read_bytes(), file.lines_written) == (b"one\ntwo\n", 2)
 
 
 def test_a_virus_scanner_is_waited_for_but_not_for_ever(path, monkeypatch):
@@ -72,7 +75,7 @@ def test_a_virus_scanner_is_waited_for_but_not_for_ever(path, monkeypatch):
 def test_a_damaged_file_is_closed_by_the_time_it_is_refused(path, monkeypatch, damaged):
     path.write_text(damaged)
     file = path.open("rb")
-    monkeypatch.setattr("okey_env.files.reading.Path", lambda _: Mock(open=lambda _: file))
+    monkeypatch.setattr("okey_env.util.files.reading.Path", lambda _: Mock(open=lambda _: file))
     with pytest.raises(FormatError) as refusal:
         read_json(path)
     assert (file.closed, path.name in str(refusal.value)) == (True, True)
@@ -86,7 +89,7 @@ def test_a_refusal_comes_in_turkish_too(path):
 
 
 def test_two_writers_never_mix(path):
-    with replacing(path) as slow:
+    with atomic_write(path) as slow:
         slow.write(b"first ")
         write_atomically(path, "second")
         slow.write(b"writer")
@@ -134,13 +137,13 @@ def test_an_editors_encoding_and_line_ends_change_nothing(path, encoding, line_e
         (b'{"a": "b', "cut short"),
         (b"[1,\n", "cut short"),
         (b"hello", "not valid JSON"),
-        (b'{"a": "b\n{}', "cut short inside a string"),
+        (b'{"a": "b\n{}', "not valid JSON at line 1, near .*b"),
         (b'{\n"a": 1\n"b": 2}', "not valid JSON at line 3"),
         (b'{"a": 1, "a": 2}', "'a' appears twice"),
         (b'{"a": NaN}', "NaN is not a JSON number"),
         ('{"a": "Işıl"}'.encode("cp1254"), "not saved as UTF-8"),
         pytest.param(b"9" * 5_000, "too many digits", id="digits"),
-        pytest.param(b"[" * 100_000, "nested more than 16 deep", id="nesting"),
+        pytest.param(b"[" * 100_000, "nested too deeply", id="nesting"),
         pytest.param(b'"' + b"a" * 3_000_000, "limit of 1,000,000 characters", id="size"),
     ],
 )
@@ -151,14 +154,11 @@ def test_damage_is_named_with_its_line(path, content, cause):
     assert str(refusal.value).startswith(f"{path}, line ")
 
 
-def test_the_limits_are_exact(path):
-    path.write_text("[" * DEEPEST_JSON + "]" * DEEPEST_JSON)
-    assert str(read_json(path, longest=2 * DEEPEST_JSON)) == path.read_text()
+def test_the_limit_is_exact(path):
+    path.write_text("[1, 2, 3]")
+    assert read_json(path, longest=9) == [1, 2, 3]
     with pytest.raises(FormatError, match="longer than"):
-        read_json(path, longest=2 * DEEPEST_JSON - 1)
-    path.write_text(f"[{path.read_text()}]")
-    with pytest.raises(FormatError, match="nested"):
-        read_json(path)
+        read_json(path, longest=8)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def advanced(game, moves, count=12, **options):
 
 def normal_moves(games, rng):
     actions, running = np.zeros(len(games), int), ~games.over
-    actions[running] = make_agent("normal", games.rules).act(games.views()[running], rng)
+    actions[running] = make_agent("normal", games.game_name).act(games.views()[running], rng)
     return actions
 
 

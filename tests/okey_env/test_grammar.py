@@ -5,8 +5,8 @@ import pytest
 from typed_hands import random_hand, written
 
 from okey_env import TileError
-from okey_env.rules import grammar
-from okey_env.rules.notation import parse_tiles
+from okey_env.engine.rules import grammar
+from okey_env.engine.rules.notation import parse_tiles
 
 READ = {
     "one colour for many numbers": {

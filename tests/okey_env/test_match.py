@@ -4,10 +4,10 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from staged_hands import FINISHED, SAMPLES, damage, fuzz, opening, placed, played
+from staged_hands import FINISHED, SAMPLES, at_newest_version, damage, fuzz, opening, placed, played
 
 from okey_env import DECLARE, DRAW, Deal, Game, Match
-from okey_env.files import FormatError
+from okey_env.util.files.formats import FormatError
 
 SAMPLE = (SAMPLES / "match-v1.json").read_text(encoding="ascii")
 PAIRS = "R1 R1 R3 R3 Y5 Y5 B7 B7 K7 K7 K11 K11 B13 B13"
@@ -125,7 +125,7 @@ def test_the_version_1_sample_reads_for_ever():
     scores = [hand.scores for hand in match.hands]
     assert scores == [(20, 16, 16, 16), (16, 16, 12, 12), (15, 16, 11, 11)]
     assert (match.opener, len(match.game.moves)) == (2, 8)
-    assert match.to_data() == json.loads(SAMPLE)
+    assert match.to_data() == at_newest_version(json.loads(SAMPLE))
     assert Match(seed=3).game.seed == match.to_data()["hands"][0]["seed"]
 
 

@@ -8,7 +8,7 @@ from staged_hands import fuzz
 from typed_hands import COLOUR_WORDS, FALSE_JOKERS, SEPARATORS
 
 from okey_env import TileError, analyse
-from okey_env.rules.notation import LONGEST_TEXT, parse_tiles
+from okey_env.engine.rules.notation import MAX_TEXT_CHARS, parse_tiles
 
 
 @pytest.mark.parametrize("colour", COLOUR_WORDS)
@@ -50,7 +50,7 @@ def test_pasted_text_reads_like_clean_text(text):
         (None, "must be text"),
         (["R7", 7], "7 is not a tile"),
         pytest.param("R" + "1" * 5_000, "unknown tile", id="many digits"),
-        pytest.param("R1 " * LONGEST_TEXT, "the limit is 10,000", id="long text"),
+        pytest.param("R1 " * MAX_TEXT_CHARS, "the limit is 10,000", id="long text"),
         pytest.param(iter(lambda: "R1", None), "more than 10,000 tiles", id="endless"),
     ],
 )

@@ -3,7 +3,7 @@ import json
 import gymnasium as gym
 import pytest
 from plain_players import FINISHED, drawer, winning_deal
-from staged_hands import SAMPLES, placed, played
+from staged_hands import SAMPLES, at_newest_version, placed, played
 
 from okey_env import DECLARE, DRAW, Deal, Game, Match
 from okey_env.records import from_data, to_data
@@ -36,7 +36,7 @@ def test_a_match_and_its_hands_agree_about_partners():
 def test_the_stored_partners_match_opens():
     data = json.loads((SAMPLES / "match-partners-v2.json").read_text("utf-8"))
     match = Match.from_data(data)
-    assert (match.partners, match.to_data()) == (True, data)
+    assert (match.partners, match.to_data()) == (True, at_newest_version(data))
     assert match.scores[:2] == match.scores[2:] != (20, 20)
 
 

@@ -9,7 +9,7 @@ from staged_hands import SAMPLES, damage, fuzz, played
 
 from okey_env import DRAW, TAKE, Game, Outcome
 from okey_env.records import (
-    LONGEST_HAND,
+    MAX_RECORD_CHARS,
     FormatError,
     Record,
     from_data,
@@ -21,6 +21,7 @@ from okey_env.records import (
 )
 
 SAMPLE = (SAMPLES / "hands-v1.jsonl").read_text(encoding="ascii")
+REWRITTEN = SAMPLE.replace('"version": 1', '"version": 2')
 LINES = SAMPLE.splitlines()
 HANDS = [json.loads(line) for line in LINES]
 
@@ -48,8 +49,8 @@ def test_the_version_1_sample_reads_for_ever():
     assert (drawn.game.outcome, drawn.game.stock) == (Outcome(None), ())
 
 
-def test_version_1_is_still_what_we_write():
-    assert rewritten(SAMPLES / "hands-v1.jsonl") == SAMPLE
+def test_version_1_is_written_again_with_nothing_changed_but_its_version():
+    assert rewritten(SAMPLES / "hands-v1.jsonl") == REWRITTEN
 
 
 @pytest.mark.parametrize("agent", ["random", "normal"])
@@ -66,7 +67,7 @@ def test_the_longest_hand_is_far_within_the_limit(path):
         game.play(TAKE if TAKE in game.legal_actions else game.legal_actions[0])
     game.save(path)
     assert Game.load(path).outcome == Outcome(None, truncated=True)
-    assert path.stat().st_size < LONGEST_HAND / 10
+    assert path.stat().st_size < MAX_RECORD_CHARS / 10
 
 
 @pytest.mark.parametrize("seed", [8, -1, 2**70, None])
@@ -92,7 +93,7 @@ def test_the_tiles_decide_and_a_wrong_seed_is_dropped(seed):
 )
 def test_an_ordinary_file_reads_like_a_clean_one(path, content):
     path.write_bytes(content.encode())
-    assert rewritten(path) == SAMPLE
+    assert rewritten(path) == REWRITTEN
 
 
 @pytest.mark.parametrize(
@@ -113,8 +114,8 @@ def test_an_ordinary_file_reads_like_a_clean_one(path, content):
         (', "hard"]', "]", '"players" must be four names'),
         ('"moves"', '"plays"', '"moves" is missing'),
         ("false}}", "false}", "not valid JSON"),
-        pytest.param("Ay", "y" * LONGEST_HAND, "limit of 100,000 characters", id="size"),
-        pytest.param('"classic"', "[" * 20 + "]" * 20, "nested more than 16", id="nesting"),
+        pytest.param("Ay", "y" * MAX_RECORD_CHARS, "limit of 100,000 characters", id="size"),
+        pytest.param('"classic"', "[" * 40_000 + "]" * 40_000, "nested too deeply", id="nesting"),
     ],
 )
 def test_a_damaged_hand_is_named_by_line_after_the_sound_ones(path, old, new, cause):

@@ -85,7 +85,7 @@ def test_the_manuals_wrapper_keeps_the_score_that_a_match_does():
         def step(self, action):
             result = self.env.step(action)
             if result[2]:
-                hands.append((self.env.view().seat, self.env._table.games[0]))
+                hands.append((self.env.view().seat, self.env._batch.game(0)))
             return result
 
     env, bot = from_manual("MatchEnv")(Kept(OkeyEnv(game="101")), 5), make_agent("hard", "101")

@@ -10,7 +10,7 @@ def normal_steps(envs, count):
     rng = np.random.default_rng(0)
     for _ in range(count):
         views = envs.views()
-        actions = make_agent("normal", views.rules).act(views, rng)
+        actions = make_agent("normal", views.game_name).act(views, rng)
         yield actions, *envs.step(actions)
 
 

@@ -10,10 +10,10 @@ import pytest
 
 import okey_env
 from okey_env import Games, okey101
-from okey_env.errors import Refusal
-from okey_env.files import FormatError
-from okey_env.rules.variant import HOUSE_RULES, OPTIONS, Variant
+from okey_env.engine.rules.variant import HOUSE_RULES, OPTIONS, Variant
 from okey_env.selfplay import SelfPlayEnv
+from okey_env.util.errors import Refusal
+from okey_env.util.files.formats import FormatError
 
 RULES = {"opening": 81, "unopened": 303, "feeding_fine": True, "swaps": "any", "add_limit": 2}
 EVERYTHING = Variant("101", rising=True, partners=True, **RULES)
@@ -86,12 +86,12 @@ def test_bad_json_is_refused_with_its_cause(game, data, cause):
 
 
 @pytest.mark.parametrize(
-    ("make", "plain_version"), [(okey101.Game, 1), (okey101.Match, 2)], ids=["hand", "match"]
+    ("make", "newest"), [(okey101.Game, 2), (okey101.Match, 3)], ids=["hand", "match"]
 )
-def test_only_house_rules_raise_a_file_s_version(make, plain_version):
-    assert make(0, rising=True).to_data()["version"] == plain_version
+def test_a_file_is_written_at_the_newest_version_with_its_options(make, newest):
+    assert make(0, rising=True).to_data()["version"] == newest
     data = make(0, **EVERYTHING.options).to_data()
-    assert data["version"] == plain_version + 1
+    assert data["version"] == newest
     assert make.from_data(json.loads(json.dumps(data))).variant == EVERYTHING
 
 

@@ -11,9 +11,9 @@ from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 from plain_players import drawer, taker, winning_deal
 
 from okey_env import DECLARE, DRAW, AgentError, Game, IllegalMoveError, make_agent, sample_game
+from okey_env.engine.runtime.batch import BLOCK_SIZE
+from okey_env.engine.runtime.games import MAX_GAMES
 from okey_env.observation import observe
-from okey_env.runtime.batch import BLOCK_SIZE
-from okey_env.vector import MOST_TABLES
 
 both_modes = pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 
@@ -181,7 +181,7 @@ def test_nothing_returned_is_reused():
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        ("num_envs", [0, -1, MOST_TABLES + 1, 10**30, 2.0, "4", None, True]),
+        ("num_envs", [0, -1, MAX_GAMES + 1, 10**30, 2.0, "4", None, True]),
         ("threads", [0, 257, 1.5]),
         ("autoreset_mode", ["same", None]),
         ("seat", [4]),

@@ -31,7 +31,7 @@ def test_the_arrays_of_a_batch_say_what_its_views_say():
 PROPERTIES = {name for name, member in vars(Views).items() if isinstance(member, property)}
 
 
-@pytest.mark.parametrize("name", sorted(PROPERTIES - {"rules"}))
+@pytest.mark.parametrize("name", sorted(PROPERTIES - {"game_name"}))
 def test_writing_to_an_array_changes_no_view(name):
     view = Game(seed=1).view()
     views = Views.of([view])

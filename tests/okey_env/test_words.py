@@ -8,8 +8,8 @@ from string import Formatter
 import pytest
 
 import okey_env
-from okey_env.errors import Refusal
-from okey_env.words import LANGUAGES, Message, Words
+from okey_env.util.errors import Refusal
+from okey_env.util.words import LANGUAGES, Message, Words
 
 ENGLISH, TURKISH = (Words(language).lines for language in LANGUAGES)
 PREFIXES = {"Message": "", "refused": "move_", "refusal": "tiles_"}

@@ -1,4 +1,3 @@
-from functools import cache
 from itertools import islice
 from random import Random
 
@@ -7,9 +6,6 @@ import pytest
 from window_driver import Driver
 
 from agents.review import reviewing
-from play.sound import synthesize
-
-synthesize_once = cache(synthesize)
 
 
 @pytest.fixture
@@ -17,7 +13,6 @@ def sit(monkeypatch):
     """Opens windows on SDL's invisible driver, and closes them after the test."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr("play.sound.synthesize", synthesize_once)
     monkeypatch.setattr("secrets.randbelow", Random(0).randrange)  # New deals repeat too.
     pygame.display.init()
     drivers = []
@@ -36,5 +31,6 @@ def sit(monkeypatch):
 def short_reviews(monkeypatch):
     """Reviews stop after their first verdict: these tests open many, and read none."""
     monkeypatch.setattr(
-        "play.session.reviewer.reviewing", lambda *hand: islice(reviewing(*hand), 2)
+        "play.session.reviewer.reviewing",
+        lambda *hand, players: islice(reviewing(*hand, players=players), 2),
     )

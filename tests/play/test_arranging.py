@@ -11,8 +11,8 @@ from window_101 import (
     OPENING,
     PAIRS,
     arrange,
+    board_melds,
     meld_boxes,
-    on_table,
     second_turn,
     staged,
 )
@@ -22,7 +22,7 @@ from agents.coach import hint
 from okey_env import okey101
 from okey_env.records import positions
 from play.games import begin
-from play.games.okey101.meld_places import laid
+from play.games.okey101.board import lay_out_board
 from play.games.okey101.melds import rack_cost
 from play.table.motion import BLANK
 
@@ -114,15 +114,21 @@ def test_no_drop_of_a_tile_or_a_meld_loses_a_tile_and_no_meld_that_moves_spoils_
     for seed in range(12):
         session = begin(okey101.Game(seed), ("easy",) * 3)
         session.sort("melds")
-        tiles = sorted(session.rack.at(range(32)))
+        tiles = sorted(session.rack.pieces_at(range(32)))
         for _ in range(40):
             rack, slot = session.rack, chance.randrange(32)
-            melds = {rack.at(mark.slots) for mark in session.marks(rack) if mark.value}
-            moved = session.with_group(rack.at(chance.choice([*rack.groups()])), slot) or rack
-            assert melds <= {moved.at(slots) for slots in moved.groups()}
+            melds = {rack.pieces_at(mark.slots) for mark in session.marks(rack) if mark.value}
+            moved = (
+                session.rack_with_group(rack.pieces_at(chance.choice([*rack.groups()])), slot)
+                or rack
+            )
+            assert melds <= {moved.pieces_at(slots) for slots in moved.groups()}
             session.rack = moved
-            session.rack = session.with_tile(chance.choice(tiles), chance.randrange(32))
-            assert (sorted(session.rack.at(range(32))), len(session.rack.slots)) == (tiles, 32)
+            session.rack = session.rack_with_tile(chance.choice(tiles), chance.randrange(32))
+            assert (sorted(session.rack.pieces_at(range(32))), len(session.rack.slots)) == (
+                tiles,
+                32,
+            )
 
 
 @pytest.mark.parametrize("how", ["button", "u", "ctrl+z"])
@@ -194,7 +200,7 @@ def test_the_racks_cost_is_what_the_rules_score():
 def test_a_tile_dropped_just_outside_a_lit_meld_lands(opened):
     box = meld_boxes(opened.session.view)[0]
     opened.drag(opened.at("B5"), (box.centre[0], box.y - 25))
-    assert on_table(opened)[0] == "B5 B6 *B7 B8 B9"
+    assert board_melds(opened)[0] == "B5 B6 *B7 B8 B9"
 
 
 @pytest.mark.parametrize("centre", [(640, 300), (640, 420), (280, 400), (640, 505)])
@@ -209,7 +215,7 @@ def test_add_all_wins_an_okey_before_it_lengthens_a_run(sit):
     melds = f"B7 B8 B9, B5 *B6 B7, {OPENING}"
     player = sit(game=staged(f"{melds} B6 R2 R4 Y1 K3 K5 Y3", moves=[f"lay {melds}"]))
     player.push("add_all")
-    assert (on_table(player)[:2], OKEY in player.rack) == (["B7 B8 B9", "B5 B6 B7"], True)
+    assert (board_melds(player)[:2], OKEY in player.rack) == (["B7 B8 B9", "B5 B6 B7"], True)
 
 
 def test_a_meld_that_an_opener_of_pairs_cannot_lay_is_not_marked_or_counted(sit):
@@ -242,7 +248,7 @@ def test_laid_tiles_seldom_move_never_overlap_and_lie_by_kind():
     games, moves, shifts = okey101.Games(12, seed=0), 0, 0
     games.play_out("hard", 0)
     for game in (games[number] for number in range(12)):
-        for before, after in pairwise(laid(at.view(0)) for at in positions(game)):
+        for before, after in pairwise(lay_out_board(at.view(0)) for at in positions(game)):
             moves += before != after
             shifts += any(
                 not {*old.poses} <= {*new.poses} for old, new in zip(before, after, strict=False)
@@ -251,7 +257,7 @@ def test_laid_tiles_seldom_move_never_overlap_and_lie_by_kind():
         assert not any(one.colliderect(other) for one, other in combinations(boxes, 2))
     assert shifts < moves / 8
     run, other, group = meld_boxes(staged(OPENING, moves=[f"lay {OPENING}"]).view())
-    assert run.y == other.y < group.y
+    assert run.x == other.x < group.x
 
 
 def test_unassisted_play_has_no_hints_counters_marks_or_questions(opened):

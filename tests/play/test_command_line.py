@@ -8,8 +8,8 @@ import pygame
 import pytest
 
 from okey_env import Game
+from okey_env.engine.rules.variant import Variant
 from okey_env.records import record_line
-from okey_env.rules.variant import Variant
 from play.__main__ import main
 from play.table.tableau import Tableau
 

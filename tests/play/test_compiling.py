@@ -9,14 +9,15 @@ from pathlib import Path
 
 import pytest
 
-from okey_env.compiled import loaded_kernels
-from okey_env.core import cache
-from okey_env.core.jit import kernel
-from okey_env.rules.variant import Variant
-from play import launch
-from play.jobs import Job
+from okey_env.engine.compiling import cache
+from okey_env.engine.compiling.tracking import loaded_kernels
+from okey_env.engine.jit import kernel
+from okey_env.engine.rules.variant import Variant
 from play.session import compiling
 from play.session.compiling import Compiler, Progress
+from play.session.jobs import Job
+from play.startup import launch
+from play.startup.command_line import Request
 
 STEPS = ("one", "two", "three")
 CLASSIC = Variant()
@@ -38,7 +39,7 @@ def warm_up(game_name, step):
 @pytest.fixture
 def asked(monkeypatch, tmp_path):
     """Gives the steps that children were asked for since the last call."""
-    monkeypatch.setattr(compiling, "_CHILD", ("-c", NOTING_CHILD, str(tmp_path)))
+    monkeypatch.setattr(compiling, "_CHILD_ARGUMENTS", ("-c", NOTING_CHILD, str(tmp_path)))
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
 
     def since():
@@ -49,36 +50,36 @@ def asked(monkeypatch, tmp_path):
 
 
 def test_children_get_just_the_steps_that_the_cache_lacks(asked, tmp_path):
-    Compiler(warm_up, STEPS[:1]).prepare(CLASSIC)
+    Compiler(warm_up, STEPS[:1]).load_game(CLASSIC)
     [first] = tmp_path.glob("*/*lambda*")
     assert asked() == {"classic one"}
-    Compiler(warm_up, STEPS).prepare(Variant("101"))
+    Compiler(warm_up, STEPS).load_game(Variant("101"))
     assert asked() == {"101 two", "101 three"}
-    Compiler(warm_up, STEPS).prepare(CLASSIC)
+    Compiler(warm_up, STEPS).load_game(CLASSIC)
     assert asked() == set()
     first.write_bytes(b"damaged")
-    Compiler(warm_up, STEPS).prepare(CLASSIC)
+    Compiler(warm_up, STEPS).load_game(CLASSIC)
     assert asked() == {"classic one"}
 
 
 def test_no_child_works_for_a_cache_that_cannot_be_kept(asked):
     cache.cache_folder().touch()
-    Compiler(warm_up, STEPS[:1]).prepare(CLASSIC)
+    Compiler(warm_up, STEPS[:1]).load_game(CLASSIC)
     assert asked() == set()
 
 
 def test_the_window_compiles_what_a_failed_child_has_left(asked, monkeypatch, tmp_path):
-    monkeypatch.setattr(compiling, "_CHILD", ("-c", "raise SystemExit(1)"))
-    Compiler(warm_up, STEPS[:2]).prepare(CLASSIC)
+    monkeypatch.setattr(compiling, "_CHILD_ARGUMENTS", ("-c", "raise SystemExit(1)"))
+    Compiler(warm_up, STEPS[:2]).load_game(CLASSIC)
     assert len(list(tmp_path.glob("*/*lambda*"))) == 2
 
 
 def test_the_bar_counts_finished_steps_and_children_stop_with_the_window(asked, monkeypatch):
     stuck = "import sys, time\nfor line in sys.stdin: time.sleep(99 * ('two' in line)); print()"
-    monkeypatch.setattr(compiling, "_CHILD", ("-uc", stuck))
-    monkeypatch.setattr(compiling, "_children_allowed", lambda: 2)
+    monkeypatch.setattr(compiling, "_CHILD_ARGUMENTS", ("-uc", stuck))
+    monkeypatch.setattr(compiling, "_max_children", lambda: 2)
     compiler = Compiler(warm_up, STEPS)
-    job, deadline = Job(lambda: compiler.prepare(CLASSIC)), time.monotonic() + 60
+    job, deadline = Job(lambda: compiler.load_game(CLASSIC)), time.monotonic() + 60
     while compiler.progress != (CLASSIC, ["one", "three"], 3):
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -97,8 +98,8 @@ def test_a_newcomer_chooses_at_once_and_reads_the_rules_while_it_compiles(sit, t
         compiler.progress = Progress(variant, ["deal"], 9)
         compiled.wait(60)
 
-    compiler.prepare, loaded = prepare, loaded_kernels()
-    launch.show_first_screen(app, launch.Request(), compiler)
+    compiler.load_game, loaded = prepare, loaded_kernels()
+    launch.show_first_screen(app, Request(), compiler)
     player.wait(1)
     player.push("language_tr")
     assert "Hangi oyunu" in player.text()
@@ -124,10 +125,10 @@ def test_a_newcomer_chooses_at_once_and_reads_the_rules_while_it_compiles(sit, t
 @pytest.mark.parametrize(
     ("file", "request_"),
     [
-        ("save.json", launch.Request()),
-        ("settings.json", launch.Request()),
-        ("records/a.json", launch.Request()),
-        ("notes.txt", launch.Request(seed=7)),
+        ("save.json", Request()),
+        ("settings.json", Request()),
+        ("records/a.json", Request()),
+        ("notes.txt", Request(seed=7)),
     ],
 )
 def test_whoever_has_played_or_gives_a_flag_is_not_asked(sit, tmp_path, file, request_):
@@ -142,22 +143,22 @@ def test_whoever_has_played_or_gives_a_flag_is_not_asked(sit, tmp_path, file, re
 
 COVERAGE = """
 import importlib, json, pkgutil, sys
-from okey_env.core.kernel_cache import signatures
-from play import self_test, warmup
+from okey_env.engine.compiling.kernel_cache import signatures
+from play.startup import self_test, warmup
 
 sys.stdin = ["classic deal"]
-warmup._main()
-late = self_test.beyond_the_warm_up()
+warmup._main([])
+late = self_test.kernels_missed_by_warm_up()
 for module in pkgutil.walk_packages(importlib.import_module("agents").__path__, "agents."):
     if not module.name.endswith(("__main__", "chart")):
         importlib.import_module(module.name)
 print(json.dumps([late, [name for name in signatures if not signatures[name]]]))
 """
-# Any other kernel must be reached by a step of `play.warmup`, or the app would have to compile it.
+# A step of the warm-up must reach every other kernel, or the app would have to compile it.
 NOT_FOR_THE_WINDOW = (
     *(".episodes.", ".observe_", ".encode_states_", "spread_seeds", "deal_at_distance"),
-    *("best_values", "distances", "_play_lines"),  # For benchmarks and training.
-    *("_cover_patterns", "list_effects"),  # They make the solver's tables, which are cached.
+    *("best_values", "distances", "_play_sequences"),  # For benchmarks and training.
+    *("_cover_patterns", "_tabulate_effects"),  # They make the solver's tables, which are cached.
 )
 
 

@@ -1,13 +1,13 @@
 """In 101, the sort, Add all and the question before a throw see every finish that a hint sees."""
 
 import pytest
-from window_101 import OKEY, OPENING, on_table, staged
+from window_101 import OKEY, OPENING, board_melds, staged
 
 from agents.coach import hint
 from agents.okey101.finishing import finishing_turn
 from okey_env import okey101
 from okey_env.records import positions
-from play.games import begin, table_of
+from play.games import begin, presenter_of
 from play.session.moves import RefusedError
 
 # The best opening by value strands R2 and R3.
@@ -28,7 +28,7 @@ def test_of_two_finishes_the_sort_and_the_question_choose_the_hints(sit):
     player = sit(game=staged(STRANDED.replace("B10", "R10")))  # R10 or R13 may be spare.
     player.push("hint", "sort_melds")
     hinted = player.table.hints.hint
-    assert sorted(map(str, player.session.arranged("melds"))) == sorted(
+    assert sorted(map(str, player.session.arranged_melds("melds"))) == sorted(
         map(str, hinted.table.melds)
     )
     player.click(player.at("R2"), times=2)
@@ -46,7 +46,7 @@ def test_a_throw_that_gives_up_a_finish_asks_and_can_make_it(sit):
 
 
 def test_the_reviews_card_shows_a_missed_finish_as_its_melds():
-    melds, loose = table_of("101").advised(staged(STRANDED).view())
+    melds, loose = presenter_of("101").advised_groups(staged(STRANDED).view())
     assert (sum(map(len, melds)), loose) == (21, [["B10"]])
 
 
@@ -56,7 +56,10 @@ def test_add_all_takes_no_tile_that_the_finish_needs(sit):
     assert len(player.session.hand) == 1
     player = sit(game=staged(f"{LAID} B4 R4 Y4 K2 K3 K4 Y1", moves=[f"lay {LAID}"]))
     player.push("add_all")
-    assert (on_table(player)[3], "You can finish" in player.table.status()) == ("B1 B2 B3", True)
+    assert (board_melds(player)[3], "You can finish" in player.table.status()) == (
+        "B1 B2 B3",
+        True,
+    )
 
 
 @pytest.mark.parametrize("rules", [{}, {"swaps": "any", "add_limit": 2}])

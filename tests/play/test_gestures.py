@@ -15,7 +15,7 @@ from window_driver import (
 
 from okey_env import DRAW, TAKE, Game
 from play.games.classic.layout import LAYOUT as CLASSIC
-from play.geometry import SMALLEST_WINDOW
+from play.table.geometry import MIN_WINDOW_SIZE
 
 
 @pytest.fixture
@@ -189,7 +189,7 @@ def test_no_tile_is_lost_or_doubled_during_an_animation(drawer, interruption):
     drawer.check_table()
 
 
-@pytest.mark.parametrize("size", [SMALLEST_WINDOW, (1366, 768), (900, 1200), (1920, 1080)])
+@pytest.mark.parametrize("size", [MIN_WINDOW_SIZE, (1366, 768), (900, 1200), (1920, 1080)])
 def test_a_drop_lands_on_each_slot(sit, size):
     player = sit(game=dealt(SCATTERED), size=size)
     for number in range(28):
@@ -210,7 +210,7 @@ def test_a_dragged_tile_lands_where_it_is_dropped(drawer, source, action):
 def test_a_double_click_that_changes_the_screen_does_not_press_what_comes_next(sit):
     player = sit(game=Game(short_win().seed))
     player.play_out()
-    player.click(player.button("review").box.centre)
+    player.click(player.button("study").box.centre)
     player.wait()
     player.now += 1
     player.click(player.button("back").box.centre, times=2)  # The result's ✕ lies beneath.

@@ -17,7 +17,7 @@ from window_driver import (
 
 from okey_env import DRAW, TAKE, Deal, Game, Match, is_meld
 from okey_env.records import positions
-from play.games import begin, table_of
+from play.games import begin, presenter_of
 from play.games.classic.layout import LAYOUT as CLASSIC
 from play.table.motion import BACK, BLANK
 from play.table.rack import Rack
@@ -28,7 +28,7 @@ INDICATOR = CLASSIC.indicator.box.centre
 @pytest.fixture
 def sounds(monkeypatch):
     heard = []
-    monkeypatch.setattr("play.app.App.sound", lambda _, name: heard.append(name))
+    monkeypatch.setattr("play.ui.app.App.play_sound", lambda _, name: heard.append(name))
     return heard
 
 
@@ -106,7 +106,7 @@ def test_throwing_an_okey_asks_first_unless_that_is_turned_off(sit):
     assert "That is the okey" in player.text()
     player.keys("return")
     assert player.session.moves == ()
-    player.app.change(confirm=False)
+    player.app.change_settings(confirm=False)
     player.drag(player.at("R9"), OWN_PILE)
     assert player.session.moves == ("R9",)
 
@@ -150,7 +150,7 @@ def test_a_click_on_a_tile_and_one_on_the_pile_throw_it(sit, goal):
     player.to_second_turn()
     drawn = player.game.stock[0]
     player.push("draw")
-    player.click(slot(player.session.rack.slot_of(player.session.newest)))
+    player.click(slot(player.session.rack.slot_of(player.session.newest_piece)))
     player.click(goal)
     assert (player.screen, player.session.moves[-1]) == ("TableScreen", drawn)
 
@@ -180,7 +180,7 @@ def test_a_winners_rack_shows_whole_melds_with_gaps_and_no_spare_tile(sit, kind)
     game = dealt(FINISHES[kind])
     game.play("declare")
     player = sit(seed=1)
-    player.app.start(lambda: player.table.host.seat(begin(game, ("easy",) * 3, 2)))
+    player.app.return_to_table(lambda: player.table.host.set_session(begin(game, ("easy",) * 3, 2)))
     tiles = sorted(
         (s.pose.y, s.pose.x, s.pose.width, s.key[1].tile) for s in resting(player) if s.key[0] == 2
     )
@@ -221,7 +221,7 @@ def test_a_shown_indicator_that_ends_the_match_says_so(sit):
 def test_marks_follow_the_order_on_the_rack(rack, marks):
     tiles = [None if tile == "." else tile for tile in rack.split()]
     rack = Rack.of(tiles + [None] * (28 - len(tiles)))
-    assert len(table_of("classic").marks(rack, dealt(SCATTERED).view())) == marks
+    assert len(presenter_of("classic").marks(rack, dealt(SCATTERED).view())) == marks
 
 
 def test_practice_starts_from_the_players_own_arrangement(sit):
@@ -232,15 +232,15 @@ def test_practice_starts_from_the_players_own_arrangement(sit):
     player.push("draw", "sort_melds")
     player.play_out()
     position = list(positions(player.game))[made]
-    player.app.start(lambda: player.table.host.practise(position))
+    player.app.return_to_table(lambda: player.table.host.start_practice(player.session, position))
     assert player.rack == rack
 
 
 def test_the_players_own_replay_calls_them_by_name(sit):
     player = sit(seed=5, language="tr")
     player.play_out()
-    player.push("replay", "next")
-    assert set(player.app.names()) <= set(player.text().splitlines())
+    player.push("study", "replay", "next")
+    assert set(player.app.player_names()) <= set(player.text().splitlines())
     assert "Güney" not in player.text()
     assert " attın." in player.text()
 
@@ -277,4 +277,4 @@ def test_the_deal_a_take_and_a_finish_are_heard(sit, sounds):
 
 def test_no_screen_reaches_the_game_before_it_is_over(sit):
     with pytest.raises(RuntimeError, match="still being played"):
-        _ = sit(seed=1).session.ended
+        _ = sit(seed=1).session.finished_game

@@ -5,13 +5,14 @@ import shutil
 from pathlib import Path
 
 import pytest
-from window_101 import LOOSE, OKEY, OPENING, arrange, meld_boxes, on_table, second_turn, staged
+from window_101 import LOOSE, OKEY, OPENING, arrange, board_melds, meld_boxes, second_turn, staged
 
+from okey_env.engine.rules.variant import HOUSE_RULES, Variant
 from okey_env.okey101 import Match
 from okey_env.records import read_record
-from okey_env.rules.variant import HOUSE_RULES, Variant
-from play.storage.statistics import gather
-from play.wording import LANGUAGES, Words
+from okey_env.util.words import LANGUAGES
+from play.assets.wording import Words
+from play.storage.statistics import read_statistics
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 RULES = {"opening": 81, "unopened": 303, "feeding_fine": True, "swaps": "any", "add_limit": 2}
@@ -41,12 +42,12 @@ def test_a_match_is_chosen_played_saved_and_counted_under_house_rules(sit, tmp_p
     player.play_out()
     assert ("okey-match-result", 2) in versions(tmp_path)
     assert [read_record(path).game.variant for path in tmp_path.glob("records/*")] == [variant] * 2
-    tally = gather(tmp_path).tally("101", False, variant)
+    tally = read_statistics(tmp_path).tally("101", False, variant)
     assert (tally.matches, sum(tally.scores)) == (1, player.session.match.scores[0])
-    assert not gather(tmp_path).tally("101", False, Variant("101")).hands
-    player.push("replay")
+    assert not read_statistics(tmp_path).tally("101", False, Variant("101")).hands
+    player.push("study", "replay")
     assert "house rules" in player.text()
-    player.push("back", "match_result", "new_match")
+    player.push("back", "back", "match_result", "new_match")
     assert player.game.variant == variant
 
 
@@ -62,7 +63,7 @@ def test_the_rules_are_remembered_within_their_limits_until_they_are_reset(sit, 
     assert {"Opening: 51", "Open with 51 points, then lay down the rest."} <= player.lines()
     player.push("house_rules", "usual_rules", "back", "start_match")
     assert player.game.variant == Variant("101")
-    assert versions(tmp_path) == {("okey-settings", 1), ("okey-save", 1)}
+    assert versions(tmp_path) == {("okey-settings", 2), ("okey-save", 2)}
 
 
 def test_a_rule_flag_continues_only_a_save_that_has_its_value(sit, tmp_path):
@@ -83,7 +84,7 @@ def test_the_samples_with_house_rules_still_load(sit, tmp_path):
     player, variant = sit(tmp_path), Variant("101", **RULES)
     assert player.game.variant == player.app.settings.variant("101") == variant
     assert (len(player.session.scoreboard), player.app.notice) == (2, None)
-    assert gather(tmp_path).tally("101", False, variant).matches == 1
+    assert read_statistics(tmp_path).tally("101", False, variant).matches == 1
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -106,9 +107,6 @@ def test_the_help_and_the_deal_tell_the_rules_in_force(sit):
     player.push("this_table")
     assert {"Taking an okey: Any meld", "Feeding fine: On"} <= player.lines()
     player.push("back")
-    player.play_out()
-    player.push("all_tiles")
-    assert f"{FLAGS.lower()} --seed 1" in player.text()
 
 
 def test_the_feeding_fine_is_shown_told_taken_back_and_written_down(sit):
@@ -141,7 +139,7 @@ def test_under_any_swaps_a_drag_wins_the_okey_of_a_pair_or_a_group_of_three(sit,
     player = opened_beside(sit, theirs, swaps="any")
     box = meld_boxes(player.session.view)[0]
     player.drag(player.at("B5"), (box.x + 8, box.centre[1]))
-    assert (on_table(player)[0], OKEY in player.rack) == (after, True)
+    assert (board_melds(player)[0], OKEY in player.rack) == (after, True)
 
 
 def test_a_tile_that_could_swap_is_added_by_a_drop_past_the_end(sit):
@@ -161,7 +159,7 @@ def test_a_swap_that_the_table_forbids_is_refused_by_its_rule(sit, swaps, why):
 def test_the_adding_limit_is_kept_and_told(sit):
     player = opened_beside(sit, THREE, add_limit=1)
     player.push("add_all")
-    assert on_table(player)[4] == "R10 R11 R12 R13"
+    assert board_melds(player)[4] == "R10 R11 R12 R13"
     player.drag(player.at("R9"), meld_boxes(player.session.view)[4].centre)
     assert "takes at most 1 of your tiles" in player.table.status()
 

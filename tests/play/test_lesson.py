@@ -63,3 +63,17 @@ def test_it_is_offered_once_and_never_holds_up_play(sit, tmp_path, answer):
 def test_whoever_has_a_saved_game_is_not_asked(sit, tmp_path, game_name):
     sit(tmp_path, seed=1).close()
     assert not offered(sit(tmp_path, flags=f"--game {game_name}", newcomer=True))
+
+
+def test_the_classic_lesson_throws_only_lone_tiles_and_ends_with_every_meld_marked(sit):
+    player = sit(newcomer=True)
+    player.push("lesson")
+    while player.table.tutor.step.move != "declare":
+        step, session = player.table.tutor.step, player.session
+        if step.line.startswith("lesson_throw"):
+            _, (*_, lone_tiles) = session.presenter.best_groups(session.view, "melds")
+            assert step.move in lone_tiles
+        if step.line == "lesson_joker":
+            assert "J R10 R11" in player.row()
+        player.follow_the_lesson()
+    assert sum(len(mark.slots) for mark in player.table.scene().marks) == 14

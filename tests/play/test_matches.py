@@ -45,8 +45,9 @@ def test_a_shown_indicator_is_announced_and_can_end_the_match(sit):
     player.sit_at(Match(start=1, game=dealt(SCATTERED.replace("R7", "R8"))))
     player.wait(2)
     assert "The match is over" in player.text()
-    for page in ("review", "all_tiles", "replay"):
-        player.push(page, "back")
+    player.push("study", "luck")
+    assert "The match ended before this hand was played out." in player.lines()
+    player.push("all_tiles", "replay", "back", "back")
     player.push("match_result")
     assert "You win the match!" in player.text()
     player.push("new_match")
@@ -77,10 +78,10 @@ def test_a_new_game_warns_of_a_match_whose_hand_has_not_begun(sit):
 def test_the_deals_number_is_not_said_to_give_another_seats_rack(sit):
     player = sit()
     player.sit_at(Match(seed=1))
-    for advice in ("Play it again with --seed", "Play it as the opener with --seed"):
+    for _ in range(2):
         player.play_out()
-        player.push("all_tiles")
-        assert f"{advice} {player.game.seed}" in player.text()
+        player.push("study", "all_tiles")
+        assert f"Deal no. {player.game.seed}" in player.lines()
         player.push("back", "next_hand")
 
 
@@ -98,7 +99,7 @@ def test_practice_leaves_the_match_as_it_was(sit, tmp_path):
     player.sit_at(Match(show_indicator=False, game=Game(deal=dealt(FINISHES["melds"]).deal)))
     player.play_out()
     saved = (tmp_path / "save.json").read_bytes()
-    player.push("same_deal")
+    player.push("study", "all_tiles", "same_deal")
     player.play_out()
     assert (tmp_path / "save.json").read_bytes() == saved
     player.push("back_to_match")
@@ -109,7 +110,7 @@ def test_a_practice_hand_can_be_left_at_any_time(sit):
     player = sit()
     player.sit_at(Match(show_indicator=False, game=Game(deal=dealt(FINISHES["melds"]).deal)))
     player.play_out()
-    player.push("same_deal")
+    player.push("study", "all_tiles", "same_deal")
     player.push("to_match")
     assert player.session.match.scores == (20, 18, 18, 18)
 
@@ -120,6 +121,6 @@ def test_a_shown_indicator_names_the_side_that_loses(sit, chair, losers):
     player = sit()
     player.sit_at(Match(partners=True, game=Game(deal=deal, partners=True)))
     player.throw(player.rack[0])
-    while player.session.mover < chair:
+    while player.session.chair_to_move < chair:
         player.wait(0.7)
     assert f"{losers} loses" in player.table.status()

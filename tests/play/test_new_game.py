@@ -6,7 +6,7 @@ import pytest
 from window_driver import slot
 
 from okey_env import Match
-from play.storage.settings import MIXED
+from play.storage.settings import MIXED_LEVELS
 
 
 def test_a_first_game_seats_rule_based_and_trained_opponents(sit, tmp_path):
@@ -33,7 +33,7 @@ def test_each_opponent_has_a_level_and_the_choices_are_remembered(sit, tmp_path)
 def test_closing_the_dialog_leaves_the_game_and_its_next_hand_as_they_were(sit):
     player = sit(seed=1)
     player.push("new_game", "level:mixed", "partners:partners", "game:101", "close")
-    assert player.app.settings.opponents == MIXED
+    assert player.app.settings.opponents == MIXED_LEVELS
     player.play_out()
     player.keys("return")
     assert (player.session.game_name, player.game.partners) == ("classic", False)
@@ -45,7 +45,7 @@ def test_a_match_of_101_takes_its_options_from_the_dialog(sit):
     player.push("new_game", "game:101", "hands:3", "more", "rising:on", "partners:partners")
     player.push("start_match")
     match = player.session.match
-    assert (match.rules, match.length, match.rising, match.partners) == ("101", 4, True, True)
+    assert (match.game_name, match.length, match.rising, match.partners) == ("101", 4, True, True)
     assert player.screen == "TableScreen"
     player.push("new_game", "game:classic", "start_hand")
     assert (player.session.game_name, player.game.options) == ("classic", {"partners": True})

@@ -9,9 +9,9 @@ import pygame
 import pytest
 from window_driver import slot
 
-from play import display
 from play.storage.folder import Folder
 from play.storage.settings import Settings
+from play.ui import display
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,8 @@ def test_a_damaged_file_is_closed_before_it_is_renamed(tmp_path, monkeypatch, da
     folder = Folder(tmp_path)
     assert folder.read("settings.json", Settings.from_data) is None
     assert (tmp_path / "settings.json.damaged-1").read_text() == damage
-    assert folder.write("settings.json", Settings().to_data())
+    folder.write("settings.json", Settings().to_data())
+    assert folder.read("settings.json", Settings.from_data) == Settings()
 
 
 def test_a_virus_scanners_short_hold_does_not_make_a_file_damaged(tmp_path, monkeypatch):

@@ -1,14 +1,14 @@
-from itertools import chain
+from itertools import chain, combinations
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from okey_env import Game, analyse
-from play.games import table_of
+from okey_env import Game, analyse, is_meld
+from play.games import presenter_of
 from play.table.rack import Piece, Rack
 
-TABLE = table_of("classic")
+STATE = presenter_of("classic")
 COLUMNS, SLOTS = 14, 28
 
 
@@ -44,10 +44,21 @@ def test_a_hand_of_one_colour_fits():
 @given(st.integers(0, 10**9), st.sampled_from(["melds", "pairs"]), st.integers(0, 3))
 def test_sorting_keeps_every_tile_and_splits_no_meld(seed, way, seat):
     view = Game(seed).view(seat)
-    for rack in (TABLE.by_colour(view), TABLE.arranged(view, way)):
+    for rack in (STATE.rack_by_colour(view), STATE.sorted_rack(view, way)):
         assert sorted(filter(None, rack.tiles)) == sorted(view.hand)
     assert len(rack.slots) == 2 * COLUMNS
     melds = analyse(view.hand, indicator=view.indicator, by=way).melds
     stretches = [tuple(rack.tiles[slot] for slot in slots) for slots in rack.groups()]
     assert sorted(stretches[: len(melds)]) == sorted(melds)
     assert len(list(chain(*stretches))) == len(view.hand)
+
+
+def test_the_sort_leaves_no_whole_meld_among_the_loose_tiles():
+    reported = Game(228334599018)
+    reported.play("Y3")
+    for game in (reported, *map(Game, range(400))):
+        view = game.view(0)
+        melds, loose = presenter_of("classic").best_groups(view, "melds")
+        assert all(is_meld(meld, indicator=view.indicator) for meld in melds)
+        rest = [tile for group in loose for tile in group if tile != view.okey]
+        assert not any(is_meld(three, indicator=view.indicator) for three in combinations(rest, 3))

@@ -17,9 +17,9 @@ from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE
 from okey_env.records import read_record
 from play.games.classic.layout import LAYOUT as CLASSIC
-from play.geometry import Viewport
 from play.storage.save_format import Save
 from play.storage.settings import Settings
+from play.table.geometry import Viewport
 
 PATIENCE = 120  # Seconds. A first run compiles.
 
@@ -37,10 +37,15 @@ def display():
             server.terminate()
 
 
+def without_sdl_hints():
+    """The environment, less what pygame and the other tests have set in this process."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("SDL_")}
+
+
 class Program:
     def __init__(self, display, home, *arguments):
         self.home = home
-        self.environment = os.environ | {"DISPLAY": display, "OKEY_HOME": str(home)}
+        self.environment = without_sdl_hints() | {"DISPLAY": display, "OKEY_HOME": str(home)}
         self.environment |= {"SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy"}
         self.process = subprocess.Popen(
             [sys.executable, "-m", "play", *arguments],
@@ -128,7 +133,7 @@ def test_a_whole_hand_is_won_with_a_real_mouse(start, tmp_path):
         else:
             tile = slot(session.rack.tiles.index(session.view.tile_of(action)))
             program.drag(tile, OWN_PILE) if made // 8 % 2 else program.click(tile, times=2)
-        session = program.saved(lambda s, made=made: len(s.moves) > made and s.mover == 0)
+        session = program.saved(lambda s, made=made: len(s.moves) > made and s.chair_to_move == 0)
     program.click(CLASSIC.side_buttons[3].centre)
     [record] = program.until(lambda: list(tmp_path.glob("records/*.json")))
     game = read_record(record).game
@@ -150,3 +155,61 @@ def test_a_killed_game_continues_and_ctrl_c_leaves_no_traceback(start, tmp_path)
     assert program.process.wait(PATIENCE) == 130
     assert program.process.stderr.read() == ""
     assert [path.name for path in tmp_path.glob("save*")] == ["save.json"]
+
+
+@pytest.mark.parametrize("stop", ["SIGHUP", "SIGTERM"])
+def test_closing_the_terminal_or_logging_out_ends_the_game_in_good_order(start, tmp_path, stop):
+    program = start("--seed", "7")
+    program.ready()
+    program.process.send_signal(getattr(signal, stop))
+    assert (program.process.wait(PATIENCE), program.process.stderr.read()) == (0, "")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["save.json", "settings.json"]
+
+
+@pytest.mark.skipif(not shutil.which("xprop"), reason="needs xprop")
+def test_the_task_bar_calls_the_game_okey(start):
+    program = start()
+    command = ["xprop", "-id", program.window, "WM_CLASS"]
+    assert '"Okey", "Okey"' in subprocess.check_output(command, env=program.environment, text=True)
+
+
+def test_a_name_is_typed_in_several_scripts(start, tmp_path):
+    program = start("--seed", "7")
+    program.ready()
+    program.xdotool(f"windowfocus {program.window} key F2")
+    program.click((200, 300))
+    time.sleep(1)  # Text input starts with the next frame.
+    program.xdotool("type --delay 200 ğЖλש")
+
+    def name():
+        return json.loads((tmp_path / "settings.json").read_text())["names"][0]
+
+    program.until(lambda: len(name()) == 4)
+    assert name() == "ğЖλש"
+
+
+SHOW_WINDOW = """
+import os, subprocess, sys, pygame
+from play.ui import display
+window = getattr(display, sys.argv[1])()
+found = subprocess.check_output(["xdotool", "search", "--sync", "--pid", str(os.getpid())])
+print(pygame.display.get_allow_screensaver(), flush=True)
+subprocess.run(["xprop", "-id", found.split()[-1]])
+"""
+
+
+@pytest.mark.skipif(not shutil.which("xprop"), reason="needs xprop")
+@pytest.mark.parametrize("opener", ["open_window", "open_guest_window"])
+def test_the_desktop_knows_the_window_as_okey_and_keeps_its_own_ways(display, opener):
+    shown = subprocess.check_output(
+        [sys.executable, "-c", SHOW_WINDOW, opener],
+        cwd=Path(__file__).parents[2],
+        env=without_sdl_hints() | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"},
+        encoding="utf-8",
+        timeout=PATIENCE,
+    )
+    allows_screen_saver, *properties = shown.splitlines()
+    assert allows_screen_saver == "True"
+    assert 'WM_CLASS(STRING) = "Okey", "Okey"' in properties
+    assert "_NET_WM_ICON" in shown
+    assert "BYPASS_COMPOSITOR" not in shown

@@ -10,7 +10,7 @@ import pygame
 import pytest
 from window_driver import coached
 
-from okey_env import Game, okey101
+from okey_env import Game, Games, okey101
 from play.render import Renderer
 
 
@@ -104,3 +104,15 @@ def test_rendering_outlives_cartpoles_close_and_leaves_sigterm_working():
 def test_an_unknown_mode_is_refused():
     with pytest.raises(ValueError, match="'rgb_array' or 'human'"):
         Renderer("svg")
+
+
+@pytest.mark.parametrize("game_name", ["classic", "101"])
+def test_given_the_outcome_the_picture_says_who_won(game_name):
+    games = Games(8, seed=0, game=game_name)
+    games.play_out("hard", 0)
+    game = next(games[n] for n in range(len(games)) if games[n].outcome.winner is not None)
+    renderer = Renderer("rgb_array")
+    renderer.render(game.view(0), outcome=game.outcome)
+    winner = ("South", "East", "North", "West")[game.outcome.winner]
+    headline = f"{winner} {'wins' if game_name == 'classic' else 'finished'} · "
+    assert any(label.text.startswith(headline) for label in renderer._canvas.labels)

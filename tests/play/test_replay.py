@@ -17,7 +17,7 @@ def test_a_replay_steps_through_every_hand_of_a_file(sit, tmp_path):
     player.push("first", "play")
     for seconds in (1.3, 0.7, 0.7):  # The deal takes longer.
         player.wait(seconds)
-    assert player.table.playback.move == 3
+    assert player.table.playback.move_number == 3
     player.push("quit")
     assert not player.app.running
 

@@ -7,6 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 from random import Random
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -15,9 +16,10 @@ from window_101 import second_turn
 from window_driver import FINISHES, dealt, slot
 
 from okey_env import Match
-from okey_env.files import FormatError
 from okey_env.records import read_record
-from play import launch
+from okey_env.util.files.formats import FormatError
+from play.startup import launch
+from play.startup.command_line import Request
 from play.storage.folder import Folder
 from play.storage.save_format import Save
 from play.storage.settings import Settings
@@ -53,7 +55,7 @@ def test_every_move_and_every_arrangement_is_saved(sit, tmp_path):
     player.drag(slot(0), slot(27))
     assert_saved()
     player.click(slot(27), times=2)
-    while player.session.mover:
+    while player.session.chair_to_move:
         assert_saved()
         player.wait(1)
     before = state(player)
@@ -77,9 +79,12 @@ def test_the_samples_with_101_practice_and_seats_still_load(sit, tmp_path):
     player = sit(tmp_path)
     assert (player.session.match.length, player.game.options) == (3, {"partners": True})
     assert [move.split()[0] for move in player.session.pending] == ["take", "lay"]
-    assert (player.app.names()[:2], player.app.settings.table) == (["Işıl", "Ginger"], "palace")
+    assert (player.app.player_names()[:2], player.app.settings.table) == (
+        ["Işıl", "Ginger"],
+        "palace",
+    )
     host = sit(tmp_path, flags="--game classic").table.host
-    assert (host.session.practice, host.parked.match.scores) == (True, (20, 18, 18, 18))
+    assert (host.session.practice, host.suspended.match.scores) == (True, (20, 18, 18, 18))
 
 
 def test_a_kill_between_two_table_moves_of_101_loses_nothing(sit, tmp_path):
@@ -99,7 +104,7 @@ def test_a_practice_hand_in_a_match_comes_back(sit, tmp_path):
     player.sit_at(Match(seed=1))
     player.play_out()
     scores = player.session.match.scores
-    player.push("same_deal")
+    player.push("study", "all_tiles", "same_deal")
     player.to_second_turn()
     before = state(player)
     player.close()
@@ -140,7 +145,8 @@ def test_lost_weights_give_way_with_a_notice(sit, tmp_path, against_weights, spo
 def test_a_save_that_went_through_an_editor_is_the_same_game(sit, home, encoding):
     pretty = json.dumps(json.loads(SAVE.read_text()), indent=2).replace("\n", "\r\n")
     (home / "save.json").write_bytes(f"\r\n{pretty}\r\n\r\n".encode(encoding))
-    assert Save(sit(home).session).to_data().items() >= json.loads(SAVE.read_text()).items()
+    clean = Save.from_data(json.loads(SAVE.read_text()))
+    assert Save(sit(home).session).to_data() == clean.to_data()
 
 
 @pytest.mark.parametrize("options", [{"seed": 3}, {"opponents": ("easy",) * 3}])
@@ -166,7 +172,7 @@ def test_watching_replaying_and_screenshots_touch_nothing(sit, home, tmp_path_fa
         for _ in range(10):
             player.wait(1)
     monkeypatch.setenv("OKEY_HOME", str(home))
-    launch.screenshot(launch.Request(), elsewhere / "table.png")
+    launch.save_screenshot(Request(), elsewhere / "table.png")
     assert contents(home) == before
 
 
@@ -181,8 +187,8 @@ def test_a_finished_hand_becomes_one_record(sit, tmp_path):
 @pytest.mark.parametrize("name", ["save.json", "settings.json"])
 @pytest.mark.parametrize(
     "damage",
-    [b"", b'{"format": "okey-sa', b"\xff\x00\x81", b"[" * 5000, b'{"format": "%s", "version": 3}'],
-    ids=["empty", "cut", "binary", "deep", "newer"],
+    [b"", b'{"format": "okey-sa', b"\xff\x00\x81", b"[" * 5000, b'{"format": "%s", "version": 0}'],
+    ids=["empty", "cut", "binary", "deep", "no version"],
 )
 def test_a_damaged_file_is_set_aside_with_a_message(sit, tmp_path, name, damage):
     damage = damage.replace(b"%s", f"okey-{name.removesuffix('.json')}".encode())
@@ -242,7 +248,7 @@ def test_a_second_window_gets_a_game_of_its_own(sit, home):
     second.throw(second.rack[0])
     assert (home / "save.json").read_bytes() == SAVE.read_bytes()
     assert json.loads((home / "save-2.json").read_text()) == Save(second.session).to_data()
-    assert first.table.host.saves.others("classic") == []
+    assert first.table.host.saves.other_files("classic") == []
 
 
 @pytest.mark.parametrize("spec", ["planted:bot", "planted.py", "planted.py:bot"])
@@ -273,6 +279,11 @@ def test_nothing_that_a_save_names_is_imported(sit, home, monkeypatch, spec):
 def test_a_mistyped_setting_is_told_what_it_may_be(name, value, wanted):
     with pytest.raises(FormatError, match=f'"{name}" must be {wanted}'):
         Settings.from_data(Settings().to_data() | {name: value})
+
+
+def test_accents_that_are_stored_apart_do_not_make_a_name_too_long():
+    names = [normalize("NFD", "Gülsüm Hanım"), "", "", ""]
+    assert Settings.from_data(Settings().to_data() | {"names": names}).names == tuple(names)
 
 
 _VALUES = st.recursive(
@@ -313,10 +324,10 @@ def test_any_save_is_a_true_game_or_a_format_error(data):
         save = Save.from_data(data)
     except FormatError:
         return
-    session = save.main
+    session = save.main_session
     assert sorted(filter(None, session.rack.tiles)) == sorted(session.hand)
     assert session.rack.tiles == data["rack"]
-    assert Path(session.name).name == session.name
+    assert Path(session.record_name).name == session.record_name
     assert Save.from_data(save.to_data()).to_data() == save.to_data()
 
 
@@ -335,7 +346,9 @@ def test_a_file_with_damaged_bytes_is_read_or_set_aside_whole(tmp_path, sample, 
         outcomes.add(type(read))
         if read is None:
             [notice] = folder.notices
-            assert notice.values["kept"].read_bytes() == content
+            # A digit added to a version makes it a later release's, and that file stays in place.
+            kept = notice.values["path" if notice.key == "later_release" else "kept"]
+            assert kept.read_bytes() == content
         else:
             assert kind.from_data(read.to_data()).to_data() == read.to_data()
     assert outcomes == {kind, type(None)}
@@ -348,4 +361,4 @@ def test_any_settings_are_read_as_written_or_are_a_format_error(data):
         read = Settings.from_data(data)
     except FormatError:
         return
-    assert json.dumps(read.to_data()) == json.dumps(Settings().to_data() | data | {"version": 1})
+    assert json.dumps(read.to_data()) == json.dumps(Settings().to_data() | data | {"version": 2})

@@ -7,8 +7,9 @@ import pytest
 from window_driver import FINISHES, MELDS, dealt
 
 from okey_env import Game, Match, make_agent, okey101
+from okey_env.util.words import LANGUAGES
+from play.assets.wording import Words
 from play.games import GAMES, begin
-from play.wording import LANGUAGES, Words
 
 NAMES = ["You", "Uncle", "Auntie", "Captain"]
 WORDS = {language: Words(language) for language in LANGUAGES}
@@ -101,3 +102,19 @@ def test_a_match_ends_on_the_podium_and_offers_another(sit, tiles, seat, partner
     assert "Lost the hand: −2" in player.text()
     player.push("podium", "new_match")
     assert (player.session.match.over, player.game.partners) == (False, partners)
+
+
+def test_partners_stand_side_by_side_over_one_total(sit):
+    match, bot = okey101.Match(3, hands=4, partners=True), make_agent("normal", "101")
+    for _ in range(2):
+        while match.game.outcome is None:
+            match.game.play(bot.choose(match.game.view(), 0))
+        match.next_hand()
+    player = sit(flags="--game 101")
+    player.sit_at(match)
+    player.keys("y")
+    edge, foot = player.pixel((800, 680))
+    paper = sorted((x for x in player.labels() if x.rect.x < edge), key=lambda x: x.rect.x)
+    assert [x.text for x in paper if x.text in NAMES] == ["You", "Auntie", "Uncle", "Captain"]
+    totals = [x.text.replace("−", "-") for x in paper if x.rect.y > foot]
+    assert totals == ["Team total", *map(str, match.scores[:2])]

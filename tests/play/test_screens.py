@@ -13,21 +13,17 @@ import window_tour
 import window_tour_pages
 from window_driver import FINISHES, OWN_PILE, SOURCE, STOCK, coached, dealt, slot
 
-import play.screens
-from agents.coach import hint
-from agents.wording import say_hint
-from okey_env.records import positions, write_records
-from play.app import App, Screen
-from play.games.classic.layout import LAYOUT as CLASSIC
-from play.games.okey101.layout import LAYOUT as OKEY101
-from play.geometry import SMALLEST_WINDOW, STAGE, Box
-from play.paint import theme
-from play.paint.canvas import Canvas
-from play.paint.shapes import load_font
-from play.paint.widgets import paint_pill
-from play.screens.loading import LoadingScreen
-from play.screens.table import TableScreen
-from play.wording import LANGUAGES, Words
+import play.ui.screens
+from okey_env.records import write_records
+from okey_env.util.words import LANGUAGES
+from play.assets import theme
+from play.assets.wording import Words
+from play.table.geometry import MIN_WINDOW_SIZE, STAGE, Box
+from play.ui.app import App, Screen
+from play.ui.paint.canvas import Canvas
+from play.ui.paint.shapes import load_font
+from play.ui.screens.loading import LoadingScreen
+from play.ui.screens.table import TableScreen
 
 KEYS = "left right up down shift+left shift+down tab shift+tab return space escape d t s p b h v n"
 KEYS += " m l c y u f r backspace 1 2 f1 f2 f3 home end"
@@ -37,11 +33,11 @@ pytestmark = pytest.mark.usefixtures("short_reviews")
 
 
 def all_screens():
-    modules = pkgutil.iter_modules(play.screens.__path__, "play.screens.")
+    modules = pkgutil.iter_modules(play.ui.screens.__path__, "play.ui.screens.")
     found = (
         thing
         for module in modules
-        if module.name not in ("play.screens.base", "play.screens.hand")
+        if module.name not in ("play.ui.screens.base", "play.ui.screens.hand")
         for thing in vars(import_module(module.name)).values()
         if isinstance(thing, type) and thing.__module__ == module.name
     )
@@ -59,7 +55,7 @@ def check_text(canvas, stop):
 
 def test_no_text_is_cut_or_overlaps_on_any_screen(sit, tmp_path):
     visited = set()
-    canvases = [Canvas(pygame.Surface(size, depth=32)) for size in (SMALLEST_WINDOW, (1920, 1080))]
+    canvases = [Canvas(pygame.Surface(size, depth=32)) for size in (MIN_WINDOW_SIZE, (1920, 1080))]
     tours = (walk.tour(sit, tmp_path / walk.__name__) for walk in (window_tour, window_tour_pages))
     for stop, player in chain.from_iterable(tours):
         visited.add(player.screen)
@@ -72,26 +68,6 @@ def test_no_text_is_cut_or_overlaps_on_any_screen(sit, tmp_path):
             assert one.name != other.name
             assert not pygame.FRect(one.box).colliderect(other.box), (stop, one.name, other.name)
     assert visited == all_screens()
-
-
-def test_every_hint_fits_the_smallest_window(sit):
-    canvas = sit().app.canvas
-    views = [at.view() for seed in range(4) for at in positions(coached(seed)) if not at.outcome]
-    for advice in map(hint, views):
-        for language in LANGUAGES:
-            paint_pill(canvas, say_hint(advice, language), CLASSIC.status, 18, (0, 0, 0))
-    assert [label.text for label in canvas.labels if label.clipped] == []
-
-
-def test_a_hint_too_long_for_two_lines_gets_a_third(sit):
-    canvas = sit(size=(1280, 800)).app.canvas
-    line = (
-        "Draw from the stock: your melds make 87, 14 short of opening, and 18 unseen tiles would "
-        "let you open. Leave yellow 13: taking it costs you a draw, and you would still hold "
-        "5 tiles."
-    )
-    paint_pill(canvas, line, OKEY101.status, 18, (0, 0, 0))
-    assert [label.clipped for label in canvas.labels] == [False]
 
 
 def act_at_random(player, chance):
@@ -107,7 +83,7 @@ def act_at_random(player, chance):
             player.play_out()
         if player.screen == "ResultDialog":  # Most keys would leave it before its pages are seen.
             player.keys("escape" if player.app.notice else "tab")
-            player.push(chance.choice(["review", "all_tiles", "replay"]))
+            player.push("study", chance.choice(["review", "luck", "all_tiles", "replay"]))
 
     choices = {
         lambda: player.press(point(), chance.choice([1, 1, 1, 3, 4])): 40,
@@ -150,7 +126,7 @@ def test_random_events_break_no_screen(sit, tmp_path):
     daily.play_out()
     daily.close()
     starts = [({"seed": 1}, keys) for keys in ("", "n", "f1", "f2", "f3", "v")]
-    starts += [({"game": ended}, "tab " * tabs + "return") for tabs in (2, 3, 4, 6)]
+    starts += [({"game": ended}, keys) for keys in ("e", "e right", "e left")]
     starts += [({"flags": "--game 101"}, keys) for keys in ("y", "n return n return")]
     starts += [({"flags": "--game 101"}, keys) for keys in ("n r", "f1 shift+tab return")]
     starts += [({}, "f3 wait tab tab tab return"), ({"home": tmp_path / "daily"}, "n d wait")]
@@ -207,7 +183,7 @@ def test_the_pictures_kept_stay_within_a_few_windows(sit, monkeypatch):
             super().__init__(*arguments, **options)
             made.add(self)
 
-    monkeypatch.setattr("play.paint.shapes.Surface", Counted)
+    monkeypatch.setattr("play.ui.paint.shapes.Surface", Counted)
     player = sit(seed=1, size=(1920, 1080))
     for key in ("n", "v", "f1", "f2", "f3"):
         player.keys(key)

@@ -21,4 +21,4 @@ def test_the_frame_benchmark_paints_a_different_picture_for_every_scene(sit, gam
         step(10)
         player.wait(2)
         pictures.append(pygame.image.tobytes(player.picture(), "RGB"))
-    assert len(set(pictures)) == len(pictures) == 7
+    assert len(set(pictures)) == len(pictures) == 8

@@ -11,13 +11,15 @@ import pytest
 from window_driver import OWN_PILE, SCATTERED, dealt
 
 import play
-from play.paint.portraits import portrait
-from play.paint.shapes import load_font
-from play.paint.theme import TABLES
-from play.paint.tiles import tile_image
-from play.sound import SOUNDS, Sounds, synthesize
+from okey_env.util.words import LANGUAGES
+from play.assets.theme import TABLES
+from play.assets.wording import Words, system_language
 from play.storage.settings import PORTRAITS, Settings
-from play.wording import LANGUAGES, Words, system_language
+from play.ui.paint.portraits import portrait
+from play.ui.paint.shapes import load_font
+from play.ui.paint.tiles import tile_image
+from play.ui.sound import Sounds
+from play.ui.synthesis import SOUNDS, synthesize
 
 
 def test_settings_apply_and_are_remembered(sit, tmp_path):
@@ -51,7 +53,7 @@ def test_no_portrait_sits_twice_and_an_empty_name_follows_it(sit):
     player = sit()
     player.push("settings", "portrait:1:1", "portrait:0:-1", "name:3", "table:night", "back")
     assert player.app.settings.portraits == ("robot", "singer", "auntie", "captain")
-    assert player.app.names() == ["You", "Diva", "Auntie", "Captain"]
+    assert player.app.player_names() == ["You", "Diva", "Auntie", "Captain"]
     player.picture()
     assert (player.screen, player.app.canvas.look) == ("TableScreen", TABLES["night"])
 
@@ -70,7 +72,7 @@ def test_the_aids_can_be_switched_off(sit):
     assert player.screen == "PilesDialog"
     player.push("close", "settings", "meld_marks:off", "browse_piles:off", "back")
     player.click(OWN_PILE)
-    assert (player.screen, player.table.scene().marks) == ("TableScreen", ())
+    assert (player.screen, player.table.scene().marks) == ("TableScreen", [])
 
 
 def test_shapes_tell_the_colours_apart_without_colour():
@@ -145,6 +147,6 @@ def test_moves_make_quiet_sounds_unless_switched_off(sit, monkeypatch):
 def test_without_an_audio_device_there_is_silence(monkeypatch, capfd):
     pygame.mixer.quit()
     monkeypatch.setenv("SDL_AUDIODRIVER", "no-such-driver")
-    Sounds().play("draw")
+    Sounds(lambda: 0).play("draw")
     assert pygame.mixer.get_init() is None
     assert capfd.readouterr().err == ""

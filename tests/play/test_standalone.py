@@ -6,14 +6,14 @@ import numba
 import pygame
 import pytest
 
-from play import self_test, standalone
+from play.startup import self_test, standalone
 
 
 @pytest.fixture
 def shown(monkeypatch, tmp_path):
     """The messages of a program that was started by a double click."""
     messages = []
-    monkeypatch.setattr(standalone, "_is_read", lambda: False)
+    monkeypatch.setattr(standalone, "_has_error_reader", lambda: False)
     monkeypatch.setattr(pygame.display, "message_box", lambda _, text, **__: messages.append(text))
     monkeypatch.setenv("OKEY_HOME", str(tmp_path))
     monkeypatch.setenv("LANGUAGE", "tr")
@@ -33,7 +33,7 @@ def test_with_no_console_a_message_says_what_went_wrong(shown, monkeypatch, flag
 
 
 def test_a_crash_is_told_in_the_player_s_language_and_written_down(shown, monkeypatch, tmp_path):
-    monkeypatch.setattr("play.__main__._run", lambda _: 1 / 0)
+    monkeypatch.setattr("play.startup.program._open_and_launch", lambda _: 1 / 0)
     assert standalone.main([]) == 1
     [message] = shown
     assert "bir hata yüzünden" in message
@@ -46,15 +46,17 @@ def test_no_message_waits_for_a_click_when_a_script_takes_a_picture(shown, capsy
     assert (shown, "ends in .png" in capsys.readouterr().err) == ([], True)
 
 
-def test_no_setting_of_numba_s_makes_the_app_miss_its_code(monkeypatch, tmp_path):
+def test_no_setting_of_numba_s_makes_the_app_miss_its_code(monkeypatch):
     monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
-    settings = {n: v for n, v in standalone.environment_for(tmp_path).items() if "NUMBA" in n}
-    assert settings == {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_CPU_NAME": "generic"}
+    settings = {n: v for n, v in standalone.portable_environment().items() if "NUMBA" in n}
+    assert settings == {"NUMBA_CPU_NAME": "generic"}
 
 
 def test_the_self_test_fails_if_anything_compiles(monkeypatch, capsys):
-    monkeypatch.setattr(self_test, "beyond_the_warm_up", list)
+    monkeypatch.setattr(self_test, "kernels_missed_by_warm_up", list)
     assert self_test.self_test() == 0
-    monkeypatch.setattr(self_test, "beyond_the_warm_up", lambda: [] * numba.njit(lambda: 1)())
+    monkeypatch.setattr(
+        self_test, "kernels_missed_by_warm_up", lambda: [] * numba.njit(lambda: 1)()
+    )
     assert self_test.self_test() == 1
     assert "Compiled: " in capsys.readouterr().err

@@ -2,7 +2,6 @@
 
 import threading
 from collections import Counter
-from importlib.resources import files
 
 import pygame
 import pytest
@@ -19,12 +18,13 @@ from window_driver import (
 )
 
 from agents.coach import hint
+from agents.trained import expert_path
 from agents.wording import say_hint
 from okey_env import DECLARE, DRAW, TAKE, Deal, Game, analyse, is_meld
+from play.assets import theme
+from play.assets.wording import Words
 from play.games.classic.layout import LAYOUT as CLASSIC
-from play.paint import theme
 from play.table.motion import BLANK
-from play.wording import Words
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def pixels(player):
 def test_the_player_opens_against_three_normal_bots_with_no_menu(sit):
     player = sit()
     assert player.screen == "TableScreen"
-    assert (player.session.mover, len(player.session.view.hand)) == (0, 15)
+    assert (player.session.chair_to_move, len(player.session.view.hand)) == (0, 15)
     assert player.session.opponents == ("normal",) * 3
 
 
@@ -67,13 +67,13 @@ def test_the_label_follows_the_discards_and_is_green_while_one_may_take(player):
     player.click(player.at("K7"), times=2)
     for chair in range(3):
         assert labelled_pile(player) == chair
-        assert frame_colour(player, 3) != theme.GREEN
-        while player.session.mover == chair + 1:
+        assert frame_colour(player, 3) != theme.TAKE_FRAME
+        while player.session.chair_to_move == chair + 1:
             player.wait(1)
-    assert (labelled_pile(player), frame_colour(player, 3)) == (3, theme.GREEN)
+    assert (labelled_pile(player), frame_colour(player, 3)) == (3, theme.TAKE_FRAME)
     player.push("draw")
     assert labelled_pile(player) == 3
-    assert frame_colour(player, 3) != theme.GREEN
+    assert frame_colour(player, 3) != theme.TAKE_FRAME
 
 
 def test_an_okey_lies_white_and_a_false_joker_does_not(player):
@@ -116,7 +116,7 @@ def test_bitti_needs_no_arranging_and_the_end_names_the_finish(sit, kind, messag
 def test_the_hand_ends_when_an_opponent_finishes(sit):
     player = sit(game=dealt(MELDS, seat=1))
     player.to_second_turn()
-    assert f"{player.app.names()[1]} wins" in player.text()
+    assert f"{player.app.player_names()[1]} wins" in player.text()
 
 
 def test_the_hand_ends_when_the_stock_runs_out(sit):
@@ -188,7 +188,7 @@ def test_tiles_glide(player):
 
 @pytest.mark.parametrize(("speed", "moves"), [("slow", 1), ("normal", 3), ("fast", 6)])
 def test_bots_keep_to_the_chosen_pace(player, speed, moves):
-    player.app.change(speed=speed)
+    player.app.change_settings(speed=speed)
     player.click(player.at("K7"), times=2)
     for _ in range(105):
         player.wait()
@@ -221,7 +221,7 @@ def test_a_whole_hand_is_won_by_keyboard(sit):
     assert player.game.moves == won.moves
     assert "You win!" in player.text()
     player.keys("tab", "tab", "return")
-    assert player.screen == "ReviewPage"
+    assert player.screen == "StudyPage"
 
 
 def test_shift_and_the_arrows_move_a_tile(player):
@@ -271,12 +271,12 @@ def test_a_failing_agent_is_replaced_with_a_notice(sit, spec):
     player = sit(game=Game(1), opponents=(spec, "easy", "easy"))
     player.to_second_turn()
     assert player.session.opponents == ("normal", "easy", "easy")
-    assert f"{player.app.names()[1]} could not move" in player.text()
+    assert f"{player.app.player_names()[1]} could not move" in player.text()
     assert player.session.may_draw
 
 
 def test_expert_plays_by_name_and_from_a_weights_file(sit):
-    weights = next(str(path) for path in files("agents").iterdir() if path.suffix == ".safetensors")
+    weights = str(expert_path())
     player = sit(seed=1, opponents=("expert", weights, "expert"))
     player.play_out()
     assert player.session.opponents == ("expert", weights, "expert")
@@ -285,7 +285,7 @@ def test_expert_plays_by_name_and_from_a_weights_file(sit):
 
 @pytest.mark.parametrize("spec", ["runs/long/best.safetensors", r"C:\runs\best.safetensors"])
 def test_a_weights_file_is_named_by_its_stem(spec):
-    assert Words("en").agent(spec) == "best"
+    assert Words("en").agent_label(spec) == "best"
 
 
 def test_a_loser_with_complete_tiles_is_not_told_that_none_were_needed(sit):

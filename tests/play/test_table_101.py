@@ -12,20 +12,20 @@ from window_101 import (
     OPENING,
     PAIRS,
     arrange,
+    board_melds,
     meld_boxes,
     most_pairs,
-    on_table,
     second_turn,
     staged,
 )
 
 from agents import coach
 from agents.wording import say_hint
-from okey_env.files import FormatError
 from okey_env.okey101 import Game, Match, best_opening
-from play.games import begin, table_of
+from okey_env.util.files.formats import FormatError
+from play.games import begin, presenter_of
 from play.games.okey101.layout import LAYOUT as OKEY101
-from play.games.okey101.melds import on_rack
+from play.games.okey101.melds import melds_on_rack
 from play.session.bots import Bots
 from play.storage.save_format import Save
 
@@ -66,7 +66,7 @@ def test_the_rack_counts_as_it_is_arranged_and_opens_with_exactly_that(opener):
     assert "102 / 101" in opener.lines()
     assert opener.button("open_melds").enabled
     opener.push("open_melds")
-    assert on_table(opener) == ["R11 R12 R13", "Y10 Y11 Y12", "Y11 B11 K11"]
+    assert board_melds(opener) == ["R11 R12 R13", "Y10 Y11 Y12", "Y11 B11 K11"]
     opener.check_table()
 
 
@@ -74,8 +74,12 @@ def test_sorting_arranges_the_best_opening():
     for seed in range(150):
         view = Game(seed).view()
         best = best_opening(view.hand, view.indicator)
-        melds = on_rack(table_of("101").arranged(view, "melds"), view.indicator)["melds"]
-        pairs = on_rack(table_of("101").arranged(view, "pairs"), view.indicator)["pairs"]
+        melds = melds_on_rack(presenter_of("101").sorted_rack(view, "melds"), view.indicator)[
+            "melds"
+        ]
+        pairs = melds_on_rack(presenter_of("101").sorted_rack(view, "pairs"), view.indicator)[
+            "pairs"
+        ]
         assert (sum(meld.value for _, meld in melds), len(pairs)) == (best.value, best.pairs), seed
 
 
@@ -97,10 +101,10 @@ def test_a_tile_dragged_onto_a_meld_is_added_and_its_places_light_up(opened):
     opened.lift(opened.at("B5"))
     assert opened.table.scene().lit_places == meld_boxes(opened.session.view)[:1]
     opened.release(meld(opened, 0))
-    assert on_table(opened)[0] == "B5 B6 *B7 B8 B9"
+    assert board_melds(opened)[0] == "B5 B6 *B7 B8 B9"
     opened.click(opened.at("R10"))
     opened.click(meld(opened, 4))
-    assert on_table(opened)[4] == "R10 R11 R12 R13"
+    assert board_melds(opened)[4] == "R10 R11 R12 R13"
     opened.check_table()
 
 
@@ -108,13 +112,13 @@ def test_a_tile_dragged_onto_a_meld_is_added_and_its_places_light_up(opened):
 def test_an_okey_goes_to_the_end_that_it_is_dropped_on(opened, end, after):
     box = meld_boxes(opened.session.view)[0]
     opened.drag(opened.at(OKEY), ((box.x + 5, box.right - 5)[end], box.centre[1]))
-    assert on_table(opened)[0] == after
+    assert board_melds(opened)[0] == after
 
 
 def test_a_swap_puts_the_okey_where_the_tile_stood(opened):
     slot = opened.rack.index("B7")
     opened.drag(opened.slot(slot), meld(opened, 0))
-    assert (on_table(opened)[0], opened.rack[slot]) == ("B6 B7 B8 B9", OKEY)
+    assert (board_melds(opened)[0], opened.rack[slot]) == ("B6 B7 B8 B9", OKEY)
     opened.check_table()
 
 
@@ -131,7 +135,7 @@ def test_a_refused_tile_returns_with_the_reason(opened, sit):
 
 def test_add_all_adds_chains_and_keeps_the_okey(opened):
     opened.push("add_all")
-    assert {"R9 R10 R11 R12 R13", "Y9 Y10 Y11 Y12", "R3 Y3 B3 K3"} <= set(on_table(opened))
+    assert {"R9 R10 R11 R12 R13", "Y9 Y10 Y11 Y12", "R3 Y3 B3 K3"} <= set(board_melds(opened))
     assert OKEY in opened.rack
     assert not opened.button("add_all").enabled
     opened.check_table()
@@ -142,17 +146,17 @@ def test_take_back_undoes_the_turns_table_moves_one_at_a_time(opened, sit, tmp_p
     player, as_arranged = opened, opened.arranged
     player.push("add_all")
     assert player.session.pending[1] == "swap 0 B7"
-    before = player.rack, on_table(player)
+    before = player.rack, board_melds(player)
     if killed:
         player.close()
         player = sit(tmp_path, flags="--game 101")
-        assert (player.rack, on_table(player)) == before
+        assert (player.rack, board_melds(player)) == before
     while player.session.pending:
         made = player.session.pending
         player.push("take_back")
         assert player.session.pending == made[:-1]
         player.check_table()
-    assert (player.rack, len(on_table(player))) == (as_arranged, 4)
+    assert (player.rack, len(board_melds(player))) == (as_arranged, 4)
     assert player.session.view.opened[0] is None
     player.check_table()
 
@@ -216,7 +220,7 @@ def test_the_keyboard_opens_adds_chooses_an_end_and_throws(opened):
     opened.keys("a")
     select(OKEY)
     opened.keys("a", "right", "return")
-    assert on_table(opened)[0] == "B5 B6 *B7 B8 B9 *B10"
+    assert board_melds(opened)[0] == "B5 B6 *B7 B8 B9 *B10"
     select("R2")
     opened.keys("return")
     assert opened.session.game.transcript[-1] == "R2"
@@ -276,7 +280,7 @@ def test_hints_fit_point_at_their_move_and_are_followed_by_keyboard(sit, languag
     hint = partial(coach.hint, adviser="hard")  # Its moves stay the same, and are of every kind.
     monkeypatch.setattr("play.session.hints.hint", hint)
     player, made = sit(game=second_turn(rack=OKEY_RACK), language=language), set()
-    player.app.change(confirm=False)
+    player.app.change_settings(confirm=False)
     while not player.session.over:
         advice, before = hint(player.session.view), len(player.session.moves)
         player.keys("h")
@@ -376,4 +380,24 @@ def test_a_tile_carried_to_the_players_own_area_lays_what_is_arranged(sit):
     player = sit(game=staged(f"{OPENING} {LOOSE}"))
     arrange(player, OPENING)
     player.drag(OKEY101.slot_pose(0).box.centre, OKEY101.meld_areas[0].centre)
-    assert len(on_table(player)) == 3
+    assert len(board_melds(player)) == 3
+
+
+def test_both_counters_show_what_the_rack_could_reach_however_it_is_arranged(sit):
+    player = sit(game=staged(f"{PAIRS} R10 R11 R12 Y1 Y7 Y10 B1 B4 B9 K2 K5 K11"))
+    best = best_opening(player.session.hand, "K13")
+    for sort in ("sort_melds", "sort_pairs"):
+        player.push(sort)
+        assert {f"best {best.value}", "best 5"} <= player.lines()
+    assert {"0 / 101", "5 / 5"} <= player.lines()
+
+
+def test_throwing_the_okey_instead_of_finishing_names_the_penalty_and_shows_as_an_okey(sit):
+    melds = "R10 R11 R12 R13 Y10 Y11 Y12 Y13 B10 B11 B12 B13 K2 K3 K4 K5 K6 K7"
+    player = sit(game=staged(f"{melds} Y1 Y2 {OKEY} B5"))
+    player.click(player.at(OKEY), times=2)
+    assert {"You can finish now"} <= player.lines()
+    assert "a penalty of 101" in player.text()
+    player.push("throw_anyway")
+    thrown = [s.face for s in player.table.scene().sprites if s.key == ("pile", 0, 0)]
+    assert thrown == [f"*{OKEY}"]

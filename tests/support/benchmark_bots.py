@@ -3,15 +3,21 @@
 import os
 import random
 import signal
+import subprocess
+import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from agents.trained.weights import Weights
-from okey_env import DECLARE, DRAW, Agent, Game, make_agent
+from agents.benchmark.entrants import Entrant
+from agents.benchmark.pairing import Pairing
+from agents.benchmark.result import summarise
+from agents.benchmark.tally import tally_hands
+from agents.trained import Weights
+from okey_env import DECLARE, DRAW, Agent, Game, Games, make_agent
 from okey_env.deal import SEED_RANGES
-from okey_env.observation import WIDTHS
 
 ROOT = Path(__file__).parents[2]
 DOOMED_DEAL = SEED_RANGES["test"].start + 3  # Some chunks into a run of seed 0.
@@ -24,13 +30,49 @@ def environment(**more):
     return {**os.environ, "PYTHONPATH": paths, "OMP_NUM_THREADS": "1", **more}
 
 
+@contextmanager
+def in_a_terminal(module, flags, **variables):
+    """Run a command on a terminal of its own, which is closed when the block ends. POSIX only."""
+    start = (
+        "import os, runpy, signal; os.login_tty(0); signal.signal(signal.SIGHUP, signal.SIG_DFL); "
+        f"runpy.run_module({module!r}, run_name='__main__', alter_sys=True)"
+    )
+    window, terminal = os.openpty()
+    line = [sys.executable, "-c", start, *flags.split()]
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    process = subprocess.Popen(line, **streams, env=environment(**variables))
+    os.close(terminal)
+    try:
+        yield process
+    finally:
+        os.close(window)
+        try:
+            process.wait(60)
+        finally:
+            process.kill()
+
+
 def write_weights(path, seed):
     """A one-layer network with random weights, which plays legally and badly."""
-    weight = np.random.default_rng(seed).normal(size=(56, WIDTHS["tiles"])).astype(np.float32)
+    width = Games(1).observe("tiles").shape[1]
+    weight = np.random.default_rng(seed).normal(size=(56, width)).astype(np.float32)
     bias = np.zeros(56, np.float32)
     bias[DRAW] = 100
     Weights("mlp", {"layers.0.weight": weight, "layers.0.bias": bias}, "tiles").save(path)
     return path
+
+
+def made_up_pairing(variant):
+    agent = Entrant("made up", "easy")
+    return Pairing(agent, (agent,), variant)
+
+
+def result_of(hands, variant, lead=None):
+    """The result of some made-up hands, perhaps with the sums of a lead over another agent."""
+    pairing = made_up_pairing(variant)
+    tally = tally_hands(hands, pairing)
+    tally.update(lead)
+    return summarise(pairing, tally, split="test", seed=0, first_deal=0, lead_over=lead and "other")
 
 
 def stop_after(hands):

@@ -77,3 +77,9 @@ def damage(data, draw):
     else:
         container[key] = draw(json_values)
     return data
+
+
+def at_newest_version(match):
+    """A stored match as it is written today: the same but for its versions, and naming its game."""
+    hands = [hand | {"version": 2} for hand in match["hands"]]
+    return {"rules": "classic"} | match | {"version": 3, "hands": hands}

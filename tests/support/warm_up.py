@@ -5,13 +5,13 @@ import sys
 import gymnasium
 import numpy as np
 
-from agents.okey101.expert.options import play_lines
+from agents.okey101.expert.options import play_sequences
 from benchmarks.workloads import exact_distances
 from benchmarks.workloads101 import seconds_for
 from okey_env import Deal, Games
-from okey_env.rules.classic.privileged import RackDescriber
+from okey_env.classic.privileged import RackDescriber
 from okey_env.selfplay import SelfPlayEnv
-from play.warmup import STEPS, warm_up
+from play.startup.warmup import STEPS, warm_up
 
 
 def beyond_the_window(game_name):
@@ -23,7 +23,7 @@ def beyond_the_window(game_name):
     env = gymnasium.make("Okey-v0", game=game_name)
     env.step(env.reset(seed=0)[1]["action_mask"].argmax())
     if game_name == "101":
-        play_lines(games, games.action_mask.argmax(1)[:, np.newaxis])
+        play_sequences(games, games.action_mask.argmax(1)[:, np.newaxis])
         seconds_for([0], 1)
     else:
         Deal.at_distance(1, np.random.default_rng(0))

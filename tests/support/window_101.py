@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 
 from okey_env.okey101 import Deal, Game
-from play.games.okey101.meld_places import laid
+from play.games.okey101.board import lay_out_board
 from play.table.rack import Rack
 
 OKEY = "K1"
@@ -73,13 +73,13 @@ def arrange(player, melds):
     """Stand these melds apart, and the other tiles in one stretch."""
     groups = [tiles_of(meld) for meld in melds.split(",")]
     loose = sorted((Counter(player.session.hand) - Counter(tiles_of(melds))).elements())
-    player.session.rack = player.session.rack.copying(Rack.laid_out(groups, [loose], 16))
+    player.session.rack = player.session.rack.arranged_like(Rack.laid_out(groups, [loose], 16))
     player.keys("escape")
 
 
 def meld_boxes(view):
-    return [meld.box for meld in laid(view)]
+    return [meld.box for meld in lay_out_board(view)]
 
 
-def on_table(player):
+def board_melds(player):
     return [str(meld) for meld in player.session.view.melds]

@@ -8,21 +8,21 @@ import pygame
 
 from agents.coach import hint
 from okey_env import DECLARE, DRAW, TAKE, Deal, Game
-from okey_env.rules.variant import GAME_NAMES
-from play import launch
-from play.__main__ import parse
-from play.app import App
+from okey_env.engine.rules.variant import GAME_NAMES
 from play.games import begin
 from play.games.classic.layout import LAYOUT as CLASSIC
-from play.geometry import SMALLEST_WINDOW
-from play.host import Host
-from play.jobs import running_jobs
-from play.loop import Loop
-from play.paint.canvas import Canvas
-from play.screens.table import TableScreen
+from play.modes.host import Host
 from play.session.bots import Bots
+from play.session.jobs import running_jobs
+from play.startup import launch
+from play.startup.command_line import Request, parse
 from play.storage.folder import Folder
+from play.table.geometry import MIN_WINDOW_SIZE
 from play.table.rack import Rack
+from play.ui.app import App
+from play.ui.loop import Loop
+from play.ui.paint.canvas import Canvas
+from play.ui.screens.table import TableScreen
 
 STOCK = CLASSIC.stock.box.centre
 SOURCE = CLASSIC.piles[3].centre
@@ -93,7 +93,7 @@ class Driver:
         self,
         home=None,
         game=None,
-        size=SMALLEST_WINDOW,
+        size=MIN_WINDOW_SIZE,
         language="en",
         flags="",
         newcomer=False,
@@ -103,14 +103,14 @@ class Driver:
         self.window = pygame.Window("Okey", size, resizable=True)
         self.app = App(Folder(home), language, clock=lambda: self.now)
         if not self.app.folder.names("settings.json"):  # `coached` hands are against these.
-            self.app.settings = replace(self.app.settings, opponents=("normal",) * 3)
+            self.app.settings_file.current = replace(self.app.settings, opponents=("normal",) * 3)
         if not newcomer:
-            self.app.settings = replace(self.app.settings, lessons_offered=GAME_NAMES)
+            self.app.settings_file.current = replace(self.app.settings, lessons_offered=GAME_NAMES)
         self.paints = lambda: False
         self.app.paint = self._paint
         self.loop = Loop(self.app, self.window)
         if game is None:
-            request = launch.Request(flags=parse(flags.split()).flags, **request)
+            request = Request(variant_flags=parse(flags.split()).variant_flags, **request)
             self.app.show(launch.load(self.app, request)())
         else:
             opponents = request.get("opponents")
@@ -130,9 +130,9 @@ class Driver:
         return surface
 
     def close(self):
+        """End as a kill does, with no last attempt to write anything."""
         if self.window is not None:
-            if isinstance(self.table, TableScreen):
-                self.table.host.saves.close()
+            self.app.folder.unlock_all()
             self.window.destroy()
         self.window = None
 
@@ -151,7 +151,7 @@ class Driver:
     @property
     def game(self):
         """With the moves that could still be taken back."""
-        return self.session.position.ahead
+        return self.session.position.game_with_pending
 
     @property
     def layout(self):
@@ -232,7 +232,7 @@ class Driver:
         rest = list((Counter(self.session.hand) - Counter(slots)).elements())
         for slot in reversed(range(len(slots))):
             slots[slot] = slots[slot] or (rest.pop() if rest else None)
-        self.session.rack = rack.copying(Rack.of(slots))
+        self.session.rack = rack.arranged_like(Rack.of(slots))
         self.keys("escape")
 
     def row(self, number=0):
@@ -242,11 +242,13 @@ class Driver:
 
     def sit_at(self, match):
         host = self.table.host
-        self.app.start(lambda: host.seat(begin(match, host.session.opponents)))
+        self.app.return_to_table(lambda: host.set_session(begin(match, host.session.opponents)))
         self.wait(1)
 
     def let_bots_play(self):
-        while self.session.mover and self.app.screen is self.table:  # They wait behind a page.
+        while (
+            self.session.chair_to_move and self.app.screen is self.table
+        ):  # They wait behind a page.
             self.wait(1.2)
         self.now += 2
         self.post(pygame.WINDOWEXPOSED)

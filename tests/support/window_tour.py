@@ -4,7 +4,7 @@ from window_101 import most_melds, most_pairs, second_turn
 from window_driver import FINISHES, OWN_PILE, SCATTERED, dealt, draw_and_throw, slot
 
 from okey_env import Game, Match, okey101
-from play.wording import Message
+from okey_env.util.words import Message
 
 
 def tour(sit, home, **options):
@@ -22,13 +22,11 @@ def tour(sit, home, **options):
     yield "hint", player
     player.play_out(draw_and_throw)
     yield "lost", player
-    for page in ("replay",):
-        player.push(page)
-        player.keys(*["right"] * 9 * (page == "replay"))
-        player.wait(2)
-        yield page, player
-        player.keys("escape")
-    player.keys("escape")
+    player.push("study", "replay")
+    player.keys(*["right"] * 9)
+    player.wait(2)
+    yield "replay", player
+    player.keys("escape", "escape", "escape")
     yield "table_after", player
     player.sit_at(Match(seed=1))
     player.wait(2)
@@ -71,7 +69,7 @@ def tour(sit, home, **options):
 
 
 def _tour_101(player):
-    player.app.change(names=("Abdurrahman", "Muharrem", "Gülsüm Hanım", "Zeynep"))
+    player.app.change_settings(names=("Abdurrahman", "Muharrem", "Gülsüm Hanım", "Zeynep"))
     yield "opening_101", player
     rules = {"rising": True, "partners": True}
     player.sit_at(okey101.Match(game=second_turn(**rules), **rules))
@@ -90,7 +88,7 @@ def _tour_101(player):
     player.play_out()
     player.wait(3)
     yield "result_101", player
-    player.push("replay", "last", *["previous"] * 9)
+    player.push("study", "replay", "last", *["previous"] * 9)
     player.wait(1)
     yield "replay_101", player
     for game in (most_pairs, most_melds):

@@ -1,13 +1,17 @@
 """A walk through the pages and dialogs, in the states that put the most on it."""
 
+from datetime import timedelta
+from unittest.mock import patch
+
 from window_driver import MELDS, SCATTERED, dealt, draw_and_throw
 
 from okey_env import Game, Games, Match, make_agent, okey101
+from okey_env.engine.rules.variant import Variant
 from okey_env.records import Record, write_records
-from okey_env.rules.variant import Variant
-from play.screens.loading import LoadingScreen
-from play.screens.welcome import WelcomeScreen
+from play.modes import daily
 from play.session.compiling import Compiler, Progress
+from play.ui.screens.loading import LoadingScreen
+from play.ui.screens.welcome import WelcomeScreen
 
 
 def tour(sit, home, **options):
@@ -30,22 +34,22 @@ def tour(sit, home, **options):
     yield "piles", player
     player.keys("escape")
     player.play_out(draw_and_throw)
+    player.push("study")
     for page in ("review", "all_tiles", "luck"):
         player.push(page)
         player.wait(2)
         yield page, player
-        player.keys("escape")
     player.sit_at(Match(seed=1))
     player.play_out()
     player.push("next_hand")
     player.play_out()
-    player.push("all_tiles", "as_dealt")
+    player.push("study", "all_tiles", "as_dealt")
     yield "as_dealt", player
     player.keys("escape", "escape", "y")
     yield "score_sheet", player
     player.keys("escape", "n", "return")
     yield "replace", player
-    player.app.change(names=("Abdurrahman", "", "Şükrü Usta", "WWWWWWWW"))
+    player.app.change_settings(names=("Abdurrahman", "", "Şükrü Usta", "WWWWWWWW"))
     player.sit_at(Match(start=3, game=dealt(f"{MELDS} R8")))
     player.play_out()
     player.keys("return")
@@ -53,7 +57,7 @@ def tour(sit, home, **options):
     yield "match_won", player
     player.push("sheet")
     yield "last_sheet", player
-    player.app.change(names=("",) * 4)
+    player.app.change_settings(names=("",) * 4)
     yield from _tour_of_101(player)
     player.close()
     player = sit(home, game=Game(1), opponents=("window_driver:draw_and_throw",) * 3, **options)
@@ -73,6 +77,10 @@ def tour(sit, home, **options):
         write_records(home / "records" / f"{number}.json", [record])
     player.push("back", "skill")
     yield "skill", player
+    player.push("back")
+    player.wait()
+    player.push("study_past", "earlier")
+    yield "past_hand", player
     player.push("back", "back")
     for game_name in ("classic", "101"):
         player.push("new_game", f"game:{game_name}", "daily")
@@ -80,12 +88,27 @@ def tour(sit, home, **options):
         player.push("daily_compare")
         yield f"daily_{game_name}", player
         player.push("back", "close")
+    yield from _tour_of_a_late_deal(player)
     player.app.show(WelcomeScreen(player.app, print))
     yield "welcome", player
     compiler = Compiler()
     compiler.progress = Progress(Variant(), ["deal", "table"], 9)
     player.app.show(LoadingScreen(player.app, lambda: None, print, compiler))
     yield "loading", player
+
+
+def _tour_of_a_late_deal(player):
+    today = daily.today()
+    with patch.object(daily, "today", return_value=today + timedelta(1)):
+        player.push("new_game", "game:classic", "daily")
+        player.throw(player.session.hand[0])
+    with patch.object(daily, "today", return_value=today + timedelta(2)):
+        player.push("new_game", "daily")
+        yield "daily_unfinished", player
+        player.push("keep_playing")
+        player.play_out()
+        player.push("daily_compare")
+        yield "daily_late", player
 
 
 def _tour_of_101(player):
@@ -96,11 +119,12 @@ def _tour_of_101(player):
             game.play(bot.choose(game.view(), 0))
     player.sit_at(match)
     player.wait(2)
+    yield "result_partners", player
+    player.push("study")
     for page in ("all_tiles", "review", "luck"):
         player.push(page)
         yield f"{page}_101", player
-        player.keys("escape")
-    player.keys("return")
+    player.keys("escape", "return")
     player.wait(3)
     yield "podium_101", player
     player.push("sheet")
@@ -122,7 +146,7 @@ def _tour_of_101(player):
     yield "new_game_house_rules", player
     player.push("start_match")
     player.play_out()
-    player.push("score_sheet")
+    player.keys("y")
     yield "sheet_house_rules", player
     player.keys("escape", "escape", "f1")
     for tab in ("help_opening", "help_points", "this_table"):

@@ -8,12 +8,12 @@ def no_charts():
     """A chart takes longer than a tiny run, so only the tests that ask for `charts` draw them."""
     with pytest.MonkeyPatch.context() as patch:
         if find_spec("torch"):
-            patch.setattr("train.runs.folder.draw_curve", lambda *_: None)
+            patch.setattr("train.common.run.draw_curve", lambda *_: None)
         yield
 
 
 @pytest.fixture
 def charts(monkeypatch):
-    from train.runs.curve import draw_curve
+    from train.common.curve import draw_curve
 
-    monkeypatch.setattr("train.runs.folder.draw_curve", draw_curve)
+    monkeypatch.setattr("train.common.run.draw_curve", draw_curve)

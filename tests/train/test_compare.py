@@ -7,12 +7,13 @@ pytest.importorskip("torch")
 
 import torch
 
-from agents.trained import EXPERT_WEIGHTS, expert_path, load
-from okey_env.rules.variant import Variant
+from agents.okey101.expert.network import POINTS
+from agents.trained import expert_path, load
+from okey_env.engine.rules.variant import Variant
 from train import compare
-from train.networks.turn import POINTS, ValueNetwork
-from train.runs.evaluation import Evaluator, Score
-from train.runs.start import read_start
+from train.common.evaluation import Evaluator, Score
+from train.common.start import read_start
+from train.networks.turn import ValueNetwork
 
 TINY = "--tables 8 --batch-size 32 --steps 60 --checkpoint-every 60 --eval-deals 2"
 
@@ -30,6 +31,8 @@ def test_a_run_makes_an_agent_for_101_and_resumes(tmp_path):
     rows = [json.loads(line) for line in (tmp_path / "metrics.jsonl").read_text().splitlines()]
     assert (rows[0]["step"], rows[-1]["step"] >= 300) == (0, True)
     assert rows[-1].keys() >= {"loss", "steps_per_second", "validation"}
+    assert 0 <= rows[-1]["finish_rate"] < 1
+    assert abs(rows[-1]["episode_return"]) < 2
 
 
 def test_a_run_stopped_before_its_first_checkpoint_goes_on_from_its_start(tmp_path, monkeypatch):
@@ -39,11 +42,28 @@ def test_a_run_stopped_before_its_first_checkpoint_goes_on_from_its_start(tmp_pa
     monkeypatch.setattr(Evaluator, "__call__", stop)
     with pytest.raises(KeyboardInterrupt):
         tiny(tmp_path, "--start", "expert")
-    points = iter([20.0, 10.0])
-    monkeypatch.setattr(Evaluator, "__call__", lambda *_: Score("points", next(points), 0, 30))
+    points = iter([Score("points", 20, 19, 21), Score("points", 10, 9, 11)])
+    monkeypatch.setattr(Evaluator, "__call__", lambda *_: next(points))
     compare.main(["--out", str(tmp_path), "--resume"])
     assert next(points, None) is None
     assert (tmp_path / "agent.safetensors").read_bytes() == expert_path("101").read_bytes()
+
+
+def test_opponents_are_drawn_from_the_population_and_the_latest_checkpoints(tmp_path):
+    flags = ["--out", "unused", "--population", "easy", "normal", "--pool", "1"]
+    collector = compare.Collector(compare.Args.parse(flags), ValueNetwork())
+    checkpoints = [tmp_path / "too old to be read", expert_path("101")]
+    rng, tables = np.random.default_rng(0), []
+    for _ in range(60):
+        collector.draw_opponents(checkpoints, rng)
+        tables.append({agent.name for agent in collector.opponents})
+    assert set().union(*tables) == {"easy", "normal", "TrainedAgent"}
+    assert 5 < sum(len(names) > 1 for names in tables) < 30
+
+
+def test_a_population_and_fixed_opponents_are_not_given_together():
+    with pytest.raises(ValueError, match="give --population or --opponents, not both"):
+        compare.Args.parse(["--out", "unused", "--population", "easy", "--opponents", "hard"])
 
 
 def test_the_hands_follow_the_runs_rules(monkeypatch):
@@ -65,14 +85,14 @@ def test_a_run_that_cannot_fit_in_memory_is_refused(flags):
 
 def test_another_kind_of_network_is_refused_before_a_folder_is_made(tmp_path):
     with pytest.raises(ValueError, match="trained for --game classic, not 101"):
-        tiny(tmp_path / "run", "--start", str(EXPERT_WEIGHTS))
+        tiny(tmp_path / "run", "--start", str(expert_path()))
     assert not (tmp_path / "run").exists()
 
 
 @pytest.mark.parametrize(("partners_share", "opponents"), [(0.0, 3), (1.0, 2)])
 def test_until_the_hand_ends_an_option_brings_only_the_new_penalties(partners_share, opponents):
     args = compare.Args(out="unused", opponents=("random",), partners_share=partners_share)
-    collector = compare.Collector(args, ValueNetwork.of(read_start("expert", "101")))
+    collector = compare.Collector(args, ValueNetwork.from_weights(read_start("expert", "101")))
     transitions = collector.transitions(np.random.default_rng(0))
     _, points, goes_on, _ = map(np.concatenate, zip(*transitions, strict=True))
     tried = ~np.isnan(points)
@@ -91,4 +111,4 @@ def test_the_loss_ignores_absent_options_and_discounts_what_a_turn_shares():
 
     assert loss([0.0, -1.0, np.nan]) == 0
     assert loss([1.0, -2.0, np.nan]) == 2
-    assert loss([1.0, 0.0, np.nan]) == pytest.approx(compare.SHARED_WEIGHT)
+    assert loss([1.0, 0.0, np.nan]) == pytest.approx(compare.SHARED_ERROR_WEIGHT)

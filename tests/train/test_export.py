@@ -18,9 +18,9 @@ from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.vec_env import VecEnvWrapper, VecNormalize
 
 from okey_env import make_agent
-from okey_env.files import FormatError
 from okey_env.observation import observe
 from okey_env.sb3 import OkeyVecEnv
+from okey_env.util.files.formats import FormatError
 from train.export import export, main
 
 
@@ -64,7 +64,7 @@ def test_a_compiled_model_exports_as_the_plain_one(tmp_path, part):
     setattr(owner, part, torch.compile(getattr(owner, part), backend="eager"))
     model.save(tmp_path / "model.zip")
     for source in (model, tmp_path / "model.zip"):
-        export(source, tmp_path / "compiled")
+        export(source, tmp_path / "compiled", overwrite=True)
         assert (tmp_path / "compiled").read_bytes() == (tmp_path / "plain").read_bytes()
 
 
@@ -178,7 +178,7 @@ def test_a_damaged_model_is_refused_or_makes_a_legal_player(saved, tmp_path):
         if attempt % 3 == 0:
             model.write_bytes(damage(saved.read_bytes()))
         try:
-            export(model, tmp_path / "agent")
+            export(model, tmp_path / "agent", overwrite=True)
         except FormatError:
             refused += 1
         else:
@@ -193,3 +193,36 @@ def test_the_command_keeps_an_existing_file(saved, tmp_path):
     assert done.returncode == 2
     assert done.stderr == f"error: {tmp_path / 'agent'} exists: pass --overwrite to replace it\n"
     assert (tmp_path / "agent").read_text() == "mine"
+
+
+def test_exporting_again_keeps_the_earlier_files(saved, tmp_path):
+    path = tmp_path / "mine.safetensors"
+    export(saved, path)
+    versions = [path.read_bytes()]
+    for number, width in enumerate((5, 6), start=1):
+        with pytest.warns(UserWarning, match=f"kept as .*mine.old-{number}.safetensors"):
+            export(model_with(net_arch=[width]), path)
+        versions.append(path.read_bytes())
+    assert [file.read_bytes() for file in sorted(tmp_path.iterdir())] == versions
+    assert len(set(versions)) == 3
+    main([str(saved), str(path), "--overwrite"])
+    assert (path.read_bytes(), len(list(tmp_path.iterdir()))) == (versions[0], 3)
+
+
+def test_a_transposed_weight_is_exported_as_it_reads(tmp_path):
+    model = model_with()
+    export(model, tmp_path / "plain")
+    layer = model.policy.action_net
+    layer.weight.data = layer.weight.data.T.contiguous().T
+    model.save(tmp_path / "model.zip")
+    export(tmp_path / "model.zip", tmp_path / "transposed")
+    assert (tmp_path / "transposed").read_bytes() == (tmp_path / "plain").read_bytes()
+
+
+def test_a_small_file_that_stands_for_huge_tensors_is_refused(saved, tmp_path):
+    torch.save({"action_net.weight": torch.zeros(1).expand(10**5, 10**5)}, tmp_path / "policy.pth")
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(tmp_path / "model.zip", "w") as target:
+        target.writestr("data", source.read("data"))
+        target.write(tmp_path / "policy.pth", "policy.pth")
+    with pytest.raises(FormatError, match="more than 256 MB"):
+        export(tmp_path / "model.zip", tmp_path / "agent")

@@ -22,16 +22,19 @@ from tensorboard.backend.event_processing.plugin_event_accumulator import EventA
 from torch.utils.tensorboard import SummaryWriter
 
 from agents.benchmark import benchmark
-from agents.trained import EXPERT_WEIGHTS, TrainedAgent, load
-from agents.trained.weights import read_weights
-from okey_env.files import FormatError
-from okey_env.rules.variant import Variant
+from agents.networks.agent import TrainedAgent
+from agents.networks.paired import one_of_pair
+from agents.trained import expert_path, load, read_weights
+from okey_env.engine.rules.variant import Variant
+from okey_env.util.files.formats import FormatError
 from train import best_response, forecast, imitate, ppo, selfplay
-from train.args.config import Config, write_config
-from train.args.launch import launch
+from train.common import run as run_module
+from train.common.config import Config, write_config
+from train.common.evaluation import Evaluator, Score
+from train.common.script import run_command
+from train.common.start import read_start
+from train.common.trainer_state import read_trainer
 from train.networks.factory import make_actor
-from train.runs import folder as run_folder
-from train.runs.evaluation import Evaluator, Score
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 TINY = "--tables 8 --rollout 4 --batch-size 32 --steps 64 --checkpoint-every 32 --eval-deals 2"
@@ -56,14 +59,19 @@ def start(folder, *flags):
     )
 
 
+def checkpoint_lines(process):
+    return (line for line in process.stdout if line.startswith("step "))
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="a child cannot be sent Ctrl-C there")
 def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path, charts):
     flags = "--preset quick --steps 65536 --checkpoint-every 8192 --tables 128 --batch-size 256"
     folder, agent = tmp_path / "koşu 1", tmp_path / "koşu 1" / "agent.safetensors"
     with start(folder, *flags.split(), "--eval-deals", "50") as first:
-        assert first.stdout.readline().startswith("step 0: wins against hard")
-        assert first.stdout.readline().startswith("step 8,192: wins against hard")
+        checkpoints = checkpoint_lines(first)
+        assert next(checkpoints).startswith("step 0: wins against hard")
+        assert next(checkpoints).startswith("step 8,192: wins against hard")
         for flags in (["--resume"], ["--overwrite"]):
             with pytest.raises(OSError, match="another command is writing it"):
                 ppo.main(["--out", str(folder), *flags])
@@ -71,27 +79,57 @@ def test_a_run_survives_ctrl_c_and_a_kill_and_learns(tmp_path, charts):
         assert first.wait() == 130
         assert first.stderr.read().split()[:2] == ["Stopped.", "--resume"]
     with start(folder, "--resume") as second:
-        assert not second.stdout.readline().startswith(("step 0", "step 8,192"))
+        assert not next(checkpoint_lines(second)).startswith(("step 0", "step 8,192"))
         second.kill()
     ppo.main(["--out", str(folder), "--resume"])
 
     assert steps_of(folder) == list(range(0, 65537, 8192))
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
     assert list(folder.glob("tensorboard/events.*"))
-    untrained = benchmark(TrainedAgent(make_actor("tile").weights()), "hard", deals=250)
+    untrained = benchmark(TrainedAgent(make_actor("tile").weights().build()), "hard", deals=250)
     assert untrained.win_rate_ci[1] < 0.15 < benchmark(agent, "hard", deals=250).win_rate_ci[0]
     env = gym.make("okey_env:Okey-v0", opponents=agent, seat=3)
     assert env.reset(seed=0)[1]["action_mask"].sum() == 2
 
 
-@pytest.mark.parametrize("rates", [[0.1, 0.3, 0.2], [0.3, 0.3, 0.2]])
-def test_the_best_checkpoint_is_kept_and_of_equals_the_latest(tmp_path, monkeypatch, rates):
-    rates = iter(rates)
-    monkeypatch.setattr(Evaluator, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
-    tiny(tmp_path)
-    kept = (tmp_path / "agent.safetensors").read_bytes()
-    same = [path.read_bytes() == kept for path in sorted(tmp_path.glob("checkpoints/step_*"))]
-    assert same == [False, True, False]
+EARLIER = "an earlier checkpoint (step 32), and not the last checkpoint (step 64),"
+
+
+@pytest.mark.parametrize(
+    ("rates", "kept", "said"),
+    [
+        (
+            [10, 30, 20],
+            32,
+            EARLIER,
+        ),
+        (
+            [30, 30, 20],
+            32,
+            EARLIER,
+        ),
+        ([53.1, 53, 52.95], 64, "the last checkpoint (step 64)"),
+        ([30, 20, 29], 64, "the last checkpoint (step 64)"),
+        ([30, 20, 25], 0, "the start (step 0), and not the last checkpoint (step 64),"),
+        # Each is within the noise of the one before it, but the last is not of the first.
+        (
+            [30, 28, 26],
+            32,
+            EARLIER,
+        ),
+    ],
+)
+def test_a_later_checkpoint_is_kept_unless_an_earlier_is_shown_to_be_better(
+    tmp_path, monkeypatch, capsys, rates, kept, said
+):
+    scores = (Score("points", rate, rate - 1.9, rate + 1.9, is_share=False) for rate in rates)
+    monkeypatch.setattr(Evaluator, "__call__", lambda *_: next(scores))
+    agent = tmp_path / "agent.safetensors"
+    for more in ("", "--resume"):
+        tiny(tmp_path, more)
+        paths = tmp_path.glob("checkpoints/step_*")
+        assert [int(p.stem[5:]) for p in paths if p.read_bytes() == agent.read_bytes()] == [kept]
+        assert capsys.readouterr().out.splitlines()[-1] == f"Kept {said} as {agent}"
 
 
 def test_one_seed_gives_one_agent(tmp_path):
@@ -152,6 +190,30 @@ def test_a_run_is_replaced_only_when_asked(tmp_path):
     assert contents(tmp_path) == before
     tiny(tmp_path, "--overwrite --steps 32")
     assert (steps_of(tmp_path), (tmp_path / "notes.txt").read_text()) == ([0, 32], "mine")
+
+
+def test_overwriting_deletes_only_what_the_run_wrote(tmp_path):
+    tiny(tmp_path)
+    [old_events] = tmp_path.glob("tensorboard/*")
+    names = [
+        "agent.onnx",
+        "checkpoints/notes.txt",
+        "checkpoints/best_1.safetensors",
+        "checkpoints/step_0000000064.onnx",
+        "checkpoints/step_0000000064 copy.safetensors",
+        "checkpoints/kept/step_0000000064.safetensors",
+        "tensorboard/events.out.tfevents.1.mine.2.0",
+        "tensorboard/mine/plot.png",
+    ]
+    mine = {tmp_path / name: name.encode() for name in names}
+    for path, content in mine.items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+    tiny(tmp_path, "--overwrite --steps 32")
+    assert contents(tmp_path).items() >= mine.items()
+    assert not old_events.exists()
+    assert not (tmp_path / "checkpoints" / "step_0000000064.safetensors").exists()
+    assert read_start(str(tmp_path), "classic").network == "tile"  # Not the stray agent.onnx.
 
 
 def test_another_programs_files_are_never_replaced(tmp_path):
@@ -220,7 +282,7 @@ def test_a_damaged_checkpoint_is_named(old_run, damage, cause):
 
 def test_another_runs_checkpoint_is_refused(old_run):
     shutil.copy(SAMPLES / "weights-tile-v1.safetensors", old_run / "agent.safetensors")
-    with pytest.raises(FormatError, match="another network than this run's"):
+    with pytest.raises(FormatError, match=r"cannot resume from .*: it holds another network"):
         ppo.main(["--out", str(old_run), "--resume"])
 
 
@@ -235,6 +297,23 @@ def test_a_run_that_cannot_go_on_says_why_and_keeps_its_agent(old_run, capsys):
     assert (old_run / "agent.safetensors").read_bytes() == before[old_run / "agent.safetensors"]
 
 
+def test_resuming_without_the_trainer_never_begins_again_over_checkpoints(old_run):
+    (old_run / "agent.safetensors").unlink()
+    (old_run / "checkpoints" / "trainer.safetensors").unlink()
+    before = contents(old_run)
+    with pytest.raises(ValueError, match="cannot resume without"):
+        ppo.main(["--out", str(old_run), "--resume"])
+    assert contents(old_run) == before
+
+
+def test_a_stored_run_that_was_stopped_between_checkpoints_resumes(tmp_path):
+    run = shutil.copytree(SAMPLES / "run-stopped-v2", tmp_path / "run")
+    assert read_trainer(run / "checkpoints" / "trainer.safetensors").history.step == 16
+    imitate.main(["--out", str(run), "--resume"])
+    rows = map(json.loads, (run / "metrics.jsonl").read_text().splitlines())
+    assert [row["step"] for row in rows] == [0, 8, 16, 24, 32]
+
+
 def test_resuming_needs_neither_the_start_file_nor_old_checkpoints(tmp_path):
     first = shutil.copy(SAMPLES / "weights-tile-v1.safetensors", tmp_path / "first")
     tiny(tmp_path, f"--start {quoted(first)} --self-play 1")
@@ -244,9 +323,12 @@ def test_resuming_needs_neither_the_start_file_nor_old_checkpoints(tmp_path):
     assert steps_of(tmp_path) == [96]
 
 
-def test_expert_can_be_trained_on(tmp_path):
-    tiny(tmp_path, "--start expert")
-    assert min(tmp_path.glob("checkpoints/step_*")).read_bytes() == EXPERT_WEIGHTS.read_bytes()
+@pytest.mark.parametrize("partners", [False, True])
+def test_expert_can_be_trained_on(tmp_path, partners):
+    tiny(tmp_path / "run", "--start expert" + " --partners" * partners)
+    one_of_pair(read_weights(expert_path()), partners).save(tmp_path / "start")
+    first = min(tmp_path.glob("run/checkpoints/step_*"))
+    assert first.read_bytes() == (tmp_path / "start").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -254,11 +336,13 @@ def test_expert_can_be_trained_on(tmp_path):
     [
         (ppo, "--start expert --width 9", "give --start or --width, not both"),
         (ppo, "--tables 100 --rollout 10 --batch-size 333", "one decision of a rollout"),
-        (ppo, "--game 101 --preset quick", "no --preset quick for --game 101"),
-        (ppo, "--game 101 --network tile", "--network must be grid, .*not 'tile'"),
+        (ppo, "--start expert --observation tiles", "give --start or --observation, not both"),
+        (ppo, "--observation tiles", "--observation must be analysis for tile, not tiles"),
+        (ppo, "--network turn", "--network must be tile, .*not 'turn'"),
+        (ppo, "--game 101 --network tile", "--network must be turn, grid, .*not 'tile'"),
         (
             ppo,
-            f"--game 101 --start {quoted(EXPERT_WEIGHTS)}",
+            f"--game 101 --start {quoted(expert_path())}",
             "trained for --game classic, not 101",
         ),
         (selfplay, "--tables 65536 --rollout 4096", "--tables times --rollout must be at most"),
@@ -305,14 +389,14 @@ def test_no_script_deletes_an_input(old_run, script, flag, name):
 
 def interrupting(monkeypatch, name, at_call):
     """Have Ctrl-C come just before one call of something that a checkpoint does."""
-    calls, original = iter(range(1, 99)), getattr(run_folder, name)
+    calls, original = iter(range(1, 99)), getattr(run_module, name)
 
     def interrupted(*args):
         if next(calls) == at_call:
             raise KeyboardInterrupt
         original(*args)
 
-    monkeypatch.setattr(run_folder, name, interrupted)
+    monkeypatch.setattr(run_module, name, interrupted)
 
 
 def logged_steps(folder, tag):
@@ -322,7 +406,7 @@ def logged_steps(folder, tag):
 
 @pytest.mark.parametrize("step", ["save_trainer", "write_atomically", "draw_curve"])
 def test_ctrl_c_in_the_last_checkpoint_is_made_good(tmp_path, monkeypatch, capsys, step):
-    monkeypatch.setattr(run_folder, "draw_curve", lambda scores, path: path.write_text(str(scores)))
+    monkeypatch.setattr(run_module, "draw_curve", lambda scores, path: path.write_text(str(scores)))
     monkeypatch.setattr(Evaluator, "__call__", lambda *_: Score("wins", next(rates), 0, 1))
     rates = iter([0.1, 0.2, 0.3, 0.3])
     interrupting(monkeypatch, step, at_call=3)
@@ -363,12 +447,17 @@ def test_gamma_reaches_maskable_ppo(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("script", "flags"), [(ppo, "--rollout 4"), (imitate, "")])
-def test_the_older_scripts_train_101_with_partners(tmp_path, script, flags):
+@pytest.mark.parametrize(
+    ("choice", "network", "layer"),
+    [("", "turn", "layers.0.weight"), ("--network grid", "grid", "by_kind.0.weight")],
+)
+def test_ppo_and_imitation_train_101_with_partners(tmp_path, script, flags, choice, network, layer):
+    flags += f" {choice}"
     flags += " --game 101 --partners --width 4 --tables 8 --batch-size 32 --steps 64 --eval-deals 2"
     script.main([*shlex.split(flags), "--out", str(tmp_path)])
     first, last = (read_weights(path) for path in sorted(tmp_path.glob("checkpoints/step_*")))
-    assert (last.game, last.network) == ("101", "grid")
-    assert (first.tensors["by_kind.0.weight"] != last.tensors["by_kind.0.weight"]).any()
+    assert (last.game, last.network) == ("101", network)
+    assert (first.tensors[layer] != last.tensors[layer]).any()
 
 
 def test_a_folder_that_the_output_cannot_spell_does_not_fail_the_run(old_run, monkeypatch, capsys):
@@ -378,9 +467,9 @@ def test_a_folder_that_the_output_cannot_spell_does_not_fail_the_run(old_run, mo
     )
     monkeypatch.setattr(sys, "argv", ["ppo.py", "--resume", "--out", str(folder)])
     with redirect_stdout(output), pytest.raises(SystemExit) as stop:
-        launch("ppo")
+        run_command(ppo.main)
     assert (stop.value.code, capsys.readouterr().err) == (0, "")
-    assert b"The best agent is" in output.buffer.getvalue()
+    assert b"Kept the start (step 0)" in output.buffer.getvalue()
 
 
 def test_a_stored_self_play_run_of_101_resumes(tmp_path):

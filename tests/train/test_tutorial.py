@@ -58,14 +58,14 @@ def test_the_whole_road(tmp_path, monkeypatch, capsys):
     del sys.modules["mine"]
 
     said = capsys.readouterr().out
-    assert "| mine:Network | 2 | 16 |" in said
+    assert "| mine:Network | 2 | 64 |" in said
     assert "The edge over runs/mine-0/agent.onnx is" in said
     assert "The run has done its 64 steps" in said
     assert all(
         Path(name).read_bytes().startswith(b"\x89PNG") for name in ("table.png", "seeds.png")
     )
     assert not Path("runs/mine-0/agent.safetensors").exists()
-    assert "The best agent is runs/mine-101/agent.onnx" in said.replace(os.sep, "/")
+    assert re.search(r"^Kept .* as runs.mine-101.agent\.onnx$", said, re.M)
 
 
 def test_the_manual_decodes_the_history_of_101():

@@ -1,1 +1,1 @@
-"""The networks, in torch. `agents.trained` runs the same layers in NumPy."""
+"""The networks, in torch. `agents.networks` runs the same layers in NumPy."""

@@ -1,51 +1,55 @@
-"""Makes the network that `--network` names, or the one that a weights file holds."""
+"""Makes the built-in network that `--network` names, or the one that a weights file holds."""
 
 from collections.abc import Callable, Mapping
 from typing import cast
 
-import torch
-
-from agents.trained.weights import Weights, network_class
-from okey_env.constants import Array
-from okey_env.errors import brief
+from agents.okey101.expert.network import POLICY_MARK
+from agents.trained import Weights, network_class
+from okey_env.util.arrays import Array
+from okey_env.util.errors import short_repr
 from train.networks.actor import Actor
 from train.networks.flat import FlatActor
 from train.networks.grid import GridActor
 from train.networks.tile import TileActor
-from train.networks.turn import ValueNetwork
+from train.networks.turn import TurnActor
 
-ACTORS: dict[str, type[Actor]] = {kind.network: kind for kind in (TileActor, GridActor, FlatActor)}
+ACTORS: dict[str, type[Actor]] = {
+    kind.network: kind for kind in (TileActor, TurnActor, GridActor, FlatActor)
+}
 
 
-def make_actor(network: str, width: int = 0, game: str = "classic") -> Actor:
-    """A built-in network with random weights."""
+def make_actor(network: str, width: int = 0, game: str = "classic", observation: str = "") -> Actor:
+    """Return a built-in network with random weights. Its width and observation have defaults."""
     known = [name for name in ACTORS if game in network_class(name).games]
     if network not in known:
         raise ValueError(
-            f"--network must be {', '.join(known)} or module:Class, not {brief(network)}"
+            f"--network must be {', '.join(known)} or module:Class, not {short_repr(network)}"
         )
-    return _made(network, game, width or ACTORS[network].default_width, {})
+    kind = ACTORS[network]
+    observation = observation or kind.observations[0]
+    if observation not in kind.observations:
+        readable = " or ".join(kind.observations)
+        raise ValueError(f"--observation must be {readable} for {network}, not {observation}")
+    return _constructor_of(kind)(game, observation, width or kind.default_width, {})
 
 
 def actor_from(weights: Weights) -> Actor:
-    if weights.network == ValueNetwork.network:
-        raise ValueError(
-            f"its network is {weights.network}, which only train/compare.py trains. "
-            "To copy its play into another network, give it as --teacher"
-        )
-    width = len(weights.tensors[ACTORS[weights.network].first_bias])
-    actor = _made(weights.network, weights.game, width, weights.tensors)
-    if _form(actor.weights()) != _form(weights):
+    """Return a built-in network that goes on from stored weights."""
+    kind = ACTORS[weights.network]
+    width = len(weights.tensors[kind.first_bias])
+    actor = _constructor_of(kind)(weights.game, weights.observation, width, weights.tensors)
+    if _architecture(actor.weights()) != _architecture(weights):
         raise ValueError("these scripts did not make its network")
-    actor.load_state_dict(
-        {name: torch.tensor(weights.tensors[name]) for name in actor.state_dict()}
-    )
+    actor.load_tensors(weights.tensors)
     return actor
 
 
-def _made(network: str, game: str, width: int, tensors: Mapping[str, Array]) -> Actor:
-    return cast(Callable[..., Actor], ACTORS[network])(game, width, tensors)
+def _constructor_of(kind: type[Actor]) -> Callable[[str, str, int, Mapping[str, Array]], Actor]:
+    """Return the class, typed with the signature that the built-in actors share."""
+    return cast(Callable[..., Actor], kind)
 
 
-def _form(weights: Weights) -> object:
-    return weights.activation, {name: array.shape for name, array in weights.tensors.items()}
+def _architecture(weights: Weights) -> tuple[str, dict[str, tuple[int, ...]]]:
+    """Return the activation and the shape of each tensor that holds weights."""
+    shapes = {name: array.shape for name, array in weights.tensors.items() if name != POLICY_MARK}
+    return weights.activation, shapes

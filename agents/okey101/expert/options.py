@@ -1,275 +1,389 @@
-"""Lists the ways to play the rest of a turn that are worth a look, each with its description."""
+"""Lists the ways to play the rest of a turn that are worth a look, each with its features.
+
+An *option* is some table moves and then a discard, or else a draw. The table moves are a prefix of
+a sequence that has been rehearsed, so that a turn has a few dozen options at most.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.okey101.expert import features
-from agents.okey101.expert.cover import DEPTH, NO_COVER, NODE, PIECE, Outlets
-from agents.okey101.expert.lines import (
-    EFFORT,
-    LONGEST_LINE,
-    NO_ACTION,
-    STOP,
-    Stop,
-    follow,
-    goal_at,
-    note_stop,
-    plan,
-    set_table,
+from agents.okey101.expert.afterstates import (
+    describe_afterstate,
+    describe_discard,
+    describe_finish,
+    describe_finishing_prospect,
+    describe_opening_prospect,
+    piles_of,
 )
+from agents.okey101.expert.features import WIDTH
 from agents.okey101.expert.prospects import (
-    FINISHING,
-    NOTHING,
-    OPENING,
-    finishing_prospects,
-    opening_prospects,
+    FINISHING_PROSPECT,
+    NO_DISCARD,
+    OPENING_PROSPECT,
+    SolvedRack,
+    foresee_finishing,
+    foresee_opening,
 )
+from agents.okey101.expert.rehearsal import (
+    FULL_EFFORT,
+    MAX_SEQUENCE_LENGTH,
+    REHEARSAL,
+    Afterstate,
+    add_afterstate,
+    cover_rack,
+    next_table_move,
+    play_table_moves,
+    playable_forms,
+    start_rehearsal,
+    start_table_moves,
+    tile_cost_at,
+)
+from agents.okey101.expert.situation import describe_situation
+from agents.okey101.melding import NO_ACTION
+from agents.okey101.searches.cover import Goal
+from agents.okey101.searches.placements import LayoffTargets
 from okey_env import Games
-from okey_env.core.jit import Array, helper, inline, kernel, scratch
-from okey_env.core.okey101.actions import PAIR, allowed
-from okey_env.core.okey101.board import CLOSED, MELDS, PAIRS, minimum, opened_with
-from okey_env.core.okey101.melds import most_pairs, size_of
-from okey_env.core.okey101.solver import LAYOUT, Lookup, best_melds, lookups
-from okey_env.core.okey101.table import TABLE, is_legal, is_over, move
-from okey_env.core.okey101.view import PackedView
-from okey_env.core.tiles import ALL_FACES, KINDS, NO_TILE, OKEY, Bag, bag_at, count, pop
-from okey_env.core.turns import DRAW, HAND, TAKE, UNSEEN
+from okey_env.engine.jit import helper, inline, kernel, lowest, record, scratch
+from okey_env.engine.tiles import ALL_FACES, NO_TILE, Bag, bag_at, pop_lowest, remove
+from okey_env.engine.turns import DRAW, HAND, UNSEEN
+from okey_env.okey101.kernels.bits import kinds_in, load_bag, okeys_in, preferring, singles_in
+from okey_env.okey101.kernels.board import CLOSED, MELDS, PAIRS, copy_array, minimum, opened_with
+from okey_env.okey101.kernels.melds import most_pairs, size_of
+from okey_env.okey101.kernels.rules import is_legal, is_over, move
+from okey_env.okey101.kernels.solver import LAYOUT, Lookup, best_melds, lookups
+from okey_env.okey101.kernels.view import PackedView
+from okey_env.util.arrays import Array
 
-_AN_OKEY = 3  # An okey adds as much to the work on a rack as so many more tiles.
-_NEARLY_OUT = 4  # Loose tiles with which a rack that is not open may hope to finish at once.
+_OKEY_WORK = 3  # An okey adds as much to the work on a rack as so many more tiles would.
+_NEARLY_OUT = 4  # With so few tiles left over, a closed rack may hope to finish as it opens.
+# The arrays of options get room for so many of them a view, and for so many more views.
 _USUAL_OPTIONS = 16
+_SPARE_VIEWS = 8
+_ALL_LEGAL = -1
 
 
 class Lookahead(NamedTuple):
     """How much work goes into the next draw. A network needs the one that it was trained with."""
 
-    small_rack: int  # It is worked out for racks up to this size.
-    draw_effort: int  # Of `cover`, for each draw.
-    pass_effort: int  # Of `cover`, for a rack that makes no table move.
+    small_rack: int  # The chances of finishing are worked out for racks up to this size.
+    draw_effort: int  # The `Goal.effort` for each draw.
+    pass_effort: int  # The `Goal.effort` for a rack that makes no table move.
 
 
-NARROW, WIDE = Lookahead(11, 200, EFFORT), Lookahead(7, 40, 600)
+NARROW = Lookahead(small_rack=11, draw_effort=200, pass_effort=FULL_EFFORT)
+WIDE = Lookahead(small_rack=7, draw_effort=40, pass_effort=600)
 
 
 class Options(NamedTuple):
     """The options of a batch of views, one after another."""
 
-    owners: Array  # [option]: its view's row, ascending.
-    lines: Array  # [option, step]: its actions, then NO_ACTION.
+    view_rows: Array  # [option]: the row of its view, in ascending order.
+    sequences: Array  # [option, step]: its actions, and then NO_ACTION.
     features: Array  # [option, feature]
 
 
-class _Work(NamedTuple):
-    """Memory for the kernel, which may not allocate."""
+# All that the kernel works in, since it cannot allocate.
+_WORKSPACE = record(
+    *((name, np.int64) for name in Lookahead._fields),
+    ("view_row", np.int64),  # The row of the view whose options are being listed.
+    ("option_count", np.int64),  # The options of all views so far, including any that had no room.
+    ("situation", np.float32, WIDTH),  # The features that the view's options share.
+    ("afterstate", np.float32, WIDTH),  # Those, and the ones that an afterstate's options share.
+    ("rehearsal", REHEARSAL),
+    ("finishing", FINISHING_PROSPECT, NO_DISCARD + 1),  # [discard]
+    ("opening", OPENING_PROSPECT, NO_DISCARD + 1),  # [discard]
+)
+_Workspace = Any
 
-    tables: Array
-    nodes: Array
-    pieces: Array
-    stops: Array
-    finishing: Array
-    opening: Array
-    line: Array
-    situation: Array
-    cursor: Array  # The view's row, and how many options have been listed.
-    lookahead: Lookahead
 
+def list_options(packed: Array, lookahead: Lookahead = WIDE, shortened: bool = False) -> Options:
+    """Return the options of some packed views, each of which is a mover's.
 
-def list_options(packed: Array, lookahead: Lookahead = WIDE, brief: bool = False) -> Options:
-    """Every view with a choice gets at least one option, and a view that can only draw none.
+    Every view with a choice gets at least one option, and a view that can only draw gets none.
 
     Args:
-        brief: Where all options would begin alike, list that one action, and describe nothing.
+        shortened: Save work where a view's options are bound to begin with the same table move.
+            Such a view gets one option, with only that action and the features of the situation.
     """
-    work = _Work(
-        np.zeros(1, TABLE),
-        np.zeros(DEPTH, NODE),
-        np.zeros(DEPTH, PIECE),
-        np.zeros(LONGEST_LINE, STOP),
-        np.zeros(KINDS + 1, FINISHING),
-        np.zeros(KINDS + 1, OPENING),
-        np.zeros(LONGEST_LINE, np.int16),
-        np.zeros(features.WIDTH, np.float32),
-        np.zeros(2, np.int64),
-        lookahead,
-    )
-    room = _USUAL_OPTIONS * (len(packed) + 8)
+    room = _USUAL_OPTIONS * (len(packed) + _SPARE_VIEWS)
     while True:
         options = Options(
             np.empty(room, np.int64),
-            np.empty((room, LONGEST_LINE), np.int16),
-            np.empty((room, features.WIDTH), np.float32),
+            np.empty((room, MAX_SEQUENCE_LENGTH), np.int16),
+            np.empty((room, WIDTH), np.float32),
         )
-        listed = _list_options(lookups(), packed, brief, work, options)
-        if listed <= room:
-            return Options(*(part[:listed] for part in options))
-        room = listed
+        count = _list_options(lookups(), packed, shortened, *lookahead, *options)
+        if count <= room:
+            return Options(*(array[:count] for array in options))
+        room = count
 
 
-def play_lines(games: Games, lines: Array) -> None:
-    """Play one line in each game. Ended games ignore theirs."""
-    lines = lines[np.arange(len(games))].astype(np.int16)  # The kernel trusts its length.
-    if (row := _play_lines(lookups(), games.packed, lines)) >= 0:
-        raise ValueError(f"game {row} cannot go on with the line {lines[row].tolist()}")
+def play_sequences(games: Games, sequences: Array) -> None:
+    """Play one action sequence in each game. A game that is over ignores its sequence."""
+    # Picking the rows raises an error if there are too few, which the kernel would not notice.
+    sequences = sequences[np.arange(len(games))].astype(np.int16)
+    row = _play_sequences(lookups(), games.packed, sequences)
+    if row != _ALL_LEGAL:
+        raise ValueError(f"game {row} cannot go on with the actions {sequences[row].tolist()}")
 
 
 @kernel
-def _play_lines(lookups: Array, tables: Array, lines: Array) -> int:
-    for row in range(len(tables)):
-        for action in lines[row]:
-            if action == NO_ACTION or is_over(tables[row]):
+def _play_sequences(lookups: Array, states: Array, sequences: Array) -> int:
+    """Return the first row whose sequence has an illegal action, or `_ALL_LEGAL`."""
+    for row in range(len(states)):
+        for action in sequences[row]:
+            if action == NO_ACTION or is_over(states[row]):
                 break
-            if not is_legal(tables[row], action):
+            if not is_legal(states[row], action):
                 return row
-            move(lookups[0], tables[row], int(action))
-    return -1
+            move(lookups[0], states[row], np.int64(action))  # type: ignore[arg-type]
+    return _ALL_LEGAL
 
 
 @kernel
-def _list_options(lookups: Array, packed: Array, brief: bool, work: Any, options: Any) -> int:
-    lookup, table = lookups[0], work.tables[0]
-    work.cursor[1] = 0
-    for row in range(len(packed)):
-        view = packed[row]
+def _list_options(
+    lookups: Array,
+    views: Array,
+    shortened: bool,
+    small_rack: int,
+    draw_effort: int,
+    pass_effort: int,
+    view_rows: Array,
+    sequences: Array,
+    features: Array,
+) -> int:
+    """Fill the three arrays of `Options` as far as they have room. Return the number of options.
+
+    The named tuples come in as their fields, which Numba takes from Python much faster.
+    """
+    options = Options(view_rows, sequences, features)
+    work = scratch(_WORKSPACE)
+    work.small_rack = small_rack
+    work.draw_effort = draw_effort
+    work.pass_effort = pass_effort
+    work.option_count = 0
+    for row in range(len(views)):
+        view = views[row]
         if not view.holding_extra and view.offered == NO_TILE:
             continue
-        work.cursor[0] = row
-        features.describe_situation(view, work.situation)
-        opened, spare, finishes = view.opened[view.seat], 0, False
-        is_bound = brief and (view.laying != CLOSED or (view.owed != NO_TILE and opened != CLOSED))
-        for form in range(MELDS, PAIRS + 1):
-            set_table(view, table)
-            if not view.holding_extra:
-                move(lookup, table, TAKE)
-                work.line[0] = TAKE
-            if opened == form or (opened == CLOSED and _may_open(table, form)):
-                unseen, length = bag_at(view.bags, UNSEEN), 1 - view.holding_extra
-                memory = work.nodes, work.pieces, work.stops
-                stops = follow(lookup, table, form, unseen, work.line, length, is_bound, memory)
-                if is_bound:
-                    _add_first_action(work, options)
-                left = _list_stops(view, stops, work, options)
-                finishes |= stops > 0 and table.rack_sizes[view.seat] == 1
-                spare |= left if form == MELDS else 0
-        may_pass = opened == CLOSED and view.owed == NO_TILE and view.laying == CLOSED
-        if not view.holding_extra or (may_pass and not finishes):
-            _list_passes(lookup, view, spare, work, options)
-    return int(work.cursor[1])
+        work.view_row = row
+        describe_situation(view, work.situation)
+        start_table_moves(lookups[0], view, work.rehearsal)
+        forms = playable_forms(work.rehearsal.state)
+        if shortened and _is_committed(view):
+            action = next_table_move(view, lowest(forms), work.rehearsal)
+            _append_option(work, 0, action, work.situation, options)
+        else:
+            _list_turn(lookups[0], view, forms, work, options)
+    return int(work.option_count)
 
 
 @inline
-def _may_open(table: Any, form: int) -> bool:
-    melds = 0
-    for row in range(PAIR):
-        melds |= allowed(table.legal, row)
-    return (melds if form == MELDS else allowed(table.legal, PAIR)) != 0
+def _is_committed(view: PackedView) -> bool:
+    """Return whether the mover has to make a table move, in a form that is already settled."""
+    return view.laying != CLOSED or (view.must_play != NO_TILE and view.opened[view.seat] != CLOSED)
+
+
+@inline
+def _list_turn(
+    lookup: Lookup, view: PackedView, forms: int, work: _Workspace, options: Options
+) -> None:
+    """List the options with table moves, in each of a set of forms, and then the other options."""
+    rehearsal = work.rehearsal
+    can_finish = False
+    left_by_melds = 0  # The kinds that stay on the rack if it plays all that it can in melds.
+    while forms:
+        form, forms = pop_lowest(forms)
+        play_table_moves(lookup, view, form, rehearsal)
+        if rehearsal.afterstate_count:
+            _list_afterstates(view, work, options)
+            last = rehearsal.afterstates[rehearsal.afterstate_count - 1]
+            can_finish |= size_of(load_bag(last.rack)) == 1
+            if form == MELDS:
+                left_by_melds = kinds_in(load_bag(last.left))
+        if forms:
+            start_table_moves(lookup, view, rehearsal)
+
+    # An open mover that plays nothing is at its first afterstate, which has been listed.
+    may_stay_closed = view.opened[view.seat] == view.laying == CLOSED and view.must_play == NO_TILE
+    if not view.holding_extra or (may_stay_closed and not can_finish):
+        _list_passes(lookup, view, left_by_melds, work, options)
 
 
 @helper
-def _list_stops(view: PackedView, stops: int, work: Any, options: Any) -> int:
-    """List a line's stops from the last. Returns the tiles that the line leaves."""
-    _forget(work.finishing)
-    last = work.stops[max(0, stops - 1)]
-    finishes = size_of((last.once, last.twice)) == 1
-    for index in range(stops - 1, -1, -1):
-        stop = work.stops[index]
-        rack = stop.once, stop.twice
-        has_okey, is_last = count(rack, OKEY) > 0, index == stops - 1
-        is_small = is_last or _is_small(rack, work)
+def _list_afterstates(view: PackedView, work: _Workspace, options: Options) -> None:
+    """List the discards from each afterstate of the rehearsal, starting from the last.
+
+    A rack that is too large for the lookahead keeps the prospects of the smaller rack after it,
+    since the tiles that it holds back can still be played in the next turn.
+    """
+    _forget_finishing(work)
+    last_index = work.rehearsal.afterstate_count - 1
+    last_rack = load_bag(work.rehearsal.afterstates[last_index].rack)
+    can_finish = size_of(last_rack) == 1
+    for index in range(last_index, -1, -1):
+        afterstate = work.rehearsal.afterstates[index]
+        rack = load_bag(afterstate.rack)
+        left = kinds_in(load_bag(afterstate.left))
+        is_small = index == last_index or _is_small(rack, work)
+        is_small_with_okey = is_small and okeys_in(rack) > 0
         # The only reason to put off a finish is the hope of finishing with an okey.
-        if finishes and not is_last and not (has_okey and is_small and last.once != 1 << OKEY):
+        may_put_off_finish = is_small_with_okey and not okeys_in(last_rack)
+        if can_finish and index < last_index and not may_put_off_finish:
             continue
-        wanted = rack[0] if has_okey and is_small else stop.left_once
-        discards = 1 << NOTHING if stop.ends else _safest(stop, wanted)
-        if is_small and size_of(rack) > 1 and view.stock_size and not stop.ends:
-            _foresee(view, stop, discards | stop.left_once, work)
-        while discards:
-            discard, discards = pop(discards)
-            _add_option(view, stop, discard, work, options)
-    return int(last.left_once) if stops else 0
+
+        if afterstate.ends_hand:
+            discards = 1 << NO_DISCARD
+        else:
+            discards = _safest_discards(afterstate, kinds_in(rack) if is_small_with_okey else left)
+            if is_small and size_of(rack) > 1 and view.stock_size:
+                _foresee_finishing(view, afterstate, discards | left, work)
+        _list_discards(view, afterstate, discards, work, options)
 
 
 @helper
-def _list_passes(lookup: Lookup, view: PackedView, spare: int, work: Any, options: Any) -> None:
-    """The options with no table move: drawing, or throwing a tile without opening."""
-    table, stop, rack = work.tables[0], work.stops[0], bag_at(view.bags, HAND)
-    opened = view.opened[view.seat]
-    set_table(view, table)
-    left = plan(
-        table, max(opened, MELDS), False, work.lookahead.pass_effort, work.nodes, work.pieces
+def _list_passes(
+    lookup: Lookup, view: PackedView, left_by_melds: int, work: _Workspace, options: Options
+) -> None:
+    """List the options with no table move: drawing, or throwing a tile and staying closed.
+
+    `left_by_melds` is the set of kinds that playing melds would leave, or 0 if it cannot play any.
+    """
+    rehearsal = work.rehearsal
+    rack = bag_at(view.bags, HAND)
+    is_closed = view.opened[view.seat] == CLOSED
+    form = MELDS if is_closed else view.opened[view.seat]
+    start_rehearsal(view, rehearsal)
+    left = cover_rack(rehearsal.state, form, 0, work.pass_effort, rehearsal.cover)
+    add_afterstate(rehearsal, left)
+    afterstate = rehearsal.afterstates[0]
+
+    discards = 1 << NO_DISCARD
+    if is_closed:
+        layout = scratch(LAYOUT)
+        loose = best_melds(lookup, rack, layout)
+        if view.holding_extra:
+            discards = _safest_discards(afterstate, left_by_melds or _spare_kinds(view, loose))
+        solved = SolvedRack(rack, layout.value, loose)
+        needed = minimum(view, view.seat, MELDS)
+        foresee_opening(lookup, solved, needed, bag_at(view.bags, UNSEEN), discards, work.opening)
+
+    _forget_finishing(work)
+    is_small = not is_closed and _is_small(rack, work)
+    is_nearly_out = left_by_melds != 0 and size_of(left) <= _NEARLY_OUT and view.stock_size > 0
+    if is_small or is_nearly_out:
+        _foresee_finishing(view, afterstate, discards, work)
+    _list_discards(view, afterstate, discards, work, options)
+
+
+# Choosing the discards
+
+
+@inline
+def _spare_kinds(view: PackedView, loose: Bag) -> int:
+    """Return a closed rack's loose kinds, and its singles if it is near to opening in pairs."""
+    rack = bag_at(view.bags, HAND)
+    kinds = kinds_in(loose)
+    if most_pairs(rack) >= minimum(view, view.seat, PAIRS) - 1:
+        kinds |= singles_in(rack)
+    return kinds
+
+
+@inline
+def _safest_discards(afterstate: Afterstate, preferred: int) -> int:
+    """Return the preferred discards that cost no penalty.
+
+    Failing those, return all that cost none. Failing those too, return all but an okey.
+    """
+    faces = preferring(kinds_in(load_bag(afterstate.rack)), ALL_FACES)
+    free = faces & ALL_FACES & ~afterstate.fitting
+    return preferring(free, preferred) if free else faces
+
+
+# Looking ahead
+
+
+@inline
+def _is_small(rack: Bag, work: _Workspace) -> bool:
+    """Return whether a rack is small enough for the lookahead."""
+    return bool(size_of(rack) + _OKEY_WORK * okeys_in(rack) <= work.small_rack)
+
+
+@inline
+def _forget_finishing(work: _Workspace) -> None:
+    for discard in range(len(work.finishing)):
+        work.finishing[discard].draws = 0
+
+
+@helper
+def _foresee_finishing(
+    view: PackedView, afterstate: Afterstate, discards: int, work: _Workspace
+) -> None:
+    """Fill in `work.finishing` for these discards from an afterstate."""
+    goal = Goal(
+        may_lay_melds=afterstate.opened != PAIRS,
+        may_lay_pairs=afterstate.opened == PAIRS or opened_with(view, PAIRS) > 0,
+        may_add=True,
+        needed=0,
+        must_play=0,
+        tile_cost=tile_cost_at(view),
+        effort=work.draw_effort,
     )
-    note_stop(table, 0, rack if left == NO_COVER else left, stop)
-    discards = 1 << NOTHING
-    if view.holding_extra:
-        wanted = spare or best_melds(lookup, rack, scratch(LAYOUT))[0]
-        if not spare and most_pairs(rack) >= minimum(view, view.seat, PAIRS) - 1:
-            wanted |= rack[0] & ~rack[1]
-        discards = _safest(stop, wanted)
-    if opened == CLOSED:
-        needed, unseen = minimum(view, view.seat, MELDS), bag_at(view.bags, UNSEEN)
-        opening_prospects(lookup, rack, needed, unseen, discards, work.opening)
-    _forget(work.finishing)
-    is_small = opened != CLOSED and _is_small(rack, work)
-    if is_small or (spare and size_of(left) <= _NEARLY_OUT and view.stock_size):
-        _foresee(view, stop, discards, work)
+    rack = load_bag(afterstate.rack)
+    targets = LayoffTargets(afterstate.low, afterstate.high, afterstate.fourth)
+    unseen = bag_at(view.bags, UNSEEN)
+    foresee_finishing(rack, targets, afterstate.swap, goal, unseen, discards, work.finishing)
+
+
+# Writing the options
+
+
+@helper
+def _list_discards(
+    view: PackedView, afterstate: Afterstate, discards: int, work: _Workspace, options: Options
+) -> None:
+    """List one option for each of the discards from an afterstate."""
+    rack = load_bag(afterstate.rack)
+    if size_of(rack) == 1 and discards == kinds_in(rack):
+        index = _append_option(work, afterstate.length, lowest(discards), work.situation, options)
+        describe_finish(afterstate, lowest(discards), options.features[index])
+        return
+
+    piles = piles_of(view)
+    copy_array(work.situation, work.afterstate)
+    describe_afterstate(view, afterstate, work.afterstate)
     while discards:
-        discard, discards = pop(discards)
-        _add_option(view, stop, discard, work, options)
-
-
-@inline
-def _is_small(rack: Bag, work: Any) -> bool:
-    return bool(size_of(rack) + _AN_OKEY * count(rack, OKEY) <= work.lookahead.small_rack)
-
-
-@inline
-def _forget(finishing: Array) -> None:
-    for kind in range(len(finishing)):
-        finishing[kind].draws = 0
-
-
-@inline
-def _safest(stop: Stop, wanted: int) -> int:
-    """The wanted discards that cost no penalty; else any that costs none; else any but an okey."""
-    free = stop.once & ALL_FACES & ~stop.fitting
-    return int(wanted & free or free or stop.once & ALL_FACES or stop.once)
+        discard, discards = pop_lowest(discards)
+        last_action = discard
+        if discard == NO_DISCARD:
+            last_action = NO_ACTION if afterstate.ends_hand else DRAW
+        index = _append_option(work, afterstate.length, last_action, work.afterstate, options)
+        out = options.features[index]
+        describe_discard(view, piles, afterstate, discard, out)
+        describe_finishing_prospect(view, piles, work.finishing[discard], out)
+        if afterstate.opened == CLOSED:
+            rest = remove(rack, discard)
+            describe_opening_prospect(view, piles, rest, work.opening[discard], out)
 
 
 @helper
-def _foresee(view: PackedView, stop: Stop, discards: int, work: Any) -> None:
-    pairs = stop.opened == PAIRS or opened_with(view, PAIRS) > 0
-    outlets = Outlets(stop.low, stop.high, stop.fourth, stop.opened != PAIRS, pairs, True)
-    goal, unseen = goal_at(view, 0, 0, work.lookahead.draw_effort), bag_at(view.bags, UNSEEN)
-    memory = work.nodes, work.pieces, work.finishing
-    finishing_prospects(
-        (stop.once, stop.twice), outlets, stop.swaps, goal, unseen, discards, memory
-    )
+def _append_option(
+    work: _Workspace, length: int, last_action: int, features: Array, options: Options
+) -> int:
+    """Append the first `length` rehearsed actions and one more, and return the option's index.
 
-
-@inline
-def _add_first_action(work: Any, options: Any) -> None:
-    index = min(work.cursor[1], len(options.owners) - 1)
-    work.cursor[1] += 1
-    options.owners[index] = work.cursor[0]
-    options.lines[index, 0], options.lines[index, 1] = work.line[0], NO_ACTION
-    for feature in range(len(work.situation)):
-        options.features[index, feature] = work.situation[feature]
-
-
-@helper
-def _add_option(view: PackedView, stop: Stop, discard: int, work: Any, options: Any) -> None:
-    """Options past the room are only counted."""
-    index = min(work.cursor[1], len(options.owners) - 1)
-    work.cursor[1] += 1
-    options.owners[index] = work.cursor[0]
-    line, out = options.lines[index], options.features[index]
-    for step in range(LONGEST_LINE):
-        line[step] = work.line[step] if step < stop.length else NO_ACTION
-    if not stop.ends:
-        line[stop.length] = DRAW if discard == NOTHING else discard
-    for feature in range(len(out)):
-        out[feature] = work.situation[feature]
-    features.describe_position(view, stop, discard, out)
-    features.describe_finishing(view, work.finishing, discard, out)
-    if stop.opened == CLOSED:
-        features.describe_opening(view, (stop.once, stop.twice), work.opening, discard, out)
+    The option gets a copy of `features`. One that has no room overwrites the last, since
+    `list_options` will then start again.
+    """
+    index = min(int(work.option_count), len(options.view_rows) - 1)
+    work.option_count += 1
+    options.view_rows[index] = work.view_row
+    sequence = options.sequences[index]
+    for step in range(MAX_SEQUENCE_LENGTH):
+        sequence[step] = NO_ACTION
+    for step in range(length):
+        sequence[step] = work.rehearsal.actions[step]
+    sequence[length] = last_action
+    copy_array(features, options.features[index])
+    return index

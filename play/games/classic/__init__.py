@@ -1,4 +1,4 @@
-"""Classic Okey at the table."""
+"""This package brings classic Okey to the table."""
 
 from play.games.classic import scoring
 from play.games.classic.lesson import LESSON

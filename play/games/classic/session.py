@@ -1,23 +1,29 @@
-"""The player's turn in classic Okey, which may end with Bitti."""
+"""`Session` adds classic Okey's own part of the player's turn, which may end with Bitti."""
 
 from collections.abc import Hashable, Sequence
 
 from okey_env import DECLARE, View, is_meld
-from play.buttons import Button
-from play.games.classic.table import Table, analysed, analysed_without
+from okey_env.util.words import Message
+from play.assets.wording import Words
+from play.games.classic.presenter import ClassicPresenter, analysed, analysed_without
 from play.session.hand_session import HandSession
 from play.session.moves import Guide, News, Question, RefusedError
+from play.table.buttons import Button
+from play.table.geometry import Box
+from play.table.layout import OWN_CHAIR
 from play.table.rack import Piece
+from play.table.scene import are_allies
 from play.table.views import history_of
-from play.wording import Message, Words
+
+_UNDO_BUTTON = Box(12, 512, 104, 40)
 
 
 class Session(HandSession[View]):
-    table = Table()
+    presenter = ClassicPresenter()
 
     @property
     def may_declare(self) -> bool:
-        return self.mover == 0 and DECLARE in self.view.legal_actions
+        return self.chair_to_move == OWN_CHAIR and DECLARE in self.view.legal_actions
 
     def prompt(self, assisted: bool) -> tuple[str, bool]:
         if self.may_declare:
@@ -26,31 +32,37 @@ class Session(HandSession[View]):
             return "last_throw", True
         if self.may_put_back:
             return "took_discard", False
-        return "must_discard" if history_of(self.view) else "must_open", False
+        if history_of(self.view):
+            return "must_discard", False
+        return "must_open", False
 
     def controls(self, words: Words, hint: Button | None, assisted: bool) -> list[Button]:
-        above, below = self.table.layout.side_buttons[2:]
-        finish = Button(
-            "finish", below, words("finish"), self.finish, "primary", ("b",), self.may_declare
-        )
-        buttons = [hint._replace(box=above, sign="?")] if hint else []
-        buttons.append(finish._replace(sign="✓"))
-        if self.may_unsort:
-            box = self.table.layout.side_buttons[0]._replace(h=40).moved(0, -48)
-            buttons.append(Button("undo", box, words("undo"), self.undo, "quiet"))
+        boxes = self.presenter.layout.side_buttons
+        buttons = [hint._replace(box=boxes.upper_right, sign="?")] if hint else []
+        finish = Button("finish", boxes.lower_right, words("finish"), self.finish, "primary")
+        buttons.append(finish._replace(keys=("b",), enabled=self.may_declare, sign="✓"))
+        if self.may_undo_sort:
+            buttons.append(Button("undo", _UNDO_BUTTON, words("undo"), self.undo, "quiet"))
         return buttons
 
     def news(self, names: Sequence[str]) -> dict[Hashable, News]:
-        if not self.scoreboard or (chair := self.scoreboard[-1].shown_by) is None:
+        chair = self.scoreboard[-1].shown_by if self.scoreboard else None
+        if chair is None:
             return {}
-        with_partners = "shown_against_you" if chair % 2 else "shown_partners"
-        remark = Message(with_partners if self.game.partners else "shown", names=names[chair])
-        return {"shown": News(chair, Message("shout_indicator"), remark)}
+        if not self.game.partners:
+            key = "shown"
+        elif are_allies(OWN_CHAIR, chair, partners=True):
+            key = "shown_partners"
+        else:
+            key = "shown_against_you"
+        return {"shown": News(chair, Message("shout_indicator"), Message(key, names=names[chair]))}
 
-    def question(self, piece: Piece) -> Question | None:
+    def question_before_discard(self, piece: Piece) -> Question | None:
         if self.may_declare:
             return Question(Message("throws_win"), could_finish=True)
-        return Question(Message("throws_okey")) if piece.tile == self.view.okey else None
+        if piece.tile == self.view.okey:
+            return Question(Message("throws_okey"))
+        return None
 
     def finishes_with(self, piece: Piece) -> bool:
         return self.may_declare and analysed_without(self.view, piece.tile).distance == 0

@@ -1,4 +1,4 @@
-"""Okey 101 at the table."""
+"""This package brings Okey 101 to the table."""
 
 from play.games.okey101 import scoring
 from play.games.okey101.lesson import LESSON

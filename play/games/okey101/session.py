@@ -1,150 +1,194 @@
-"""The player's turn in Okey 101: laying what is arranged, adding, swapping, and the last tile."""
+"""`Session` adds 101's own part of the player's turn: laying, adding, swapping and finishing."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
 from math import dist
 
 from agents.okey101.coach import hinted_finish
 from agents.okey101.finishing import finishing_turn
 from okey_env.okey101 import ACTIONS, PENALTY, Meld, View
-from play.buttons import Button, Count
+from okey_env.util.words import Message
+from play.assets.wording import Words
+from play.games.okey101 import layout
 from play.games.okey101.melds import (
+    RackMeld,
+    best_melds,
     form_of,
+    forms_allowed,
     lay_move,
-    on_rack,
-    open_forms,
+    melds_on_rack,
     rack_cost,
     size_of,
 )
-from play.games.okey101.table import Table
-from play.games.okey101.table_moves import bridging_spots, single_spots, why_not
-from play.geometry import Box, Point
+from play.games.okey101.news import news_of
+from play.games.okey101.presenter import Presenter101
+from play.games.okey101.spots import bridging_spots, refusal_for, single_spots
 from play.session.hand_session import HandSession
 from play.session.moves import Guide, News, Question, RefusedError, Spot
+from play.table.buttons import Button, Count
+from play.table.geometry import Box, Point
+from play.table.layout import OWN_CHAIR
+from play.table.presenter import FORMS, Form
 from play.table.rack import Piece
-from play.table.scene import chair_of
-from play.table.table_rules import FORMS, Form
 from play.table.views import history_of
-from play.wording import Message, Words
 
-_ADD_ALL, _TAKE_BACK, _HINT = Box(756, 534, 104, 43), Box(868, 534, 134, 43), Box(1010, 534, 94, 43)
-_CENTRE = Box(186, 105, 910, 475)
+_KEY_TO_LAY = {"melds": "o", "pairs": "c"}
 
 
 class Session(HandSession[View]):
-    table = Table()
+    """A hand of 101 as the player plays it, with the moves that put tiles on the board."""
+
+    presenter = Presenter101()
 
     @property
     def is_open(self) -> bool:
         return self.view.opened[self.seat] is not None
 
-    def arranged(self, form: Form) -> list[Meld]:
-        return [meld for _, meld in on_rack(self.rack, self.view.indicator)[form]]
+    # Laying melds.
+
+    def _rack_melds(self, form: Form) -> list[RackMeld]:
+        return melds_on_rack(self.rack, self.view.indicator)[form]
+
+    def arranged_melds(self, form: Form) -> list[Meld]:
+        """Return the melds or pairs that stand on the rack, with gaps around them."""
+        return [rack_meld.meld for rack_meld in self._rack_melds(form)]
 
     def may_lay(self, form: Form) -> bool:
-        melds = self.arranged(form)
+        melds = self.arranged_melds(form)
         return bool(melds) and self.may_discard and self.position.allows(lay_move(melds))
 
     def _minimum(self, form: Form) -> int:
-        return 0 if self.is_open else self.view.minimum[FORMS.index(form)]
-
-    def _finishing(self) -> tuple[str, ...]:
-        return hinted_finish(self.view) if self.may_discard else ()
-
-    def _can_lay_to_finish(self) -> bool:
-        return self.may_discard and len(finishing_turn(self.view) or ()) > 1
+        if self.is_open:
+            return 0
+        minimum = self.view.minimum
+        return minimum.pairs if form == "pairs" else minimum.value
 
     def lay(self, form: Form) -> None:
-        """Exactly what is arranged."""
+        """Lay exactly the melds or pairs that are arranged."""
         self.require_turn(to_draw=False)
-        melds, need = self.arranged(form), self._minimum(form)
+        melds = self.arranged_melds(form)
+        minimum = self._minimum(form)
         if not melds:
             raise RefusedError(f"no_{form}")
-        if size_of(melds) < need and not self.may_lay(form):  # Laying all at once needs no minimum.
-            raise RefusedError(f"short_{form}", have=size_of(melds), need=need)
-        stretches = on_rack(self.rack, self.view.indicator)[form]
-        self.play(lay_move(melds), self.rack.at(slot for slots, _ in stretches for slot in slots))
+        # The rules may allow less than the minimum, since laying the whole rack needs none.
+        if size_of(melds) < minimum and not self.may_lay(form):
+            raise RefusedError(f"short_{form}", have=size_of(melds), need=minimum)
+        slots = [slot for rack_meld in self._rack_melds(form) for slot in rack_meld.slots]
+        self.play(lay_move(melds), self.rack.pieces_at(slots))
 
-    def put_down(self, pieces: Sequence[Piece], point: Point) -> None:
-        """The last tile finishes. In the player's own area, a tile lays all that is arranged."""
-        if self.finishes_with(pieces[0]) and _CENTRE.holds(point):
+    def drop_on_felt(self, pieces: Sequence[Piece], point: Point) -> None:
+        """Finish with a last tile in the centre, or lay melds in the player's own area.
+
+        Any tile dropped there lays all that is arranged. An open player may also drop one meld.
+        """
+        if self.finishes_with(pieces[0]) and layout.CENTRE.holds(point):
             self.finish(pieces[0])
-        elif self.table.layout.meld_areas[0].holds(point):
-            found = on_rack(self.rack, self.view.indicator)
-            melds = {self.rack.at(slots): meld for form in FORMS for slots, meld in found[form]}
-            own = next((meld for held, meld in melds.items() if pieces[0] in held), None)
-            if own and self.is_open and len(pieces) > 1:
-                self.play(lay_move([own]), pieces)
+        elif layout.LAYOUT.meld_areas[OWN_CHAIR].holds(point):
+            meld = self._arranged_meld_with(pieces[0])
+            if meld and self.is_open and len(pieces) > 1:
+                self.play(lay_move([meld]), pieces)
             else:
-                self.lay(form_of(own) if own else "melds")
+                self.lay(form_of(meld) if meld else "melds")
+
+    def _arranged_meld_with(self, piece: Piece) -> Meld | None:
+        for form in FORMS:
+            for slots, meld in self._rack_melds(form):
+                if piece in self.rack.pieces_at(slots):
+                    return meld
+        return None
+
+    # Adding to melds, and swapping for their okeys.
 
     def require_adding(self) -> None:
         super().require_adding()
         if not self.is_open:
             raise RefusedError("open_first")
 
-    def spots(self, piece: Piece) -> list[Spot]:
+    def spots_for(self, piece: Piece) -> list[Spot]:
         if not self.is_open:
             return []
-        single = single_spots(self.view, piece)
-        if piece != self.picked_up:
-            return single
-        bridges, direct = bridging_spots(self.view, piece, self.rack), {s.meld for s in single}
-        return single + [spot for spot in bridges if spot.meld not in direct]
+        spots = single_spots(self.view, piece)
+        if piece != self.taken_piece:
+            return spots
+        melds_reached = {spot.meld for spot in spots}
+        bridges = bridging_spots(self.view, piece, self.rack)
+        return spots + [spot for spot in bridges if spot.meld not in melds_reached]
 
-    def put_on(self, piece: Piece, meld: int, point: Point) -> None:
-        """Where a tile fits in two ways, a drop on the meld swaps, and one past its end adds."""
-        fitting = [spot for spot in self.spots(piece) if spot.meld == meld]
+    def drop_on_meld(self, piece: Piece, meld: int, point: Point) -> None:
+        """Play a tile onto a meld of the board.
+
+        Where the tile fits in two ways, a drop on the meld swaps, and a drop past its end adds.
+        """
         if self.finishes_with(piece):
             self.finish(piece)
             return
         self.require_adding()
-        if not fitting:
-            raise why_not(self.view, piece.tile, meld)
-        inside = self.table.laid(self.view)[meld].box.holds(point)
-        spot = min(fitting, key=lambda s: (not (s.swaps and inside), dist(s.box.centre, point)))
-        self.play(spot.move, spot.pieces)
+        spots = [spot for spot in self.spots_for(piece) if spot.meld == meld]
+        if not spots:
+            raise refusal_for(self.view, piece.tile, meld)
+        if self.presenter.board(self.view)[meld].box.holds(point):
+            spots = [spot for spot in spots if spot.swaps] or spots
+        nearest = min(spots, key=lambda spot: dist(spot.box.centre, point))
+        self.play(nearest.move, nearest.pieces)
 
-    def _next_adds(self) -> Iterator[Spot]:
-        """Swaps first. An okey is worth too much to be spent without being asked."""
-        if self.may_discard and self.is_open and len(self.hand) > 1:
-            owed = self.picked_up
-            pieces = [owed] if owed else [piece for _, piece in self.rack.placed()]
-            spots = (s for p in pieces if p.tile != self.view.okey for s in self.spots(p))
-            yield from sorted(spots, key=lambda spot: not spot.swaps)
+    def _possible_adds(self) -> list[Spot]:
+        """Return what Add all could do next, swaps first. An okey is never spent unasked."""
+        if not (self.may_discard and self.is_open and len(self.hand) > 1):
+            return []
+        taken_piece = self.taken_piece
+        pieces = [taken_piece] if taken_piece else [piece for _, piece in self.rack.placed()]
+        okey = self.view.okey
+        spots = [spot for piece in pieces if piece.tile != okey for spot in self.spots_for(piece)]
+        return sorted(spots, key=lambda spot: not spot.swaps)
 
     def add_all(self) -> None:
-        """İşle. Tiles that stand in a meld on the rack are added only when nothing else is."""
+        """Make every swap and add (İşle). A meld on the rack is broken only as a last resort."""
         self.require_adding()
         if self._can_lay_to_finish():
             self._add_toward_the_finish()
             return
-        if not any(self._next_adds()):
+        if not self._possible_adds():
             raise RefusedError("nothing_fits")
-        spared = set(self.rack.at(slot for mark in self.marks(self.rack) for slot in mark.slots))
-
-        def wanted() -> Iterator[Spot]:
-            return (s for s in self._next_adds() if s.swaps or s.pieces[0] not in spared)
-
-        if not any(wanted()):
-            spared.clear()
-        while spot := next(wanted(), None):
+        marked_slots = [slot for mark in self.marks(self.rack) for slot in mark.slots]
+        spared = set(self.rack.pieces_at(marked_slots))
+        if self._next_add(spared) is None:
+            spared = set()
+        while spot := self._next_add(spared):
             self.play(spot.move, spot.pieces)
 
+    def _next_add(self, spared: set[Piece]) -> Spot | None:
+        for spot in self._possible_adds():
+            if spot.swaps or spot.pieces[0] not in spared:
+                return spot
+        return None
+
     def _add_toward_the_finish(self) -> None:
-        """Only the finish's own adds and swaps, since any other may strand a tile."""
-
-        def keeps_it(move: str) -> bool:
-            after = self.position.allows(move) and self.position.after(move).view(self.seat)
-            return bool(after and after.history[-1].kind != "lay" and finishing_turn(after))
-
-        before = self.pending
-        while move := next(filter(keeps_it, self._finishing()[:-1]), None):
+        """Make only the finish's own adds and swaps, since any other may strand a tile."""
+        pending_before = self.pending
+        while move := self._next_add_of_the_finish():
             self.play(move, self.guide(move).pieces)
-        if self.pending == before:
+        if self.pending == pending_before:
             raise RefusedError("lay_to_finish")
 
-    def costly(self) -> list[Piece]:
+    def _next_add_of_the_finish(self) -> str | None:
+        """Return an add or swap of the finishing turn that can be made now and keeps the finish."""
+        for move in self._finishing_moves()[:-1]:  # The last move is the discard.
+            if self.position.allows(move):
+                after = self.position.after(move).view(self.seat)
+                if after.history[-1].kind != "lay" and finishing_turn(after):
+                    return move
+        return None
+
+    # Discarding and finishing.
+
+    def _finishing_moves(self) -> tuple[str, ...]:
+        return hinted_finish(self.view) if self.may_discard else ()
+
+    def _can_lay_to_finish(self) -> bool:
+        """Return whether this turn can finish the hand, by more than a last discard."""
+        return self.may_discard and len(finishing_turn(self.view) or ()) > 1
+
+    def costly_discards(self) -> list[Piece]:
         tiles = () if self.over else self.view.costly
         return [piece for _, piece in self.rack.placed() if piece.tile in tiles]
 
@@ -153,10 +197,12 @@ class Session(HandSession[View]):
         if self.may_put_back:
             raise RefusedError("use_or_put_back")
 
-    def question(self, piece: Piece) -> Question | None:
+    def question_before_discard(self, piece: Piece) -> Question | None:
+        is_costly = piece.tile in self.view.costly
         if self._can_lay_to_finish():
-            return Question(Message("throws_win"), could_finish=True)
-        if piece.tile not in self.view.costly:
+            key = "throws_win_fined" if is_costly else "throws_win"
+            return Question(Message(key, penalty=PENALTY), could_finish=True)
+        if not is_costly:
             return None
         key = "costs_okey" if piece.tile == self.view.okey else "costs_fitting"
         return Question(Message(key, penalty=PENALTY))
@@ -165,12 +211,18 @@ class Session(HandSession[View]):
         return self.may_discard and len(self.hand) == 1
 
     def finish(self, spare: Piece | None = None) -> None:
+        """Throw the rack's last tile, or with none given, play the whole finishing turn."""
         self.require_turn(to_draw=False)
-        moves = self._finishing() if spare is None else [spare.tile] * (len(self.hand) == 1)
+        if spare is None:
+            moves = self._finishing_moves()
+        else:
+            moves = (spare.tile,) if self.finishes_with(spare) else ()
         if not moves:
             raise RefusedError("lay_all_first")
         for move in moves:
             self.play(move, self.guide(move).pieces)
+
+    # What the screen shows.
 
     def guide(self, move: str) -> Guide:
         if move in ("draw", "take") or move in self.hand:
@@ -179,72 +231,70 @@ class Session(HandSession[View]):
         event = history_of(after)[-1]
         pieces = self.pieces_for(event.tiles, melded=event.kind == "lay")
         if event.kind != "lay":
-            box = self.table.laid(self.view)[event.melds[0]].box
-            return Guide(pieces, [box.inset(3)], on_table=True)
+            box = self.presenter.board(self.view)[event.melds[0]].box
+            return Guide(pieces, [box.inset(3)], is_board_move=True)
         melds = [after.melds[number] for number in event.melds]
-        count = self._count(form_of(melds[0]), melds, True)
-        return Guide(pieces, (), [f"open_{form_of(melds[0])}"], True, count)
+        form = form_of(melds[0])
+        counter = self._counter(form, melds, may_lay=True)
+        return Guide(pieces, buttons=[f"open_{form}"], is_board_move=True, counter=counter)
 
     def prompt(self, assisted: bool) -> tuple[str, bool]:
-        trying = self.position.trying
         if self.may_put_back:
-            return ("cannot_use", True) if trying and assisted else ("use_or_put_back", False)
+            if assisted and self.position.holds_unusable_take:
+                return "cannot_use", True
+            return "use_or_put_back", False
         if len(self.hand) == 1:
             return "last_tile", True
-        ready = [form for form in FORMS if assisted and not self.is_open and self.may_lay(form)]
-        if ready:
-            short = size_of(self.arranged(ready[0])) < self._minimum(ready[0])
-            return "may_open_elden" if short else "may_open", True
+        for form in FORMS:
+            if assisted and not self.is_open and self.may_lay(form):
+                is_short = size_of(self.arranged_melds(form)) < self._minimum(form)
+                return ("may_open_elden" if is_short else "may_open"), True
         if self.view.last_discard:
             return "last_throw", True
-        return "may_add" if self.is_open else "must_arrange", False
-
-    def _count(self, form: Form, melds: Sequence[Meld], enough: bool) -> Count:
-        have, need = size_of(melds), self._minimum(form)
-        if need:
-            return Count(f"{have} / {need}", min(1, have / need), enough or have >= need)
-        return Count(str(have) if form in open_forms(self.view) else "–", enough=enough)
+        return ("may_add" if self.is_open else "must_arrange"), False
 
     def controls(self, words: Words, hint: Button | None, assisted: bool) -> list[Button]:
-        buttons, own = [], self.view.opened[self.seat]
-        for form, box, key in zip(FORMS, self.table.layout.side_buttons[2:], "oc", strict=True):
-            lit = self.may_lay(form) if assisted else self.may_discard
-            label, lay = words(f"{'lay' if own else 'open'}_{form}"), partial(self.lay, form)
-            count = self._count(form, self.arranged(form), lit)
-            if form == own:
-                count = Count(words("rack_cost", points=rack_cost(self.view)))
-            button = Button(f"open_{form}", box, label, lay, "primary", (key,), lit)
-            buttons.append(button._replace(counter=count if assisted else None))
-        adds = any(self._next_adds()) if assisted else self.may_discard and self.is_open
-        undoes = self.may_unsort or (bool(self.pending) and not self.may_put_back)
-        undo = words("undo" if self.may_unsort else "take_back")
-        return [
-            *buttons,
-            Button("add_all", _ADD_ALL, words("add_all"), self.add_all, "primary", ("i",), adds),
-            Button("take_back", _TAKE_BACK, undo, self.undo, enabled=undoes, repeats=True),
-            *([hint._replace(box=_HINT)] if hint else []),
+        side = layout.LAYOUT.side_buttons
+        may_add = bool(self._possible_adds()) if assisted else self.may_discard and self.is_open
+        may_undo = self.may_undo_sort or (bool(self.pending) and not self.may_put_back)
+        add_all = Button("add_all", layout.ADD_ALL_BUTTON, words("add_all"), self.add_all)
+        undo_label = words("undo" if self.may_undo_sort else "take_back")
+        take_back = Button("take_back", layout.TAKE_BACK_BUTTON, undo_label, self.undo)
+        buttons = [
+            self._lay_button("melds", side.upper_right, words, assisted),
+            self._lay_button("pairs", side.lower_right, words, assisted),
+            add_all._replace(style="primary", keys=("i",), enabled=may_add),
+            take_back._replace(enabled=may_undo, repeats=True),
         ]
+        if hint:
+            buttons.append(hint._replace(box=layout.HINT_BUTTON))
+        return buttons
+
+    def _lay_button(self, form: Form, box: Box, words: Words, assisted: bool) -> Button:
+        label = words(f"lay_{form}" if self.is_open else f"open_{form}")
+        lay = partial(self.lay, form)
+        button = Button(f"open_{form}", box, label, lay, "primary", (_KEY_TO_LAY[form],))
+        if not assisted:
+            return button._replace(enabled=self.may_discard)
+        may_lay = self.may_lay(form)
+        if form == self.view.opened[self.seat]:
+            counter = Count(words("rack_cost", points=rack_cost(self.view)))
+        else:
+            counter = self._counter(form, self.arranged_melds(form), may_lay)
+        if not self.is_open and not self.over:  # The player still has both roads to choose from.
+            best = size_of(best_melds(self.view, form, self.hand))
+            note = words("could_reach", size=best)
+            counter = counter._replace(note=note, note_is_good=best >= self._minimum(form))
+        return button._replace(enabled=may_lay, counter=counter)
+
+    def _counter(self, form: Form, melds: Sequence[Meld], may_lay: bool) -> Count:
+        size = size_of(melds)
+        if minimum := self._minimum(form):
+            return Count(f"{size} / {minimum}", min(1, size / minimum), may_lay or size >= minimum)
+        return Count(str(size) if form in forms_allowed(self.view) else "–", enough=may_lay)
 
     def news(self, names: Sequence[str]) -> dict[Hashable, News]:
-        view, found = self.view, dict[Hashable, News]()
-
-        def penalty(key: str, seat: int, points: int) -> News:
-            chair = chair_of(seat, view)
-            who = {"name": names[chair], "taker": names[(chair + 1) % 4]}
-            ending = "_you" if chair == 0 else "_by_you" * (key == "fed" and chair == 3)
-            remark = Message(key + ending, points=points, **who)
-            return News(chair, Message("shout_penalty", points=points), remark, "penalty")
-
-        for seat, (form, fine) in enumerate(zip(view.opened, view.feeding_fines, strict=True)):
-            if fine:
-                found["fed", seat] = penalty("fed", seat, fine)
-            if form:
-                shout = Message(f"shout_{form}", size=view.openings[seat])
-                found["opened", seat] = News(chair_of(seat, view), shout)
-        for number, event in enumerate(history_of(view)):
-            if event.penalty:
-                found[number] = penalty("penalised", event.seat, event.penalty)
-        return found
+        return news_of(self.view, names)
 
     def warm_up(self) -> None:
         super().warm_up()

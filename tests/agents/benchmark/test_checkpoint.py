@@ -1,17 +1,21 @@
 import importlib
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
 
 import benchmark_bots as bots
 import pytest
+from full_disk import room_for
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agents.benchmark import benchmark, league
 from agents.search import SearchAgent
-from okey_env.files import FormatError
+from okey_env import Agent, make_agent
+from okey_env.records import read_records
+from okey_env.util.files.formats import FormatError
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*repeat another seating")
 
@@ -41,7 +45,7 @@ def resumed(path, **options):
 
 
 def test_the_version_1_sample_resumes_without_playing_its_deals_again(saved, monkeypatch):
-    monkeypatch.setattr("agents.benchmark.run.okey_version", lambda: "0.2.0")
+    monkeypatch.setattr("agents.benchmark.runner.okey_version", lambda: "0.2.0")
     seen = []
     result = resumed(saved, deals=300, progress=lambda *counts: seen.append(counts))
     assert seen == [(1000, 1200), (1200, 1200)]
@@ -68,13 +72,27 @@ def test_the_version_3_sample_resumes_only_under_its_house_rules(tmp_path):
     assert seen == [40, 80]
 
 
-@pytest.mark.parametrize(
-    ("options", "version"),
-    [({"partners": True}, 2), ({"chunk": 1}, 3), ({"game": "101", "swaps": "any"}, 3)],
-)
-def test_only_what_an_older_release_would_misread_is_version_3(tmp_path, options, version):
-    resumed(tmp_path / "progress.json", deals=1, **options)
-    assert json.loads((tmp_path / "progress.json").read_text())["version"] == version
+def test_the_sample_of_a_function_resumes_with_that_function(tmp_path, monkeypatch):
+    saved = shutil.copy(SAMPLE.with_name("benchmark-progress-function-v3.json"), tmp_path)
+    (tmp_path / "first_move.py").write_bytes(b"def bot(view):\n    return view.legal_actions[0]\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    bot, seen = importlib.import_module("first_move").bot, []
+    result = benchmark(bot, "easy", deals=3, resume=saved, progress=lambda n, _: seen.append(n))
+    del sys.modules["first_move"]
+    assert (seen, result) == ([8, 12], benchmark(bot, "easy", deals=3))
+
+
+def test_an_older_file_is_saved_again_at_the_newest_version(saved):
+    assert resumed(saved, deals=300) == resumed(saved, deals=300)
+    assert json.loads(saved.read_text())["version"] == 3
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0", "0.3.0"])
+def test_the_progress_of_every_release_resumes_in_a_later_one(tmp_path, monkeypatch, release):
+    monkeypatch.setattr("agents.benchmark.runner.okey_version", lambda: release)
+    first = resumed(tmp_path / "progress.json", deals=1)
+    monkeypatch.setattr("agents.benchmark.runner.okey_version", lambda: "9.0")
+    assert resumed(tmp_path / "progress.json", deals=1) == first
 
 
 def test_an_own_bot_is_saved_from_its_first_deal_and_its_run_may_grow(tmp_path):
@@ -93,8 +111,8 @@ def test_an_own_bots_run_of_an_earlier_release_goes_on_in_its_old_chunks(tmp_pat
         return benchmark("benchmark_bots:Gated", "easy", **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr("agents.benchmark.run.okey_version", lambda: "0.2.0")
-        patch.setattr("agents.benchmark.run.default_chunking", lambda *_: 250)
+        patch.setattr("agents.benchmark.runner.okey_version", lambda: "0.2.0")
+        patch.setattr("agents.benchmark.runner.default_chunking", lambda *_: 250)
         play(deals=250, resume=tmp_path / "progress.json")
     assert play(deals=300, resume=tmp_path / "progress.json") == play(deals=300, chunk=250)
 
@@ -112,7 +130,7 @@ def test_a_search_is_saved_every_few_deals(tmp_path):
 
 def test_another_releases_progress_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("agents.benchmark.run.okey_version", lambda: "9.0")
+        patch.setattr("agents.benchmark.runner.okey_version", lambda: "9.0")
         resumed(tmp_path / "progress.json", deals=1)
     with pytest.raises(FormatError, match=r"another run, with .okey. '9"):
         resumed(tmp_path / "progress.json", deals=1)
@@ -133,6 +151,84 @@ def test_an_interrupted_league_ends_as_an_unbroken_one_records_and_all(tmp_path,
     assert seen[0] == stop
     assert results == play("whole") == play("broken", resume=resume)
     assert (tmp_path / "broken").read_bytes() == (tmp_path / "whole").read_bytes()
+
+
+@pytest.fixture
+def stopped_with_records(tmp_path):
+    """A function that resumes a run which was stopped after its first deal, and its records."""
+
+    def play(**options):
+        files = {"records": tmp_path / "hands", "resume": tmp_path / "progress.json"}
+        return benchmark("normal", "random", deals=3, chunk=1, **files, **options)
+
+    with pytest.raises(KeyboardInterrupt):
+        play(progress=bots.stop_after(4))
+    return play, tmp_path / "hands"
+
+
+def test_a_killed_runs_own_later_hands_are_played_again(stopped_with_records):
+    play, records = stopped_with_records
+    benchmark("normal", "random", deals=3, chunk=1, records=records, overwrite=True)
+    whole = records.read_bytes()
+    play()
+    assert records.read_bytes() == whole
+
+
+@pytest.mark.parametrize(("field", "deals"), [("random", 4), ("easy", 1)])
+def test_hands_that_were_added_since_are_not_cut_off(stopped_with_records, tmp_path, field, deals):
+    play, records = stopped_with_records
+    benchmark("normal", field, deals=deals, chunk=1, records=tmp_path / "more")
+    records.write_bytes(joined := records.read_bytes() + (tmp_path / "more").read_bytes())
+    with pytest.raises(FormatError, match="ends with hands from elsewhere"):
+        play()
+    assert records.read_bytes() == joined
+    play(overwrite=True)
+    assert len(list(read_records(records))) == 12
+
+
+@pytest.mark.skipif(os.name != "posix", reason="limits the size of files")
+def test_a_full_disk_leaves_whole_records_and_a_run_that_resumes(stopped_with_records):
+    play, records = stopped_with_records
+    with room_for(int(2.4 * records.stat().st_size)), pytest.raises(OSError, match="hands"):
+        play()
+    assert 8 < len(list(read_records(records))) < 12
+    assert play() == benchmark("normal", "random", deals=3, chunk=1)
+    assert len(list(read_records(records))) == 12
+
+
+@pytest.mark.skipif(os.name != "posix", reason="limits the size of files")
+def test_progress_that_cannot_be_saved_does_not_cost_the_result(tmp_path, expected):
+    with room_for(100), pytest.warns(UserWarning, match="not being saved.*progress.json") as said:
+        assert resumed(tmp_path / "progress.json") == expected
+    assert len(said) == 1
+
+
+class Model(Agent):
+    """Plays as a built-in agent, and holds something else besides."""
+
+    def __init__(self, level, held):
+        self.level, self.held = level, held
+
+    def act(self, views, rng):
+        return make_agent(self.level).act(views, rng)
+
+
+def test_a_changed_agent_is_refused_even_if_it_cannot_be_pickled(tmp_path):
+    def play(level):
+        return benchmark(Model(level, sys.stdin), "easy", deals=1, resume=tmp_path / "progress")
+
+    assert play("hard") == play("hard")
+    with pytest.raises(FormatError, match="weights or code have changed"):
+        play("random")
+
+
+def test_an_agent_with_tensors_resumes_until_they_change(tmp_path):
+    torch = pytest.importorskip("torch")
+    first, same, changed = (Model("hard", torch.full([3], value)) for value in (1.0, 1.0, 2.0))
+    options = {"deals": 1, "resume": tmp_path / "progress"}
+    assert benchmark(first, "easy", **options) == benchmark(same, "easy", **options)
+    with pytest.raises(FormatError, match="weights or code have changed"):
+        benchmark(changed, "easy", **options)
 
 
 def test_records_that_changed_are_not_continued(tmp_path):

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import pytest
 
 from agents.benchmark import benchmark
 from agents.benchmark.command import command
+from agents.trained import expert_path
 
 MISSING = Path("missing/out.png")
 posix = pytest.mark.skipif(os.name != "posix", reason="sends signals to a process group")
@@ -80,8 +82,33 @@ def test_every_output_is_written_and_nothing_else(run):
     assert Path("a.PNG").read_bytes().startswith(b"\x89PNG")
     assert len(list(Path().iterdir())) == 4
     again = "hard easy --deals 1 --json a.json --csv a.csv --chart a.PNG --records a.jsonl"
-    assert run(again)[0] == 0
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    status, _, err = run(again)
+    assert (status, "a.jsonl exists: pass --overwrite" in err) == (2, True)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert run(f"{again} --overwrite")[0] == 0
+    assert len(Path("a.jsonl").read_text().splitlines()) == 4
+    assert set(Path().iterdir()) == set(before)
     assert "a.jsonl is not a benchmark's JSON" in run("hard easy --json a.jsonl")[2]
+
+
+@pytest.mark.parametrize("flag", ["--json a.json", "--csv a.csv", "--chart a.png"])
+def test_a_repeated_command_keeps_a_copy_of_each_earlier_result(run, flag):
+    name, contents = flag.split()[1], []
+    for deals in (3, 2, 1):
+        status, _, err = run(f"hard easy --deals {deals} {flag}")
+        contents.append(Path(name).read_bytes())
+    copies = [Path(name.replace(".", f".old-{number}.")) for number in (1, 2)]
+    assert (status, f"the earlier {name} is kept as {copies[1]}" in err) == (0, True)
+    assert [copy.read_bytes() for copy in copies] == contents[:2]
+    assert len(set(contents)) == 3
+
+
+def test_weights_tell_their_game(run):
+    shutil.copy(expert_path("101"), "w.safetensors")
+    _, out, _ = run("w.safetensors easy --deals 1 --rule opening=81")
+    assert "deals of 101 with opening=81" in out
+    assert "trained for --game 101" in run("w.safetensors easy --game classic")[2]
 
 
 def test_house_rules_reach_every_output(run):
@@ -137,6 +164,10 @@ def test_an_agents_prints_stay_out_of_the_results(run):
         ("hard easy --seed lucky", "a whole number, or secret"),
         ("hard easy --chunk 0", "deals in a chunk"),
         ("hard easy --against normal --league", "not both"),
+        ("--opponents hard normal easy", "name a challenger"),
+        ("hard --opponents normal easy", "give one opponent or three, not 2"),
+        ("hard --opponents easy --against easy", "without --league or --against"),
+        ("hard --opponents easy easy genius", "unknown agent 'genius'"),
         ("hard easy --against genius", "unknown agent 'genius'"),
         ("hard easy --rule opening=81", "classic Okey has no option 'opening'"),
         ("hard easy --game 101 --rule openning=81", "'openning'"),
@@ -189,12 +220,13 @@ def test_repeated_records_get_one_plain_warning(run):
     assert "warning: 6 hands in hands repeat" in err
 
 
-def test_a_failing_agent_leaves_one_record(run):
+def test_a_failing_agent_leaves_its_hand_and_the_progress(run):
     status, out, err = run("easy benchmark_bots:Cheating --deals 20")
     assert (status, out) == (1, "")
     assert "agent benchmark_bots:Cheating played an illegal move" in err
-    [record] = Path().iterdir()
-    assert err.endswith(f"{record}\n")
+    progress, record = sorted(Path().iterdir())
+    assert f"{record}\n" in err
+    assert re.search(f"add --resume .*{progress}", err)
 
 
 def test_a_users_own_agents_file_is_named(run, tmp_path):
@@ -222,10 +254,11 @@ def test_own_bot_and_expert_run_in_the_c_locale_without_torch(start):
 
 
 @posix
-def test_ctrl_c_is_quiet_and_says_how_to_go_on(start, run, tmp_path):
+@pytest.mark.parametrize("how", ["SIGINT", "SIGHUP"])
+def test_a_stop_is_quiet_and_says_how_to_go_on(start, run, tmp_path, how):
     process = start("random easy --deals 1000000 --workers 2")
     bots.wait_for(lambda: list(tmp_path.glob("okey-benchmark-*")))
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, getattr(signal, how))
     out, err = process.communicate(timeout=60)  # The pipes close only once the workers are gone.
     assert (process.returncode, out, len(err.splitlines())) == (130, "", 2), err
     resume = re.search("add --resume (.*)", err)[1]
@@ -234,6 +267,32 @@ def test_ctrl_c_is_quiet_and_says_how_to_go_on(start, run, tmp_path):
     assert (
         json.loads(out)["results"][0]["points"] == benchmark("random", "easy", deals=deals).points
     )
+
+
+@posix
+def test_after_a_closed_terminal_the_same_command_points_to_the_progress(run, tmp_path):
+    line = "random easy --deals 1000000 --records hands"
+    with bots.in_a_terminal("agents.benchmark", line, TMPDIR=str(tmp_path)) as process:
+        bots.wait_for(lambda: list(tmp_path.glob("okey-benchmark-*")))
+    assert process.returncode == 130
+    [progress] = tmp_path.glob("okey-benchmark-*")
+    deals = json.loads(progress.read_text())["tallies"][0]["deals"]
+    assert len(Path("hands").read_bytes().splitlines()) >= 4 * deals > 0
+    status, _, err = run(line)
+    assert (status, f"add --resume {progress}" in err) == (2, True)
+
+
+def test_results_that_nobody_read_are_kept_until_the_command_has_run_again(run, monkeypatch):
+    line = "hard random --deals 2"
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as closed_pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", closed_pipe)
+        assert run(line)[0] == 0
+    [progress] = Path().iterdir()
+    assert run(f"{line} --resume {progress} --json -")[0] == 0
+    assert progress.name in run(line)[2]
+    assert not list(Path().iterdir())
 
 
 @posix

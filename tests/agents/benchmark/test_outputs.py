@@ -62,6 +62,15 @@ def test_an_open_question_says_what_would_settle_it(results):
     assert "not distinguishable (try 12,000 deals)" in shown([unsure, results[1]])
 
 
+def test_rounding_never_shows_an_interval_of_no_width(results):
+    narrow = {"win_rate": 0.5, "win_rate_ci": (0.49999, 0.50001)}
+    narrow |= {"points_a_hand": 1.0, "points_a_hand_ci": (0.9999, 1.0001)}
+    both = [replace(result, **narrow) for result in results]
+    assert re.search(r"50\.0 ± 0\.1 .* \+1\.00 ± 0\.01 ", shown(both))
+    assert not re.search(r" (\S+) to \1\s", shown(both[:1]))
+    assert figure(both).axes[0].texts[1].get_text() == "± 0.1"
+
+
 def test_only_a_terminal_gets_colour(results, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("FORCE_COLOR", "1")

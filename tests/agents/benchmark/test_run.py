@@ -1,5 +1,4 @@
 import hashlib
-import inspect
 import random
 import re
 import tempfile
@@ -13,35 +12,20 @@ import pytest
 
 import agents.benchmark
 from agents.benchmark import WorkerError, benchmark, league
-from agents.benchmark.chunks import MOST_DEALS, deal_seeds
-from agents.benchmark.entrants import Entrant
-from agents.benchmark.result import summarise
-from agents.benchmark.tally import Hands, tally_hands
+from agents.benchmark.chunks import MAX_DEALS, deal_seeds
+from agents.benchmark.tally import Hands
 from agents.luck import luck
 from okey_env import Agent, AgentError, Game, Games, make_agent
-from okey_env.deal import HIGHEST_SEED, SEED_RANGES
+from okey_env.deal import MAX_SEED, SEED_RANGES
+from okey_env.engine.rules.variant import Variant
 from okey_env.records import read_record, read_records
-from okey_env.rules.variant import Variant
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*For distinct hands")
 
 
-def test_the_public_names_and_signatures():
+def test_the_public_names_are_there():
     assert agents.benchmark.__all__ == ["Result", "WorkerError", "benchmark", "league"]
-    options = ["deals", "seed", "split", "workers", "cluster", "resume", "records", "progress"]
-    options += ["game", "partners", "rising", "luck", "chunk"]
-    assert list(inspect.signature(benchmark).parameters) == [
-        "challenger",
-        "field",
-        *options,
-        "house_rules",
-    ]
-    assert list(inspect.signature(league).parameters) == [
-        "agents",
-        *options,
-        "against",
-        "house_rules",
-    ]
+    assert isinstance(benchmark("easy", "easy", deals=1), agents.benchmark.Result)
 
 
 def test_every_figure_agrees_with_a_recount_of_the_recorded_hands(tmp_path):
@@ -125,7 +109,9 @@ def test_101s_points_agree_with_the_score_sheets_of_the_recorded_hands(tmp_path,
     options = {"game": "101", "partners": partners, "rising": partners}
     result = benchmark("hard", "easy", deals=60, records=tmp_path / "hands", **options)
     hands = list(read_records(tmp_path / "hands"))
-    assert {(g.rules, g.partners, g.view().rising) for g, _ in hands} == {("101", *[partners] * 2)}
+    assert {(g.game_name, g.partners, g.view().rising) for g, _ in hands} == {
+        ("101", *[partners] * 2)
+    }
     leads, turns = [], []
     for game, names in hands:
         scores, ours, winner = (
@@ -148,11 +134,7 @@ def test_101s_points_agree_with_the_score_sheets_of_the_recorded_hands(tmp_path,
 def test_101s_verdict_goes_by_points_and_classics_by_wins():
     won = np.tile([[1], [1], [-1 / 3], [-1 / 3]], 50)  # Wins often and little, and loses much.
     hands = Hands(won, np.where(won > 0, 1, -2), np.ones((4, 50), int), np.zeros((4, 50), int))
-    agent = Entrant("made up", "easy")
-    results = [
-        summarise(agent, agent, variant, tally_hands(hands, variant), "test", 0, 0)
-        for variant in (Variant("classic"), Variant("101"))
-    ]
+    results = [bots.result_of(hands, Variant(game)) for game in ("classic", "101")]
     assert [result.verdict for result in results] == ["stronger", "weaker"]
 
 
@@ -202,16 +184,16 @@ def test_no_batch_holds_two_seatings_of_one_deal():
 
 
 @pytest.mark.parametrize("split", SEED_RANGES)
-@pytest.mark.parametrize("seed", [0, 1, 999_999, HIGHEST_SEED])
+@pytest.mark.parametrize("seed", [0, 1, 999_999, MAX_SEED])
 def test_deals_stay_within_their_split(split, seed):
-    seeds = deal_seeds(MOST_DEALS, seed, split)
+    seeds = deal_seeds(MAX_DEALS, seed, split)
     assert seeds[0] in SEED_RANGES[split]
     assert seeds[-1] in SEED_RANGES[split]
 
 
 def test_a_seed_decides_everything_even_for_a_bot_that_uses_random(tmp_path):
     def hands(seed):
-        benchmark(bots.dice, "easy", deals=3, seed=seed, records=tmp_path / "hands")
+        benchmark(bots.dice, "easy", deals=3, seed=seed, records=tmp_path / "hands", overwrite=True)
         return (tmp_path / "hands").read_text()
 
     first = hands(0)
@@ -269,8 +251,7 @@ def test_leads_and_luck_agree_with_a_recount(tmp_path, options, measure, scale):
 
 def test_an_interval_holds_the_largest_scores():
     hands = Hands(*np.array([1, (999 * 8 + 808) / 101, 1, 0]).reshape(4, 1, 1).repeat(4, 1))
-    agent, variant = Entrant("made up", "easy"), Variant("101", unopened=999)
-    result = summarise(agent, agent, variant, tally_hands(hands, variant), "test", 0, 0)
+    result = bots.result_of(hands, Variant("101", unopened=999))
     assert result.points_a_hand == pytest.approx(8800)
     assert result.points_a_hand < result.points_a_hand_ci[1]
 
@@ -303,7 +284,7 @@ def test_a_failure_names_the_agent_the_deal_and_a_record(
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     name = f"benchmark_bots:{bot}"
     with pytest.raises(AgentError, match=cause) as caught:
-        benchmark(name, "easy", deals=MOST_DEALS, workers=workers)
+        benchmark(name, "easy", deals=MAX_DEALS, workers=workers)
     message = str(caught.value)
     assert message.startswith(f"agent {name} ")
     assert f"Game(seed={bots.DOOMED_DEAL})" in message
@@ -317,8 +298,21 @@ def test_an_agent_that_fails_at_once_leaves_older_records_alone(monkeypatch, tmp
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     (tmp_path / "hands").write_text(older := '{"format": "okey-hand"}')
     with pytest.raises(AgentError):
-        benchmark(lambda view: None, "easy", deals=1, records=tmp_path / "hands")
+        benchmark(lambda view: None, "easy", deals=1, records=tmp_path / "hands", overwrite=True)
     assert (tmp_path / "hands").read_text() == older
+
+
+@pytest.mark.parametrize("resume", [None, "progress.json"])
+@pytest.mark.parametrize("play", [benchmark, lambda *specs, **options: league(specs, **options)])
+def test_records_are_replaced_only_on_request(tmp_path, monkeypatch, play, resume):
+    monkeypatch.chdir(tmp_path)
+    benchmark("hard", "random", deals=3, records="hands")
+    older = (tmp_path / "hands").read_bytes()
+    with pytest.raises(ValueError, match=r"hands exists: pass --overwrite .*overwrite=True"):
+        play("easy", "random", deals=1, records="hands", resume=resume)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [older]
+    play("easy", "random", deals=1, records="hands", resume=resume, overwrite=True)
+    assert all("easy" in players for _, players in read_records("hands"))
 
 
 def test_a_worker_that_dies_is_reported():

@@ -1,15 +1,15 @@
 from collections import Counter
 
+import benchmark_bots as bots
 import numpy as np
 import pytest
 
 from agents.benchmark import benchmark
-from agents.benchmark.entrants import Entrant
-from agents.benchmark.result import summarise
 from agents.benchmark.statistics import Sample, student_quantile
-from agents.benchmark.tally import Hands, deal_totals, tally_hands, tally_lead
-from okey_env.core.classic.table import NOBODY
-from okey_env.rules.variant import Variant
+from agents.benchmark.tally import Hands, deal_totals, tally_lead
+from okey_env import Games
+from okey_env.engine.rules.variant import Variant
+from okey_env.engine.turns import NOBODY
 
 SEATS = np.arange(4)[:, None]
 DRAWS = 0.05
@@ -27,14 +27,13 @@ def simulated(rng, deals, skill, luck=0.8):
     winner = np.where(rng.random(deals) < DRAWS, NOBODY, winner)
     worth = rng.choice([2, 4], size=(4, deals), p=[0.9, 0.1])
     win = np.where(winner == SEATS, 1, np.where(winner == NOBODY, 0, -1 / 3))
-    tally = tally_hands(Hands(win, win * worth, np.ones_like(worth), worth == 4), Variant())
-    agent = Entrant("made up", "easy")
+    hands = Hands(win, win * worth, np.ones_like(worth), worth == 4)
     truth = {
         "win_rate": (1 - DRAWS) * (skill + (1 - skill) / 4),
         "edge": (1 - DRAWS) * skill * 3 / 4,
         "points": (1 - DRAWS) * skill * 2.2,
     }
-    return summarise(agent, agent, Variant(), tally, "test", 0, 0), truth
+    return bots.result_of(hands, Variant()), truth
 
 
 @pytest.mark.parametrize(
@@ -58,7 +57,7 @@ def test_intervals_cover_a_known_truth_about_95_times_in_100(deals, skill, luck)
 )
 def test_leads_and_results_without_luck_cover_a_known_truth(variant, scale):
     """Each made-up hand has a chance of its own, and two challengers share most of their luck."""
-    rng, covered, agent = np.random.default_rng(3), Counter(), Entrant("made up", "easy")
+    rng, covered, pairing = np.random.default_rng(3), Counter(), bots.made_up_pairing(variant)
     gain = scale * 4 / 3 * 0.05
     truth = {"lead": gain, "luck_adjusted": gain, "luck_adjusted_lead": gain}
     for _ in range(RUNS):
@@ -68,10 +67,10 @@ def test_leads_and_results_without_luck_cover_a_known_truth(variant, scale):
             dice = np.where(rng.random(dice.shape) < 0.3, rng.random(dice.shape), dice)
             win = np.where(dice < chance + skill, 1, -1 / 3)
             luck = (chance - 0.25) * 4 / 3 * (4 if variant.game == "101" else 1)
-            both.append(Hands(win, 4 * win, np.ones_like(win), np.zeros_like(win), luck))
-        tally = tally_hands(both[1], variant)
-        tally.update(tally_lead(*(deal_totals(hands, variant) for hands in both[::-1]), variant))
-        result = summarise(agent, agent, variant, tally, "test", 0, 0, "the first")
+            payoff = 4 * win if variant.game == "101" else win
+            both.append(Hands(win, 4 * win, np.ones_like(win), np.zeros_like(win), payoff - luck))
+        lead = tally_lead(*(deal_totals(hands, pairing) for hands in both[::-1]), variant.game)
+        result = bots.result_of(both[1], variant, lead)
         for name, value in truth.items():
             low, high = getattr(result, f"{name}_ci")
             covered[name] += low <= value <= high
@@ -109,10 +108,50 @@ def test_never_winning_is_not_taken_for_certainty():
 def test_one_deal_settles_nothing():
     result = benchmark("hard", "random", deals=1)
     assert (result.win_rate_ci, result.verdict) == ((0, 1), "not distinguishable")
+    assert result.deals_to_settle is None
+
+
+@pytest.mark.parametrize("game", ["classic", "101"])
+@pytest.mark.parametrize("deals", [2, 3, 5, 10])
+def test_a_few_real_deals_give_possible_intervals_that_cover_the_truth(game, deals):
+    """The truth is the result of a pool of deals, from which the few are drawn."""
+    rng, variant, covered = np.random.default_rng(4), Variant(game), Counter()
+    seatings = [Games.dealt(range(300), game=game) for _ in range(4)]
+    for seat, games in enumerate(seatings):
+        games.play_out(["hard" if other == seat else "easy" for other in range(4)], rng)
+    pool = Hands.of(seatings, with_luck=False)
+    truth = bots.result_of(pool, variant)
+    for drawn in rng.integers(300, size=(200, deals)):
+        result = bots.result_of(Hands(*(column[:, drawn] for column in pool[:4])), variant)
+        for name in ("win_rate", "edge", "points"):
+            low, high = getattr(result, f"{name}_ci")
+            assert low < high
+            assert low <= getattr(result, name) <= high
+            covered[name] += low <= getattr(truth, name) <= high
+        assert all(0 <= low < high <= 1 for low, high in result.seat_win_rate_cis)
+        assert 0 <= result.win_rate_ci[0] < result.win_rate_ci[1] <= 1
+    assert min(covered.values()) >= 0.93 * 200, covered
+
+
+def test_the_deals_said_to_settle_a_large_edge_are_enough_for_a_verdict():
+    def always_winning(deals):
+        return Sample(deals, 12 * deals, 144 * deals, 4)
+
+    assert always_winning(2).interval(16, -1, 1)[0] < 0
+    assert always_winning(always_winning(2).deals_to_settle()).interval(16, -1, 1)[0] > 0
 
 
 @pytest.mark.parametrize(
-    ("freedom", "tabled"), [(1, 12.706), (3, 3.182), (5, 2.571), (30, 2.042), (1000, 1.962)]
+    ("freedom", "tabled"),
+    [(1, 12.706), (3, 3.182), (5, 2.571), (6, 2.447), (30, 2.042), (1000, 1.962)],
 )
 def test_students_quantile_matches_the_tables(freedom, tabled):
-    assert student_quantile(freedom) == pytest.approx(tabled, rel=0.01)
+    assert student_quantile(freedom) == pytest.approx(tabled, rel=0.001)
+
+
+@pytest.mark.parametrize(("agents", "seed"), [(("hard", "random"), 1), (("random", "hard"), 0)])
+def test_an_edge_without_luck_is_a_possible_one(agents, seed):
+    result = benchmark(*agents, deals=2, seed=seed, luck=True)
+    low, high = result.luck_adjusted_ci
+    assert -0.25 <= low <= result.luck_adjusted <= high <= 0.75
+    assert low < high

@@ -11,10 +11,9 @@ from pathlib import Path
 import pytest
 from staged_hands import ELEVEN, FINISHED, offering
 
-from agents.advice import advise
+from agents.advice import advise, as_text
 from agents.advise import main
 from agents.coach import hint
-from agents.coach.printing import as_text
 from okey_env import TileError, okey101
 
 HAND = "R1 R2 R3 Y5 Y6 B7 K7 Y7 K11 K12 B2 B9 B10 R9 J"
@@ -46,7 +45,9 @@ def test_it_echoes_the_hand_and_ranks_every_discard(run):
     assert "blue 4, black 6, black 7, black 10, black 12\n" in facts
     assert "Melds:      R1 R2 R3 R4 | Y5 Y6 Y7 | B1 B2 B3 B4" in facts
     assert "Distance:   1 tile" in facts
-    assert sentence == "Throw black 12: you are 1 tile from finishing and 6 unseen tiles help."
+    assert sentence == (
+        "Throw black 12: you stay 1 tile from finishing without it. Black 10 would do as well."
+    )
     rows = [re.split(r"  +", row) for row in table.splitlines()[1:]]
     assert rows[0] == ["black 10", "1", "6", "K5 K8 okey"]
     order = [(int(distance), -int(unseen)) for _, distance, unseen, _ in rows]
@@ -250,7 +251,7 @@ def test_turkish_goes_in_and_comes_out_in_the_c_locale():
     done = subprocess.run(
         COMMAND + arguments, env=ascii_only, cwd=ROOT, capture_output=True, check=True
     )
-    assert b"Mavi 2'yi at: bitmene 2 tas kaldi" in done.stdout
+    assert b"Mavi 2'yi at: onsuz da bitmene 2 tas var" in done.stdout
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

@@ -2,7 +2,6 @@ import pytest
 import referee
 from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
-from agents.classic.widening import worth_widening
 from agents.coach import hint
 from agents.wording import say_hint
 from okey_env import DECLARE, DRAW, TAKE, Game, analyse, make_agent
@@ -62,11 +61,7 @@ def test_a_hint_finishes_if_it_can_and_else_is_experts_move():
 
 def test_passing_up_a_tile_that_helps_is_explained():
     text = say_hint(hint(offering(GAP, "K7").view(), always(DRAW)))
-    assert text.endswith("Leave black 7: it helps, but less than a draw is likely to.")
-
-
-def test_no_wait_is_widened_for_a_turn_that_will_not_come():
-    assert [worth_widening(1, 4, 6, stock_size) for stock_size in (4, 3)] == [True, False]
+    assert "black 7 brings you no closer, and would only add black 8 to your wait" in text
 
 
 @pytest.mark.parametrize(("spare", "okey_finish"), [("Y12", False), ("okey", True), ("J", False)])

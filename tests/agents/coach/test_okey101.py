@@ -4,12 +4,12 @@ from typing import get_args
 import pytest
 
 from agents.coach import hint
-from agents.coach.findings import Reason101
+from agents.okey101.findings import Reason
 from agents.review import review
 from agents.wording import say_cost, say_hint, say_mistake
-from okey_env import DRAW, TAKE, make_agent
+from okey_env import DRAW, TAKE, Games, make_agent
 from okey_env.okey101 import Deal, Game, best_opening
-from okey_env.words import LANGUAGES
+from okey_env.util.words import LANGUAGES
 
 SHORT = "R1 R4 R11-13 Y2 Y4 Y6-9 B1 B5 B7 B10-12 K3 K5 K7 K9"  # 21 tiles, with melds of 99.
 
@@ -63,7 +63,7 @@ def test_what_a_hint_says_of_the_rack_and_of_penalties_comes_true(hinted):
 def test_every_kind_of_move_has_a_reason_in_whole_sentences(hinted, language):
     okey = hint(dealt(f"{SHORT} okey").view(), lambda view: view.discard_action("okey"))
     hints = [okey, *(advice for advice, *_ in hinted)]
-    assert {advice.reason for advice in hints} == set(get_args(Reason101))
+    assert {advice.reason for advice in hints} == set(get_args(Reason))
     for text in (say_hint(advice, language) for advice in hints):
         assert not re.search(r"  | [.,;]|None|(^|\. )[a-zçğıöşü]", text), text
 
@@ -72,8 +72,8 @@ def test_an_opening_is_one_hint_that_names_its_melds():
     advice = hint(dealt("R1 R4 R10-13 Y2 Y6-9 B1 B5 B10-12 K1 K2 K4 K5 K7 K9").view(), "hard")
     assert (advice.reason, len(advice.tiles)) == ("open", 14)
     assert say_hint(advice) == (
-        "Open with 112 points, since staying closed costs 202: "
-        "red 10-13, blue 10-12, yellow 6-9, three 1s."
+        "Open with 112 points: red 10-13, blue 10-12, yellow 6-9, three 1s. "
+        "If the hand ends before you open, you score 202."
     )
 
 
@@ -83,22 +83,28 @@ def test_a_take_says_what_it_is_for():
     game.play("Y10")
     advice = hint(game.view(), "hard")
     assert advice.action == TAKE
-    assert say_hint(advice, "tr") == "Sarı 10'u al: onunla 117 sayı açarsın."
+    assert say_hint(advice, "tr") == (
+        "Sarı 10'u al, 117 sayıyla aç: onsuz perlerin ancak 99 ediyor. "
+        "Açmadan el biterse 202 yazarsın."
+    )
     passing = hint(game.view(), lambda view: DRAW)
-    assert "Leave yellow 10: it would let you open, but costs you a draw" in say_hint(passing)
+    assert "yellow 10 would let you open, but with 9 tiles still on your rack" in say_hint(passing)
 
 
 def test_the_words_tell_the_rules_in_force():
     advice = hint(dealt(f"{SHORT} R2", opening=81, unopened=303).view(), "hard")
-    assert say_hint(advice).startswith("Open with 99 points, since staying closed costs 303")
+    assert say_hint(advice).startswith("Open with 99 points")
+    assert say_hint(advice).endswith("you score 303.")
 
 
 def test_a_penalty_is_reviewed_in_points():
     [mistake] = mistakes(dealt(f"{SHORT} okey", "R9"))
     assert mistake.cost - mistake.margin > 101
-    assert re.fullmatch(r"Cost about \d+ points \(±\d+\)", say_cost(mistake))
-    assert say_mistake(mistake).startswith("Throwing the okey cost a penalty of 101. Better: ")
-    assert say_mistake(mistake).endswith(say_hint(mistake.better))
+    assert re.fullmatch(r"Cost a penalty of 101, and about \d+ more \(±\d+\)", say_cost(mistake))
+    assert say_mistake(mistake).startswith(
+        "You threw the okey: that cost a penalty of 101. Your melds fell from 123 to 99. "
+    )
+    assert say_hint(mistake.better) not in say_mistake(mistake)
     mistake.position().play(mistake.better.move)
 
 
@@ -141,6 +147,27 @@ def test_following_the_hints_is_never_marked_and_the_graph_counts_tiles():
     while game.outcome is None:
         game.play(hint(game.view()).move)
     found = review(game, 2, second_opinion="normal")
-    assert (found.mistakes, found.rules, found.judged) == ((), "101", found.decisions)
+    assert (found.mistakes, found.game_name, found.judged) == ((), "101", found.decisions)
     ends = [(racks[0], racks[-1]) for racks in found.distances]
     assert ends == list(zip(Deal.rack_sizes, game.view().rack_sizes, strict=True))
+
+
+RICH = "R1-4 Y5-8 B10-12 K11-13 R13 Y13 B13 K4-7 okey"  # Its best finish is worth four times 101.
+
+
+@pytest.mark.parametrize("second_opinion", ["expert", "hard"])
+def test_a_finish_that_throws_away_its_doubling_is_a_mistake(second_opinion):
+    opening = "lay R1 R2 R3 R4, Y5 Y6 Y7 Y8, B10 B11 B12, K11 K12 K13, R13 Y13 B13, K5 K6 K7"
+    game = dealt(RICH)
+    hinted = game.clone()
+    while hinted.outcome is None:
+        hinted.play(hint(hinted.view()).move)
+    for move in (opening, "add 0 *R5", "K4"):
+        game.play(move)
+    assert (game.outcome.scores[0], hinted.outcome.scores[0]) == (-101, -404)
+    found = review(game, second_opinion=second_opinion).mistakes
+    assert {mistake.kind for mistake in found} == {"lesser_finish"}
+    lost = 101 * (Games.of([hinted]).payoffs() - Games.of([game]).payoffs())[0, 0]
+    assert sum(mistake.cost for mistake in found) == pytest.approx(lost)
+    assert say_mistake(found[0]).startswith("This move gave up a doubling of your finish.")
+    assert review(hinted, second_opinion=second_opinion).mistakes == ()

@@ -6,9 +6,10 @@ from staged_hands import ELEVEN, FINISHED, offering, opening, played, throw
 
 from agents.classic import coach as classic
 from agents.coach import hint
-from agents.coach.findings import Doubt
-from agents.coach.move_cost import weigh
+from agents.coach.move_cost import judge_move
+from agents.common.findings import Candidate
 from agents.review import review, reviewing
+from agents.wording import say_cost
 from okey_env import DRAW, TAKE, Deal, Game, Games, analyse, make_agent, sample_game
 from okey_env.records import positions
 
@@ -138,24 +139,28 @@ def test_the_cost_is_the_difference_that_other_worlds_show_too():
     assert abs(mistake.cost - (wins[0] - wins[1])) < mistake.margin + 0.03
 
 
-def test_a_difference_within_noise_is_no_mistake():
+def test_a_difference_within_noise_is_no_mistake(monkeypatch):
     """Throwing either of two lone tiles is as good, though one always does better by luck."""
-    stakes, marked = classic.STAKES._replace(worlds=64, smallest=0), 0
+    config, marked = classic.REVIEW_CONFIG._replace(worlds=64, min_cost=0), 0
+    monkeypatch.setattr(classic, "REVIEW_CONFIG", config)
     for number, colours in product((11, 12, 13), permutations("KYB", 2)):
         thrown, other = (f"{colour}{number}" for colour in colours)
         view = opening(f"{ELEVEN} K6 K7 {thrown} {other}").view()
         better = hint(view, lambda view, tile=other: view.discard_action(tile))
-        doubts = [Doubt("narrower", better, better.prospect)]
-        marked += weigh(view, (view.discard_action(thrown),), doubts, stakes, tests=1) is not None
+        doubts = [Candidate("narrower", better, better.prospect)]
+        marked += (
+            judge_move(view, (view.discard_action(thrown),), doubts, moves_tested=1) is not None
+        )
     assert marked <= 3  # Of 18. At one in twenty, more would happen once in a hundred.
 
 
-def test_the_more_moves_are_tested_the_surer_each_verdict_must_be():
+def test_the_more_moves_are_tested_the_surer_each_verdict_must_be(monkeypatch):
     view = opening(CHOICE).view()
     played = (view.discard_action("Y6"),)
-    doubts, stakes = classic.doubts(view, played, hint(view)), classic.STAKES._replace(worlds=24)
-    assert weigh(view, played, doubts, stakes, tests=1)
-    assert weigh(view, played, doubts, stakes, tests=10**12) is None
+    doubts = classic.candidates(view, played, hint(view))
+    monkeypatch.setattr(classic, "REVIEW_CONFIG", classic.REVIEW_CONFIG._replace(worlds=24))
+    assert judge_move(view, played, doubts, moves_tested=1)
+    assert judge_move(view, played, doubts, moves_tested=10**12) is None
 
 
 def test_a_partners_win_counts_as_the_players_own():
@@ -173,7 +178,7 @@ def test_playing_on_for_a_likely_okey_finish_is_no_mistake():
 
 def test_verdicts_come_one_by_one_and_only_on_request(monkeypatch):
     weighed = []
-    monkeypatch.setattr("agents.coach.review.weigh", lambda *about: weighed.append(about))
+    monkeypatch.setattr("agents.review.judge_move", lambda *about: weighed.append(about))
     reviews = reviewing(played(Game(seed=4), "random", moves=40), second_opinion="hard")
     first = next(reviews)
     assert (weighed, first.mistakes) == ([], ())
@@ -184,3 +189,11 @@ def test_verdicts_come_one_by_one_and_only_on_request(monkeypatch):
 def test_a_hand_with_no_moves_has_an_empty_review():
     found = review(Game(seed=1), second_opinion="hard")
     assert (found.decisions, found.mistakes, list(map(len, found.distances))) == (0, (), [1] * 4)
+
+
+def test_drawing_past_a_sure_okey_finish_is_a_mistake():
+    game = offering(FINISHED, "R9")
+    game.play("draw")
+    [mistake] = review(game, 1, second_opinion=lambda view: view.legal_actions[0]).mistakes
+    assert (mistake.kind, mistake.better.okey_finish) == ("lesser_finish", True)
+    assert say_cost(mistake) == "Gave up a sure doubling"

@@ -5,30 +5,53 @@ from typing import get_args
 import pytest
 from staged_hands import ELEVEN, opening, throw
 
-from agents.coach.findings import Hint, Kind, Kind101, Reason
+from agents.classic.findings import ClassicHint, Kind, Reason
+from agents.grounds import Ground
+from agents.okey101.findings import Hint101
+from agents.okey101.findings import Kind as Kind101
 from agents.prospects import Prospect
 from agents.review import Mistake, review
 from agents.wording import say_cost, say_hint, say_mistake
 from agents.words import Words
 from okey_env import Game
-from okey_env.rules.notation import FACE_NAMES, parse_tiles
-from okey_env.words import LANGUAGES
+from okey_env.engine.rules.notation import FACE_NAMES, parse_tiles
+from okey_env.util.words import LANGUAGES
 
-THROW = Hint(27, "discard", "B2", "R9", Prospect("B2", 2, ("K1",), 14))
+THROW_101 = Hint101(27, "discard_on", "B2", "R9", Prospect("B2", 2, (), 0))
+THROW = ClassicHint(27, "discard", "B2", "R9", Prospect("B2", 2, ("K1",), 14))
 
 
 def test_a_hint_reads_as_a_player_would_say_it():
-    assert (
-        say_hint(THROW) == "Throw blue 2: you are 2 tiles from finishing and 14 unseen tiles help."
+    grounds = Ground("lone", "B2"), Ground("keeps_wait", "B2", "K10", wanted=("K8", "K9"))
+    throw = replace(THROW, grounds=grounds)
+    assert say_hint(throw) == (
+        "Throw blue 2: nothing on your rack goes with it. "
+        "Throwing black 10 would end your wait for black 8 or 9."
     )
-    turkish = "Mavi 2'yi at: bitmene 2 taş kaldı, işine yarayan 14 taş var."
-    assert say_hint(THROW, "tr") == turkish
+    assert say_hint(throw, "tr") == (
+        "Mavi 2'yi at: ıstakanda ona uyan taş yok. "
+        "Siyah 10'u atarsan artık siyah 8 ya da 9 bekleyemezsin."
+    )
 
 
-@pytest.mark.parametrize(("helping", "end"), [(1, "1 unseen tile"), (0, "no unseen tile")])
-def test_english_counts_agree(helping, end):
-    text = say_hint(replace(THROW, prospect=Prospect("B2", 1, (), helping)))
-    assert text.endswith(f"1 tile from finishing and {end} helps.")
+@pytest.mark.parametrize(("distance", "tiles"), [(1, "1 tile"), (2, "2 tiles")])
+def test_english_counts_agree(distance, tiles):
+    text = say_hint(replace(THROW, grounds=(Ground("distance", number=distance),)))
+    assert text.endswith(f"{tiles} from finishing.")
+
+
+@pytest.mark.parametrize(
+    ("tiles", "text"),
+    [
+        ("K8 K9", "black 8 or 9"),
+        ("B8 K8", "blue or black 8"),
+        ("B8 K8 K9", "blue 8, black 8 or black 9"),
+        ("R8 R9", "red 8 or the okey"),
+        ("K1 K2 K3 K4", "a tile such as black 1 or 2"),
+    ],
+)
+def test_a_wait_names_a_shared_colour_or_number_once(tiles, text):
+    assert Words("en").one_of(tiles.split(), "R9") == text
 
 
 def test_a_turkish_object_takes_the_ending_of_its_number():
@@ -47,7 +70,11 @@ def test_every_tiles_name_can_be_typed_back(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_reason_and_finish_has_its_own_sentence(language):
+    # A take that brings the hand closer differs from a plain take by its grounds.
     hints = [replace(THROW, reason=reason) for reason in get_args(Reason)]
+    hints[get_args(Reason).index("take")] = replace(
+        THROW, reason="take", grounds=(Ground("no_nearer", "B2"),)
+    )
     for pairs, okey_finish in [(True, False), (False, True), (True, True)]:
         hints.append(replace(THROW, reason="declare", pairs=pairs, okey_finish=okey_finish))
     assert len({say_hint(hint, language) for hint in hints}) == len(hints)
@@ -68,12 +95,14 @@ def test_a_mistake_names_the_better_move_and_the_tiles_it_keeps():
 
 def made_up(kind, better=THROW, cost=0.124, game=None):
     left = Prospect("K1", 3, (), 9)
-    return Mistake(kind, 0, 1, 39, "K1", left, better, ("K2",), cost, game or Game(1), 0.036, 0.41)
+    return Mistake(kind, 0, 1, 39, "K1", left, better, ("K2",), cost, 0.036, 0.41, game or Game(1))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_kind_of_mistake_has_its_own_whole_sentences(language):
-    found = [made_up(kind) for kind in get_args(Kind) + get_args(Kind101)]
+    found = [made_up(kind) for kind in get_args(Kind) if kind != "lesser_finish"]
+    found += [made_up(kind, THROW_101) for kind in get_args(Kind101)]
+    found.append(made_up("lesser_finish", replace(THROW, reason="take_to_finish")))
     found.append(made_up("missed_finish", replace(THROW, reason="declare")))
     found.append(made_up("missed_take", replace(THROW, reason="take_wider")))
     texts = {say_mistake(mistake, language) for mistake in found}
@@ -102,3 +131,8 @@ def test_an_unknown_language_is_refused():
 def test_rounding_does_not_make_a_cost_look_like_noise():
     slight = replace(made_up("narrower"), chance=0.46, cost=0.024, margin=0.016)
     assert say_cost(slight, "tr") == "Kazanma şansın: %46,0 → %43,6 (±1,6)"
+
+
+def test_a_turkish_sentence_that_starts_with_an_i_keeps_its_dot():
+    assert Words("tr").capitalised("iki taş kaldı. ıstakana bak") == "İki taş kaldı. Istakana bak"
+    assert Words("en").capitalised("it helps. it fits") == "It helps. It fits"

@@ -106,8 +106,8 @@ def test_where_only_text_can_finish_the_action_is_experts():
 def test_an_okey_from_the_table_may_lengthen_a_meld_of_the_opening():
     rack = "R8 R10-13 Y10-13 B10-13 K4-7 Y1-3 B6 K9"
     turn = advise(rack, "K1", game="101", melds="B5 okey B7", opening=160).turn
-    assert [step.reason for step in turn[:2]] == ["open", "swap"]
-    assert turn[-1].reason == "finish"
+    about_the_okey = [step.reason for step in turn if step.reason == "swap" or "*" in step.move]
+    assert (turn[0].reason, *about_the_okey, turn[-1].reason) == ("open", "swap", "add", "finish")
 
 
 def test_a_rack_with_two_tiles_to_spare_has_no_finish():

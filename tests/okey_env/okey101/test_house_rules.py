@@ -9,6 +9,7 @@ from window_101 import LOOSE, OKEY, OPENING, PAIRS, staged
 
 from okey_env import DRAW, TAKE
 from okey_env.okey101 import ACTION_ROWS, ACTIONS, Game, RefusedMove
+from okey_env.selfplay import SelfPlayEnv
 
 FIFTY_ONE = "R7 R8 R9, Y8 Y9 Y10"
 # Twenty-one tiles that are worth 75.
@@ -63,6 +64,14 @@ def test_a_masked_action_scores_404_or_twice_unopened(unopened, score):
     _, reward, terminated, _, _ = env.step(int(info["action_mask"].argmin()))
     assert terminated
     assert reward == pytest.approx(-score / 101) == table(unopened=unopened).plain.forfeit()
+
+
+@pytest.mark.parametrize(("partners", "losers"), [(False, [0]), (True, [0, 2])])
+def test_a_masked_action_pays_the_other_side_nothing(partners, losers):
+    envs = SelfPlayEnv(1, game="101", partners=partners)
+    _, info = envs.reset(seed=0)
+    rewards = envs.step(info["action_mask"].argmin(axis=1))[1]
+    assert rewards[0].tolist() == [-4 * (seat in losers) for seat in range(4)]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from pathlib import Path
 import gymnasium as gym
 import numpy as np
 import pytest
+from staged_hands import at_newest_version
 
 from okey_env import records
 from okey_env.okey101 import Deal, Games, Match
@@ -53,7 +54,7 @@ def test_stored_hands_open_and_are_written_alike():
     path = SAMPLES / "hands-101-v1.jsonl"
     hands = list(records.read_records(path))
     assert [json.loads(records.record_line(*hand)) for hand in hands] == [
-        json.loads(line) for line in path.read_text("utf-8").splitlines()
+        json.loads(line) | {"version": 2} for line in path.read_text("utf-8").splitlines()
     ]
     verbs = {move.split()[0] for hand in hands for move in hand.game.transcript}
     assert verbs >= {"draw", "take", "lay", "add", "swap"}
@@ -64,4 +65,4 @@ def test_a_stored_match_opens():
     match = Match.from_data(data)
     assert (match.length, match.partners, match.rising) == (3, True, True)
     assert list(match.scores) == PINS["match scores"]
-    assert match.to_data() == data
+    assert match.to_data() == at_newest_version(data)

@@ -1,6 +1,7 @@
-"""The stored forms of hands and matches with house rules."""
+"""The stored forms of hands and matches: house rules, and an opening that is only begun."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -32,3 +33,22 @@ def test_a_house_rule_that_is_wrong_or_unknown_is_never_overlooked(rules, cause)
     data = json.loads(HANDS.read_text("ascii").splitlines()[1])
     with pytest.raises(FormatError, match=cause):
         from_data(data | {"house_rules": rules})
+
+
+def test_a_hand_loads_as_it_was_saved_after_every_action():
+    rng, begun = random.Random(0), set()
+    for seed in range(12):
+        game = okey101.Game(seed, opening=71)
+        while game.outcome is None:
+            game.play(rng.choice(game.legal_actions[-3:]))
+            view = game.view()
+            if view.laying or view.owed:
+                assert from_data(json.loads(record_line(game))).game.view() == view
+                begun.add(view.laying)
+    assert begun == {"melds", "pairs", None}
+
+
+@pytest.mark.parametrize("laying", ["", "draw", "R13", "lay K13 K13, K13 K13", "add 0 R1", 7])
+def test_a_begun_opening_that_could_not_be_is_refused(laying):
+    with pytest.raises(FormatError, match="laying"):
+        from_data(okey101.Game(0).to_data() | {"laying": laying})

@@ -10,9 +10,9 @@ from gymnasium.utils.env_checker import check_env
 from window_101 import LOOSE, OPENING, second_turn, staged
 
 from okey_env import Views, make_agent
+from okey_env.games import get_ruleset
 from okey_env.observation import observe
 from okey_env.okey101 import ACTION_ROWS, ACTIONS, Game, Games, best_opening
-from okey_env.rules.rulesets import get_ruleset
 
 RULES = get_ruleset("101")
 

@@ -1,0 +1,1 @@
+"""What both games' folders build on. Nothing here knows either game."""

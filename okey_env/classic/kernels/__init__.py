@@ -1,0 +1,1 @@
+"""Classic Okey's compiled rules, solver and observations. Nothing here checks its input."""

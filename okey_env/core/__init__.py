@@ -1,1 +1,0 @@
-"""The compiled rules. Private: nothing here checks its input, so callers must."""

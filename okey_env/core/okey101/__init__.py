@@ -1,1 +1,0 @@
-"""Okey 101, compiled."""

@@ -1,0 +1,1 @@
+"""What both games share: compiling, tiles, hands, batches, seating and episodes."""

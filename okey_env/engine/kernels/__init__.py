@@ -1,0 +1,1 @@
+"""Compiled loops that serve both games. Nothing here checks its input, so callers must."""

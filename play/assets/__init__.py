@@ -1,0 +1,1 @@
+"""The assets are the window's words, colours and font."""

@@ -1,1 +1,0 @@
-"""Everything that turns boxes, words and tiles into pixels."""

@@ -1,0 +1,1 @@
+"""This package holds all that needs pygame: the window, its screens, painting and sound."""

@@ -1,0 +1,1 @@
+"""This package turns boxes, words and tiles into pixels."""

@@ -1,0 +1,1 @@
+"""This package has a module for each screen of the window. Every box is in the stage's units."""

@@ -1,1 +1,0 @@
-"""Each script's flags, in a module of its name. Nothing here imports torch."""
