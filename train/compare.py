@@ -4,10 +4,14 @@ Each option of a turn is played on until the player's next choice, where the net
 stands in for the rest of the hand. The options share the hidden tiles and the order of the stock,
 so their returns differ by little but the choice. The network sees only what the player could see.
 
+With --worlds, search is the teacher. As in agents.search, the options are then played in several
+worlds that are sampled from the beliefs, and the network learns their mean returns.
+
 examples:
   python train/compare.py --mix --out runs/turns
   python train/compare.py --start runs/turns --opponents expert --out runs/further
   python train/compare.py --start expert --population hard expert --pool 2 --out runs/any
+  python train/compare.py --start expert --worlds 8 --steps 1e5 --out runs/taught
   python train/compare.py --start expert --rising --rule opening=81 --out runs/house
 """
 
@@ -27,15 +31,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from agents.beliefs import sample_worlds
 from agents.okey101.expert.features import WIDTH
 from agents.okey101.expert.network import POINTS
 from agents.okey101.expert.options import Options, list_options, play_sequences
 from agents.okey101.melding import NO_ACTION
 from agents.trained import load
-from okey_env import DRAW, TAKE, Games, make_agent
-from okey_env.engine.runtime.agent import make_opponents
+from okey_env import DRAW, TAKE, Games, Views, make_agent
+from okey_env.engine.rules.packed import joined
+from okey_env.engine.runtime.agent import AgentSpec, make_opponents
 from okey_env.engine.turns import SEATS
 from okey_env.games import get_ruleset
+from okey_env.okey101.ruleset import OKEY_101
 from okey_env.util.arrays import Array
 from train.common.evaluation import Evaluator
 from train.common.flags import Count, Deals, Fraction, Range
@@ -71,6 +78,10 @@ class Args(RunArgs):
     """train on a mixture of all rules, and only evaluate on those given"""
     partners_share: Fraction = 0.15
     """without --partners, the share of hands that are played with partners"""
+    width: Annotated[int, Range(0, 2048)] = 0
+    """widen the network's first hidden layer to so many units, and its second to half as many"""
+    worlds: Annotated[int, Range(0, 4096)] = 0
+    """the worlds in which search tries each turn's options; with 0 they are tried in the hand"""
     tables: Annotated[int, Range(4, 65_536)] = 512
     """parallel environments"""
     options: Annotated[int, Range(2, 64)] = 4
@@ -99,6 +110,7 @@ class Args(RunArgs):
         for flag, turns, limit in (
             ("--memory", min(self.memory, self.steps), MAX_STORED_OPTIONS),
             ("--tables", self.tables, MAX_OPTIONS_AT_ONCE),
+            ("--tables times --worlds", self.tables * self.worlds, MAX_OPTIONS_AT_ONCE),
             ("--batch-size", self.batch_size, MAX_OPTIONS_AT_ONCE),
         ):
             if turns * self.options > limit:
@@ -182,25 +194,60 @@ class Collector:
             # For each turn and option, this is the row of its branch among the new games.
             branches = np.cumsum(is_present).reshape(tried.shape) - 1
 
+            sequences = options.sequences[tried[is_present]]
+            if self.args.worlds:
+                returns = self.search(games[going_on].views(), sequences, is_present, rng)
+                yield Transitions(features, returns, np.zeros_like(is_present), features)
+
             parents = options.view_rows[tried[is_present]]
             games = games[parents]
             seats = seats[parents]
-            points_before = points_so_far(games, seats)
-            play_sequences(games, options.sequences[tried[is_present]])
-            options, values = self._play_to_next_choice(games, seats, rng)
-            points_gained = points_so_far(games, seats) - points_before
-
-            next_best = best_options(options, values, len(games))[branches]
-            all_have_ended = len(values) == 0  # Then there are no next features, and none are used.
-            yield Transitions(
-                features=features,
-                rewards=np.where(is_present, points_gained[branches], np.nan),
-                continues=next_best != ABSENT,
-                next_features=features if all_have_ended else options.features[next_best],
-            )
+            points_gained, options, values = self._play_options(games, seats, sequences, rng)
+            if not self.args.worlds:
+                next_best = best_options(options, values, len(games))[branches]
+                has_next = len(values) > 0  # If all have ended, no next features are used.
+                yield Transitions(
+                    features=features,
+                    rewards=np.where(is_present, points_gained[branches], np.nan),
+                    continues=next_best != ABSENT,
+                    next_features=options.features[next_best] if has_next else features,
+                )
             followed = self._branches_to_follow(branches, is_present, rng)
             going_on = followed[~games.over[followed]]
             self._count_hands(games, seats, ended=followed[games.over[followed]])
+
+    def search(
+        self, views: Views, sequences: Array, is_present: Array, rng: np.random.Generator
+    ) -> Array:
+        """Return (turn, option): each option's mean return in worlds that fit its turn's view."""
+        count = self.args.worlds
+        sampled = [sample_worlds(view, count, rng, self._players(view.seat)) for view in views]
+        states = joined([worlds.packed for worlds in sampled], sampled[0].packed.dtype)
+        turns, _ = np.nonzero(is_present)
+        rows = count * turns[:, None] + np.arange(count)  # (option, world)
+        games = Games.around(OKEY_101, states)[rows.ravel()]
+
+        sequences = sequences.repeat(count, axis=0)
+        points, options, values = self._play_options(games, games.seat.copy(), sequences, rng)
+        best = best_options(options, values, len(games))
+        points[best != ABSENT] += values[best[best != ABSENT]]
+        returns = np.full(is_present.shape, np.nan)
+        returns[is_present] = points.reshape(rows.shape).mean(axis=1)
+        return returns
+
+    def _players(self, learner_seat: int) -> list[AgentSpec]:
+        """Return who sits in each seat. The beliefs take any trained agent for `expert`."""
+        from_learner: list[AgentSpec] = ["expert", *self.opponents]
+        return [from_learner[(seat - learner_seat) % SEATS] for seat in range(SEATS)]
+
+    def _play_options(
+        self, games: Games, seats: Array, sequences: Array, rng: np.random.Generator
+    ) -> tuple[Array, Options, Array]:
+        """Play an option in each game. Return the points gained, and then the next choice."""
+        points_before = points_so_far(games, seats)
+        play_sequences(games, sequences)
+        options, values = self._play_to_next_choice(games, seats, rng)
+        return points_so_far(games, seats) - points_before, options, values
 
     def _count_hands(self, games: Games, seats: Array, ended: Array) -> None:
         learners = (ended, seats[ended])
@@ -302,10 +349,10 @@ def first_network(args: Args) -> ValueNetwork:
     """Return the start's network, or without a start a random one."""
     start = start_of(args)
     if not start:
-        return ValueNetwork()
+        return ValueNetwork().grown(args.width)
     with starting_from(start):
         network = ValueNetwork.from_weights(read_start(start, args.game))
-    return network.with_all_inputs() if start == args.start else network
+    return network.grown(args.width) if start == args.start else network
 
 
 def train(args: Args) -> None:

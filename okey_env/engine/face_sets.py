@@ -35,6 +35,13 @@ def same_numbers(faces: int) -> int:
 
 
 @inline
+def near_faces(kinds: int) -> int:
+    """Return the faces that are beside one of these in a run, or share its number."""
+    faces = kinds & ALL_FACES
+    return one_higher(faces) | one_lower(faces) | same_numbers(faces)
+
+
+@inline
 def completing_faces(held: int) -> int:
     """Return the faces that make a run or a group of three with two of the held faces."""
     after = one_higher(held)

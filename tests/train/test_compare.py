@@ -8,7 +8,12 @@ pytest.importorskip("torch")
 import torch
 
 from agents.okey101.expert.network import POINTS
+from agents.okey101.expert.options import list_options
+from agents.okey101.melding import NO_ACTION
+from agents.rollouts import roll_out
+from agents.trained import expert as load_expert
 from agents.trained import expert_path, load
+from okey_env import Games
 from okey_env.engine.rules.variant import Variant
 from train import compare
 from train.common.evaluation import Evaluator, Score
@@ -76,7 +81,8 @@ def test_the_hands_follow_the_runs_rules(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "flags", ["--steps 1e9 --memory 1e9", "--tables 65536 --options 64", "--batch-size 1e6"]
+    "flags",
+    ["--steps 1e9 --memory 1e9", "--tables 65536 --options 64", "--batch-size 1e6", "--worlds 999"],
 )
 def test_a_run_that_cannot_fit_in_memory_is_refused(flags):
     with pytest.raises(ValueError, match="times --options must be at most"):
@@ -112,3 +118,49 @@ def test_the_loss_ignores_absent_options_and_discounts_what_a_turn_shares():
     assert loss([0.0, -1.0, np.nan]) == 0
     assert loss([1.0, -2.0, np.nan]) == 2
     assert loss([1.0, 0.0, np.nan]) == pytest.approx(compare.SHARED_ERROR_WEIGHT)
+
+
+def test_search_teaches_a_wider_network_that_keeps_its_values_and_resumes(tmp_path):
+    tiny(tmp_path, "--start", "expert", "--worlds", "2", "--width", "160")
+    compare.main(["--out", str(tmp_path), "--resume", "--steps", "120"])
+    assert ValueNetwork.from_weights(read_start(str(tmp_path), "101")).hidden_widths == (160, 80)
+    assert load(tmp_path / "agent.safetensors", "101").values is not None
+
+
+def test_search_teaches_what_roll_out_finds():
+    """The trainer's batches and `roll_out` are two ways to the same estimate."""
+    games, rng, expert = Games(8, 3, game="101"), np.random.default_rng(0), load_expert("101")
+    while (games.packed["discards"] < 14).any():
+        games = games[~games.over]
+        games.play(expert.act(games.views(), rng))
+    views = games[~games.over].views()
+    views = views[views.action_mask.sum(axis=1) > 1]
+    options = list_options(views.packed)
+    first_options = options.sequences[np.searchsorted(options.view_rows, range(len(views)))]
+    args = compare.Args(out="unused", worlds=300)
+    collector = compare.Collector(args, ValueNetwork.from_weights(read_start("expert", "101")))
+    taught = collector.search(views, first_options, np.ones((len(views), 1), bool), rng)[:, 0]
+
+    assert np.ptp(taught) > 60
+    for view, sequence, points in zip(views, first_options, taught, strict=True):
+        move = tuple(sequence[sequence != NO_ACTION].tolist())
+        found = 101 * roll_out(view, [move], 300, rng, leaf=expert.values).payoffs[0]
+        settled = compare.points_so_far(Games.sample(view, 1, rng), [view.seat])[0]
+        error = found.std() * np.sqrt(2 / 300)
+        assert points == pytest.approx(found.mean() - settled, abs=4 * error + 0.1)
+
+
+def test_search_tells_the_beliefs_who_sits_where(monkeypatch):
+    told, sample = {}, compare.sample_worlds
+
+    def spy(view, count, rng, players):
+        told[view.seat] = [getattr(player, "name", player) for player in players]
+        return sample(view, count, rng, players)
+
+    monkeypatch.setattr(compare, "sample_worlds", spy)
+    args = compare.Args(out="unused", opponents=("easy", "normal", "hard"), worlds=2, tables=4)
+    transitions = next(
+        compare.Collector(args, ValueNetwork()).transitions(np.random.default_rng(0))
+    )
+    assert told[1] == ["hard", "expert", "easy", "normal"]
+    assert not transitions.continues.any()

@@ -14,6 +14,7 @@ from agents.classic.position import Position
 from agents.networks.agent import TrainedAgent
 from agents.networks.grid import plan_of
 from agents.networks.network import NEVER
+from agents.okey101.expert.features import WIDTH
 from agents.okey101.expert.options import list_options
 from okey_env import DECLARE, DRAW, TAKE, Game, Games, Views, make_agent
 from okey_env.engine.rules.notation import FACE_NAMES
@@ -101,16 +102,34 @@ def test_numpy_values_a_turns_options_as_torch_does(start):
     assert (logits[~begun] <= NEVER).all()
 
 
-def test_a_network_without_habits_gains_them_and_keeps_its_values():
-    earlier = ValueNetwork.from_weights(
-        read_start(str(SAMPLES / "weights-turn-116-v1.safetensors"), "101")
-    )
-    grown = earlier.with_all_inputs()
+@pytest.mark.parametrize(
+    ("sample", "width", "inputs", "hidden_widths"),
+    [
+        ("weights-turn-v1", 8, 76, (8,)),
+        ("weights-turn-116-v1", 0, WIDTH, (96, 48)),
+        ("weights-turn-116-v1", 128, WIDTH, (128, 64)),
+    ],
+)
+def test_a_grown_network_keeps_its_values(sample, width, inputs, hidden_widths):
+    earlier = ValueNetwork.from_weights(read_start(str(SAMPLES / f"{sample}.safetensors"), "101"))
+    grown = earlier.grown(width)
+    assert (grown.input_width, grown.hidden_widths) == (inputs, hidden_widths)
     features = list_options(views_of("101").packed).features
-    assert (earlier.input_width, grown.input_width) == (116, features.shape[1])
     np.testing.assert_allclose(
         grown.expected_points(features), earlier.expected_points(features), atol=1e-3
     )
+
+
+def test_the_new_units_of_a_grown_network_learn():
+    network = ValueNetwork((8, 4)).grown(64)
+    features = torch.from_numpy(list_options(views_of("101").packed).features)
+    new_units = network.layers[0].weight[8:].detach().clone()
+    optimizer = torch.optim.SGD(network.parameters(), lr=0.1)
+    for _ in range(3):
+        optimizer.zero_grad()
+        (network(features) - 1).square().mean().backward()
+        optimizer.step()
+    assert (network.layers[0].weight[8:] != new_units).any(dim=1).float().mean() > 0.5
 
 
 def turn_log_probs(actor, views):

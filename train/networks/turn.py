@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from agents.networks.network import NEVER
-from agents.okey101.expert.features import WIDTH, WIDTH_WITHOUT_HABITS
-from agents.okey101.expert.network import POINTS, POLICY_MARK, lookahead_for
+from agents.okey101.expert.features import NARROW_WIDTH, WIDTH, WIDTH_WITHOUT_HABITS
+from agents.okey101.expert.network import LOOKAHEADS, POINTS, POLICY_MARK
 from agents.okey101.expert.options import Options, list_options
 from agents.trained import Weights
 from okey_env import Views
@@ -44,8 +44,9 @@ class ValueNetwork(nn.Module):
         self, hidden_widths: tuple[int, ...] = HIDDEN_WIDTHS, input_width: int = WIDTH
     ) -> None:
         super().__init__()
+        self.hidden_widths = hidden_widths
         self.input_width = input_width
-        self.lookahead = lookahead_for(input_width)
+        self.lookahead = LOOKAHEADS[input_width]
         self.layers = mlp(input_width, *hidden_widths, 1)
 
     @classmethod
@@ -60,14 +61,21 @@ class ValueNetwork(nn.Module):
         network.load_state_dict(state)
         return network
 
-    def with_all_inputs(self) -> "ValueNetwork":
-        """Return a network that gives the same values, but can learn to read the habits too."""
-        if self.input_width != WIDTH_WITHOUT_HABITS:
-            return self
-        tensors = arrays_of(self)
-        no_padding, zero_columns = (0, 0), (0, WIDTH - self.input_width)
-        tensors["layers.0.weight"] = np.pad(tensors["layers.0.weight"], (no_padding, zero_columns))
-        return self.from_weights(Weights(self.network, tensors, game="101"))
+    @torch.no_grad()
+    def grown(self, width: int = 0) -> "ValueNetwork":
+        """Return a network that gives the same values, but can learn more.
+
+        It reads all the features, unless its own come from another search. Its first hidden layer
+        has at least `width` units, and each later one at least half as many as the one before.
+        """
+        hidden_widths = [max(old, width >> depth) for depth, old in enumerate(self.hidden_widths)]
+        input_width = NARROW_WIDTH if self.input_width == NARROW_WIDTH else WIDTH
+        grown = ValueNetwork(tuple(hidden_widths), input_width)
+        for old, new in zip(self.parameters(), grown.parameters(), strict=True):
+            # A row is a unit. The old units ignore the new inputs, and the new units stay random.
+            new[: len(old)] = 0
+            new[tuple(map(slice, old.shape))] = old
+        return grown
 
     def forward(self, features: Tensor) -> Tensor:
         values: Tensor = self.layers(features[..., : self.input_width]).squeeze(-1)
@@ -108,7 +116,7 @@ class TurnActor(Actor):
         new_widths = [WIDTH_WITHOUT_HABITS, width, max(1, width // 2), 1]
         widths = layer_widths(tensors) if tensors else new_widths
         self._feature_count = widths[0]
-        self._lookahead = lookahead_for(self._feature_count)
+        self._lookahead = LOOKAHEADS[self._feature_count]
         self.layers = mlp(*widths)
 
     def prepare(self, observations: Array, views: Views) -> Array:

@@ -21,17 +21,17 @@ from agents.okey101.expert.features import (
     USUAL_MINIMUM,
 )
 from agents.okey101.expert.prospects import NO_DISCARD, Prospect
-from agents.okey101.expert.rehearsal import Afterstate
+from agents.okey101.expert.rehearsal import Afterstate, bridges_to
 from agents.okey101.expert.situation import is_closed_opponent, seat_at
 from okey_env.engine.face_sets import (
     completing_faces,
+    near_faces,
     one_higher,
     one_lower,
     same_numbers,
 )
 from okey_env.engine.jit import helper, inline, popcount
 from okey_env.engine.tiles import (
-    ALL_FACES,
     COLUMN,
     NUMBERS,
     OKEY,
@@ -172,7 +172,7 @@ def _describe_rack(afterstate: Afterstate, rack: Bag, left: Bag, unseen: Bag, ou
     out[AT.left_highest] = highest_number(kinds_in(left)) / NUMBERS
     out[AT.left_twins] = popcount(twins_in(left)) / 2
     out[AT.left_partners] = count_among(unseen, completing_faces(faces_in(left))) / TYPICAL_COPIES
-    out[AT.left_bridges] = _count_bridges(afterstate, faces_in(left), unseen) / 2
+    out[AT.left_bridges] = count_among(unseen, bridges_to(faces_in(left), afterstate)) / 2
     out[AT.held_fitting] = popcount(held_fitting) / 2
     out[AT.held_contested] = count_among(unseen, held_fitting) / 2
     if afterstate.opened != CLOSED:
@@ -180,13 +180,6 @@ def _describe_rack(afterstate: Afterstate, rack: Bag, left: Bag, unseen: Bag, ou
         out[AT.points] = points_of(rack) / TYPICAL_POINTS
         out[AT.held_tiles] = (size_of(rack) - size_of(left)) / TYPICAL_TILES
         out[AT.held_points] = (points_of(rack) - points_of(left)) / TYPICAL_POINTS
-
-
-@inline
-def _count_bridges(afterstate: Afterstate, faces: int, unseen: Bag) -> int:
-    """Return how many unseen tiles would, once added to a run, let one of these faces follow."""
-    bridges = (one_higher(faces) & afterstate.low) | (one_lower(faces) & afterstate.high)
-    return count_among(unseen, bridges)
 
 
 # The discard
@@ -203,7 +196,7 @@ def _describe_face(afterstate: Afterstate, face: int, left: int, unseen: Bag, ou
     out[AT.apart] = popcount(left & within_two(tile) & ~beside)
     out[AT.same_number] = popcount(left & same_numbers(tile))
     out[AT.twin_unseen] = count(unseen, face)
-    out[AT.bridges] = _count_bridges(afterstate, tile, unseen) / 2
+    out[AT.bridges] = count_among(unseen, bridges_to(tile, afterstate)) / 2
     out[AT.meld_ways] = meld_ways / TYPICAL_COPIES
     if out[AT.feeding_fine] and out[AT.closed + NEXT]:
         out[AT.feeding_risk] = out[AT.number] * meld_ways / TYPICAL_COPIES
@@ -227,7 +220,7 @@ def _count_meld_ways(tile: int, unseen: Bag) -> int:
 def _compare_with_earlier_discards(view: PackedView, piles: Piles, face: int, out: Array) -> None:
     """Write what the piles say about who may want the discard."""
     tile = 1 << face
-    near = _near(tile)
+    near = near_faces(tile)
     out[AT.next_passed_near] = popcount(piles.own & (near | tile))
     out[AT.others_threw_near] = popcount((piles.across | piles.previous) & near)
 
@@ -237,13 +230,6 @@ def _compare_with_earlier_discards(view: PackedView, piles: Piles, face: int, ou
         out[AT.next_threw_number] += thrown != face and thrown % NUMBERS == face % NUMBERS
         out[AT.next_threw_near] += contains(within_two(tile), thrown)
         out[AT.next_threw_higher] += (thrown % NUMBERS >= face % NUMBERS) / 2
-
-
-@inline
-def _near(kinds: int) -> int:
-    """Return the faces that are beside one of these in a run, or share its number."""
-    faces = kinds & ALL_FACES
-    return one_higher(faces) | one_lower(faces) | same_numbers(faces)
 
 
 # The next draw
@@ -308,6 +294,7 @@ def _describe_wanted(view: PackedView, piles: Piles, wanted: int, out: Array) ->
     by_others = piles.next | piles.across | piles.previous
     out[AT.wanted_low] = count_among(unseen, wanted & _LOW_FACES & ~fitting) / TYPICAL_TILES
     out[AT.wanted_thrown] = count_among(unseen, wanted & by_others) / 2
-    out[AT.wanted_near_thrown] = count_among(unseen, wanted & _near(piles.previous)) / TYPICAL_TILES
+    near_thrown = near_faces(piles.previous)
+    out[AT.wanted_near_thrown] = count_among(unseen, wanted & near_thrown) / TYPICAL_TILES
     out[AT.wanted_fitting] = count_among(unseen, wanted & fitting) / TYPICAL_TILES
     out[AT.wanted_in_stock] = 2 * out[AT.wanted_fitting] * out[AT.stock_share]

@@ -1,6 +1,6 @@
 """The inputs of the `turn` network: the order of its features, their meanings and their scales.
 
-`situation` writes those that all options of a view share, and `afterstates` writes the others.
+`situation` writes those that a view's options share. `afterstates` and `chances` write the rest.
 No feature tells how a position was reached, so an option keeps its score while it is played.
 
 *Left* tiles are those that no meld or add would take. *Held* tiles could be placed, but are not.
@@ -19,8 +19,10 @@ TYPICAL_POINTS = 30  # Of the points in loose tiles.
 TYPICAL_COPIES = 8  # Of useful unseen tiles.
 TYPICAL_CHANCE = 0.25  # Of a useful draw.
 TYPICAL_GAIN = 4  # In an opening's value, from one draw.
+TYPICAL_NUMBER = 6  # On a tile.
 USUAL_MINIMUM = 101
 USUAL_UNOPENED = 202
+STOCK_LEVELS = 3 * SEATS  # In the last three rounds, one tile decides who has another turn.
 
 # Stored weights depend on this order, so a new feature goes at the end.
 SLICES = lay_out(
@@ -142,8 +144,39 @@ SLICES = lay_out(
     fined=OTHERS,
     closed_turns=OTHERS,  # The turns at whose end it was still closed.
     closed_threw_high=OTHERS,  # The high tiles that it threw in those turns.
+    # The `chances`, which a network with 116 inputs does not read either.
+    stock_after=STOCK_LEVELS,  # Whether the option leaves more than 0, 1, 2... tiles in the stock.
+    holds_fitting=OTHERS,  # The tiles of each seat that fit, after the option.
+    fitting_share=OTHERS,  # Their share of its rack.
+    newly_fitting_share=OTHERS,  # The share that fits only because of the option.
+    following_share=OTHERS,  # The share that would fit after one more add.
+    # The chance that the next draw is each of these.
+    draws_fitting=1,
+    draws_okey=1,  # An okey, or a tile that wins one.
+    draws_wanted=1,
+    draws_nearing=1,  # A tile that nearly opens, or that leaves two tiles.
+    draws_melding=1,  # A tile that makes a meld with any two on the rack.
+    draws_partner=1,  # A tile that makes a meld with two left tiles.
+    draws_bridge=1,  # A tile that, once added, lets a left tile follow.
+    draws_twin=1,
+    draws_melding_points=1,  # The mean points that a draw brings to such a meld.
+    draws_dead_points=1,  # The mean points of a draw, if it does not fit.
+    # What may become of the left tiles.
+    left_lone=1,  # Those that have no neighbour among the others.
+    left_neighbours=1,  # The unseen tiles that would be their neighbours.
+    closed_hold_bridges=1,
+    open_hold_bridges=1,
+    previous_wanted_share=1,  # The share of the previous seat's rack that is wanted, and unfitting.
+    previous_wanted_points=1,
+    # What the next seat may do with the discard.
+    open_next_melds=1,  # The ways in which it would make a meld, if that seat is open.
+    closed_next_melds=1,
+    closed_next_gains=1,  # Those ways, times the discard's number.
+    next_has_twin=1,
+    next_has_bridge=1,
+    near_on_rack=1,  # The mover's own tiles that are near the discard.
 )
 NARROW_WIDTH = SLICES["next_threw_near"].stop
 WIDTH_WITHOUT_HABITS = SLICES["opening_size"].stop
-WIDTH = SLICES["closed_threw_high"].stop
+WIDTH = SLICES["near_on_rack"].stop
 AT = starts(SLICES)  # `out[AT.stock]` is that feature in the row `out`.

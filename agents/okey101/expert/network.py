@@ -6,7 +6,7 @@ import numpy as np
 
 from agents.networks.network import MLP, NEVER, Network, NetworkSpec
 from agents.okey101.expert.features import NARROW_WIDTH, WIDTH, WIDTH_WITHOUT_HABITS
-from agents.okey101.expert.options import NARROW, WIDE, Lookahead, Options, list_options
+from agents.okey101.expert.options import FULL, NARROW, WIDE, Options, list_options
 from okey_env import Games, Views
 from okey_env.okey101 import ACTIONS, Game
 from okey_env.okey101.ruleset import OKEY_101
@@ -17,10 +17,8 @@ POLICY_MARK = "is_policy"
 POINTS = 50  # The unit of the network's output, which is half the usual spread of a hand's result.
 _POINTS_PER_LOGIT = 2  # The network errs by about so many points between close options.
 
-
-def lookahead_for(width: int) -> Lookahead:
-    """Return the lookahead with which a network that has so many inputs was trained."""
-    return NARROW if width == NARROW_WIDTH else WIDE
+# The lookahead that a network was trained with, by its number of inputs.
+LOOKAHEADS = {NARROW_WIDTH: NARROW, WIDTH_WITHOUT_HABITS: WIDE, WIDTH: FULL}
 
 
 class TurnNetwork(Network):
@@ -35,7 +33,7 @@ class TurnNetwork(Network):
         input_shape = np.shape(spec.tensors.get("layers.0.weight", ()))[1:]
         is_earlier = input_shape in ((NARROW_WIDTH,), (WIDTH_WITHOUT_HABITS,))
         self._width = input_shape[0] if is_earlier else WIDTH
-        self._lookahead = lookahead_for(self._width)
+        self._lookahead = LOOKAHEADS[self._width]
         self._layers = MLP(spec.tensors, "layers", self._width, 1)
         self._is_policy = POLICY_MARK in spec.tensors
 

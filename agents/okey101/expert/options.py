@@ -16,6 +16,11 @@ from agents.okey101.expert.afterstates import (
     describe_opening_prospect,
     piles_of,
 )
+from agents.okey101.expert.chances import (
+    describe_board_chances,
+    describe_discard_chances,
+    describe_prospect_chances,
+)
 from agents.okey101.expert.features import WIDTH
 from agents.okey101.expert.prospects import (
     FINISHING_PROSPECT,
@@ -40,6 +45,7 @@ from agents.okey101.expert.rehearsal import (
     tile_cost_at,
 )
 from agents.okey101.expert.situation import describe_situation
+from agents.okey101.expert.whereabouts import WHEREABOUTS, locate_unseen
 from agents.okey101.melding import NO_ACTION
 from agents.okey101.searches.cover import Goal
 from agents.okey101.searches.placements import LayoffTargets
@@ -69,10 +75,12 @@ class Lookahead(NamedTuple):
     small_rack: int  # The chances of finishing are worked out for racks up to this size.
     draw_effort: int  # The `Goal.effort` for each draw.
     pass_effort: int  # The `Goal.effort` for a rack that makes no table move.
+    with_chances: bool  # Whether the features of `chances` are written, or left at 0.
 
 
-NARROW = Lookahead(small_rack=11, draw_effort=200, pass_effort=FULL_EFFORT)
-WIDE = Lookahead(small_rack=7, draw_effort=40, pass_effort=600)
+NARROW = Lookahead(small_rack=11, draw_effort=200, pass_effort=FULL_EFFORT, with_chances=False)
+WIDE = Lookahead(small_rack=7, draw_effort=40, pass_effort=600, with_chances=False)
+FULL = WIDE._replace(with_chances=True)
 
 
 class Options(NamedTuple):
@@ -90,6 +98,7 @@ _WORKSPACE = record(
     ("option_count", np.int64),  # The options of all views so far, including any that had no room.
     ("situation", np.float32, WIDTH),  # The features that the view's options share.
     ("afterstate", np.float32, WIDTH),  # Those, and the ones that an afterstate's options share.
+    ("whereabouts", WHEREABOUTS),
     ("rehearsal", REHEARSAL),
     ("finishing", FINISHING_PROSPECT, NO_DISCARD + 1),  # [discard]
     ("opening", OPENING_PROSPECT, NO_DISCARD + 1),  # [discard]
@@ -97,7 +106,7 @@ _WORKSPACE = record(
 _Workspace = Any
 
 
-def list_options(packed: Array, lookahead: Lookahead = WIDE, shortened: bool = False) -> Options:
+def list_options(packed: Array, lookahead: Lookahead = FULL, shortened: bool = False) -> Options:
     """Return the options of some packed views, each of which is a mover's.
 
     Every view with a choice gets at least one option, and a view that can only draw gets none.
@@ -149,6 +158,7 @@ def _list_options(
     small_rack: int,
     draw_effort: int,
     pass_effort: int,
+    with_chances: bool,
     view_rows: Array,
     sequences: Array,
     features: Array,
@@ -162,6 +172,7 @@ def _list_options(
     work.small_rack = small_rack
     work.draw_effort = draw_effort
     work.pass_effort = pass_effort
+    work.with_chances = with_chances
     work.option_count = 0
     for row in range(len(views)):
         view = views[row]
@@ -175,6 +186,8 @@ def _list_options(
             action = next_table_move(view, lowest(forms), work.rehearsal)
             _append_option(work, 0, action, work.situation, options)
         else:
+            if with_chances:
+                locate_unseen(view, work.whereabouts)
             _list_turn(lookups[0], view, forms, work, options)
     return int(work.option_count)
 
@@ -353,6 +366,8 @@ def _list_discards(
     piles = piles_of(view)
     copy_array(work.situation, work.afterstate)
     describe_afterstate(view, afterstate, work.afterstate)
+    if work.with_chances:
+        describe_board_chances(view, work.whereabouts, afterstate, work.afterstate)
     while discards:
         discard, discards = pop_lowest(discards)
         last_action = discard
@@ -365,6 +380,20 @@ def _list_discards(
         if afterstate.opened == CLOSED:
             rest = remove(rack, discard)
             describe_opening_prospect(view, piles, rest, work.opening[discard], out)
+        if work.with_chances:
+            _describe_chances(view, afterstate, discard, work, out)
+
+
+@inline
+def _describe_chances(
+    view: PackedView, afterstate: Afterstate, discard: int, work: _Workspace, out: Array
+) -> None:
+    where = work.whereabouts
+    describe_discard_chances(view, where, afterstate, discard, out)
+    if work.finishing[discard].draws:
+        describe_prospect_chances(view, where, afterstate, work.finishing[discard], out)
+    elif afterstate.opened == CLOSED:
+        describe_prospect_chances(view, where, afterstate, work.opening[discard], out)
 
 
 @helper

@@ -42,6 +42,7 @@ FINISHING_PROSPECT = record(
     ("tiles", np.int64),  # The sum, over all draws, of the tiles that would be left.
     ("points", np.int64),  # The sum of their points.
     ("wanted", np.int64),  # The set of kinds that would finish.
+    ("nearing", np.int64),  # The set of kinds that would leave two tiles.
 )
 # How the rack's best value would change with the next tile.
 OPENING_PROSPECT = record(
@@ -52,6 +53,7 @@ OPENING_PROSPECT = record(
     ("gain", np.int64),  # The sum, over all draws, of the rise.
     ("gain_squared", np.int64),  # The sum of its square.
     ("wanted", np.int64),  # The set of kinds that would open.
+    ("nearing", np.int64),  # The set of kinds that would come within NEAR_POINTS.
 )
 Prospect = Any
 
@@ -124,6 +126,8 @@ def foresee_finishing(
                 prospect.points += copies * points_of(left_after)
                 if size_of(left_after) <= 1:
                     prospect.wanted |= 1 << draw
+                elif size_of(left_after) == 2:
+                    prospect.nearing |= 1 << draw
 
 
 @inline
@@ -138,7 +142,7 @@ def _left_after(left: Bag, discard: int) -> Bag:
 def _start_finishing_prospect(left: Bag, useless: Bag, prospect: Prospect) -> None:
     """Clear a prospect, and count the useless draws, each of which only joins the tiles left."""
     prospect.draws = prospect.finishes = prospect.by_taking = prospect.with_okey = 0
-    prospect.two_left = prospect.tiles = prospect.points = prospect.wanted = 0
+    prospect.two_left = prospect.tiles = prospect.points = prospect.wanted = prospect.nearing = 0
     if left != NO_COVER:
         _count_finishing_draws(size_of(useless), size_of(left) + 1, False, prospect)
         prospect.points = size_of(useless) * points_of(left) + points_of(useless)
@@ -179,7 +183,7 @@ def foresee_opening(
         discard, untried = pop_lowest(untried)
         prospect = prospects[discard]
         prospect.opens = prospect.nears = prospect.gains = 0
-        prospect.gain = prospect.gain_squared = prospect.wanted = 0
+        prospect.gain = prospect.gain_squared = prospect.wanted = prospect.nearing = 0
         prospect.value = value
         if not _can_spare(loose, discard):
             prospect.value = best_value(lookup, remove(rack, discard))
@@ -229,3 +233,4 @@ def _count_opening_draw(
         prospect.wanted |= 1 << draw
     elif new_value >= needed - NEAR_POINTS:
         prospect.nears += copies
+        prospect.nearing |= 1 << draw

@@ -18,6 +18,7 @@ from agents.okey101.searches.cover import (
     find_cover,
 )
 from agents.okey101.searches.placements import LayoffTargets, Placement
+from okey_env.engine.face_sets import one_higher, one_lower
 from okey_env.engine.jit import helper, inline, lowest, popcount, record
 from okey_env.engine.tiles import (
     ALL_KINDS,
@@ -219,6 +220,13 @@ def add_afterstate(rehearsal: Rehearsal, left: Bag) -> None:
     afterstate.fourth = state.fitting[FOURTH]
     afterstate.swap = state.fitting[FOR_OKEY]
     afterstate.fitting = fitting_faces(state)
+
+
+@inline
+def bridges_to(faces: int, afterstate: Afterstate) -> int:
+    """Return the faces that would, once added to a run, let one of these faces follow."""
+    bridges: int = (one_higher(faces) & afterstate.low) | (one_lower(faces) & afterstate.high)
+    return bridges
 
 
 # Covering the mover's rack

@@ -8,8 +8,10 @@ from staged_hands import SAMPLES
 
 from agents.benchmark import benchmark
 from agents.okey101.expert.features import SLICES, TYPICAL_CHANCE
-from agents.okey101.expert.options import list_options, play_sequences
-from okey_env import DRAW, TAKE, make_agent
+from agents.okey101.expert.options import WIDE, list_options, play_sequences
+from agents.okey101.expert.whereabouts import STOCK, WHEREABOUTS, locate_unseen
+from okey_env import DRAW, TAKE, Views, make_agent
+from okey_env.engine.rules.packed import bag_counts
 from okey_env.okey101 import Deal, Game, Games
 
 # Under indicator R8. Sixteen tiles in melds; only the run of blue tiles takes more, B8 or B13.
@@ -142,6 +144,38 @@ def test_hard_and_expert_show_different_habits():
         return features[:, SLICES["closed_threw_high"]].mean()
 
     assert high_discards_while_closed("expert") > 1.3 * high_discards_while_closed("hard") > 0
+
+
+def test_the_whereabouts_fit_the_view_and_beat_a_uniform_guess():
+    errors, uniform_errors = [], []
+    late = [games for games in positions(60, "hard") if games.packed["discards"].mean() > 10]
+    for game in (game for games in late[::12] for game in games):
+        view, where = game.view(), np.zeros(1, WHEREABOUTS)[0]
+        locate_unseen(view.packed[0], where)
+        unseen = Views.of([view]).unseen[0]
+        hidden = bag_counts(game.packed["racks"])[0] - bag_counts(game.packed["taken"])[0]
+        racks = np.roll(hidden, -view.seat, axis=0)[1:]
+        truth = np.column_stack([*racks, unseen - racks.sum(axis=0)])
+        assert truth[:, STOCK].sum() == view.stock_size
+        np.testing.assert_allclose(where.copies.sum(axis=1), unseen, atol=1e-4)
+        np.testing.assert_allclose(where.copies.sum(axis=0), truth.sum(axis=0), atol=0.1)
+        uniform = np.outer(unseen, truth.sum(axis=0)) / unseen.sum()
+        errors.append(np.square(where.copies - truth).sum())
+        uniform_errors.append(np.square(uniform - truth).sum())
+    assert len(errors) > 100
+    assert np.mean(errors) < 0.98 * np.mean(uniform_errors)
+
+
+def test_the_chances_change_no_other_feature_and_count_the_stock_after_a_draw():
+    first_chance = SLICES["stock_after"].start
+    for games in positions(20, "expert"):
+        packed = games.views().packed
+        full, without = list_options(packed), list_options(packed, WIDE)
+        assert np.array_equal(full.features[:, :first_chance], without.features[:, :first_chance])
+        assert not without.features[:, first_chance:].any()
+        stock = packed["stock_size"][full.view_rows] - (full.sequences[:, 0] == DRAW)
+        counted = full.features[:, SLICES["stock_after"]].sum(axis=1)
+        assert (counted == np.minimum(stock, 12))[feature(full, "finishes") == 0].all()
 
 
 def test_expert_beats_hard():
