@@ -204,9 +204,10 @@ def with_palette(frames: list[Image.Image]) -> list[Image.Image]:
 
 def film_a_win(seed: int, path: Path) -> None:
     actor = Actor(seed, "en")
-    actor.film = []
     actor.app.return_to_table(lambda: None)
     actor.wait(1.4)
+    actor.film = []  # Filming starts after the deal, since the first frame also serves as a still.
+    actor.wait(0.8)
     actor.push("sort_melds")
     actor.play_until(lambda session: session.over, coached)
     actor.wait(4.5)

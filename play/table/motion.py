@@ -126,6 +126,11 @@ class Motion:
     def moving(self, now: float) -> bool:
         return now < self._rests_at
 
+    def dealing(self, now: float) -> bool:
+        return any(
+            glide.manner == "deal" and now < glide.ends_at for glide in self._glides.values()
+        )
+
     def sprites(self, now: float) -> list[Sprite]:
         """Return what to paint, lowest first: tiles at rest, tiles in flight, the held tiles."""
         resting = []

@@ -24,7 +24,7 @@ from okey_env import DECLARE, DRAW, TAKE, Deal, Game, analyse, is_meld
 from play.assets import theme
 from play.assets.wording import Words
 from play.games.classic.layout import LAYOUT as CLASSIC
-from play.table.motion import BLANK
+from play.table.motion import BLANK, Motion
 
 
 @pytest.fixture
@@ -154,6 +154,16 @@ def test_sorting_sets_each_meld_apart_and_marks_it(sit, button, kind):
     for meld in ([player.rack[number] for number in slots] for slots in melds):
         assert is_meld(meld, indicator="R8") if kind == "melds" else meld == [meld[0]] * 2
     assert [mark.slots for mark in player.table.scene().marks] == melds
+
+
+def test_no_meld_is_marked_before_its_tiles_have_been_dealt(sit):
+    player = sit(game=dealt(FINISHES["melds"]))
+    player.push("sort_melds")
+    player.table.motion = Motion(player.layout.stock)
+    player.table.motion.follow(player.table.controller.sprites(slot(0)), player.now)
+    assert not player.table.scene().marks
+    player.wait(2)
+    assert len(player.table.scene().marks) == 4
 
 
 def test_the_rack_never_sorts_itself(player):

@@ -302,7 +302,8 @@ class HandScreen(Screen):
         )
 
     def _marks(self) -> list[Mark]:
-        if self.controller.held or not self.app.settings.meld_marks:
+        is_dealing = self.app.screen is self and self.motion.dealing(self.app.clock())
+        if is_dealing or self.controller.held or not self.app.settings.meld_marks:
             return []
         marks = self.session.marks(self.controller.tableau.rack)
         return marks if self.assisted else [mark._replace(value=None) for mark in marks]
