@@ -29,7 +29,7 @@ def mistakes(game, seat=0):
 def hinted():
     """Every hint of some hands in which all four follow them, with the view and what came of it."""
     found = []
-    for seed in range(8):
+    for seed in range(16):
         game = Game(seed=seed, rising=seed % 3 == 0, partners=seed % 2 == 0)
         while game.outcome is None:
             view, by_actions = game.view(), game.clone()
