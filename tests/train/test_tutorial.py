@@ -69,7 +69,7 @@ def test_the_whole_road(tmp_path, monkeypatch, capsys):
 
 
 def test_the_manual_decodes_the_history_of_101():
-    manual = (ROOT / "docs" / "training.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "okey101.md").read_text("utf-8")
     rows = re.findall(r"^\| `(\w+)` \| (\d+) \| (\d+) \| (\d+) \|", manual, re.M)
     games = okey101.Games(20, seed=0)
     games.play_out("normal")
